@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: MIT
+#
+# Each directory describes its own targets in *.mk files, which add to the
+# aggregate targets below. A "## " comment after a target feeds `make help`.
+
+VERSION := $(shell cat VERSION)
+BUILD ?= build
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+CFLAGS ?= -O2 -g
+# `make lint` sets WERROR=-Werror.
+WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 \
+	-Wmissing-prototypes -Wstrict-prototypes -Wundef -Wvla $(WERROR)
+ALL_CPPFLAGS = -D_GNU_SOURCE -DRAWCLOCK_VERSION='"$(VERSION)"' \
+	-Iuapi -Iuserlib $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(TARGET_CFLAGS)
+
+# Short progress lines, or with V=1 the commands themselves.
+say = $(if $(V),,@printf '  %-7s %s\n' $(1) $@;) mkdir -p $(@D);
+COMPILE = $(call say,CC) $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(call say,LD) $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^)
+objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all module clean help
+
+all: ## build the library, the shim and the command
+
+$(BUILD)/%.o: %.c VERSION
+	$(COMPILE)
+
+module: ## build rawclock.ko for the kernel at KDIR
+	@test -f $(KDIR)/Makefile || { \
+		echo "No kernel headers at $(KDIR): install them, or set KDIR." >&2; \
+		exit 1; }
+	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
+
+clean: ## remove what was built; the kernel cache stays
+	rm -rf $(BUILD) rawclock.ko rawclock.o rawclock.mod rawclock.mod.[co] \
+		Module.symvers modules.order .*.cmd .*.o module/*.o module/.*.cmd
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile $(PARTS) | sort | expand -t 16
+
+PARTS := $(foreach dir,userlib tools selftests packaging, \
+	$(sort $(wildcard $(dir)/*.mk)) $(sort $(wildcard $(dir)/*/*.mk)))
+include $(PARTS)
+-include $(shell find $(BUILD)/userlib $(BUILD)/tools $(BUILD)/selftests \
+	$(BUILD)/module -name '*.d' 2>/dev/null)

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The handle, and the core that the library and the shim share: attach.c and
+ * read.c. The core allocates nothing, leaves errno alone and calls no libc
+ * function, so it works before libc is set up.
+ */
+#ifndef RAWCLOCK_HANDLE_H
+#define RAWCLOCK_HANDLE_H
+
+#include <stdbool.h>
+
+#include "rawclock.h"
+
+enum rawclock_kind {
+	RAWCLOCK_KIND_LIVE,
+	RAWCLOCK_KIND_SAVED,
+	RAWCLOCK_KIND_DISABLED,
+	RAWCLOCK_KIND_NO_PAGE,
+};
+
+/**
+ * struct rawclock - a handle; nothing in it changes after rawclock_attach()
+ * @prefix: frozen, since inline readers in old binaries use it
+ * @kind: what was opened
+ * @fd: for pread(); the program may close or reuse it behind our back
+ * @mapped: the length of the mapping
+ * @path: absolute, to open the page again; "" if it does not fit
+ */
+struct rawclock {
+	struct rawclock_prefix prefix;
+	enum rawclock_kind kind;
+	int fd;
+	size_t mapped;
+	char path[960];
+};
+
+/*
+ * Fill @clock from the page at @path, or if that is NULL from the first of the
+ * two standard paths that exists. Fails with rawclock_open()'s errors, negated.
+ */
+int rawclock_attach(struct rawclock *clock, const char *path, bool allow_saved);
+void rawclock_detach(struct rawclock *clock);
+
+/* 0, or why the first sizeof(*page) bytes of a file are no usable page. */
+int rawclock_page_check(const struct rawclock_page *page);
+
+/* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
+const char *rawclock_env_path(void);
+
+/* The reads below take a live or a saved page. */
+static inline bool rawclock_has_clock(const struct rawclock *clock)
+{
+	return clock->kind == RAWCLOCK_KIND_LIVE ||
+	       clock->kind == RAWCLOCK_KIND_SAVED;
+}
+
+/* The raw time in any mode, with retries, by pread() if need be. */
+int rawclock_page_raw(const struct rawclock *clock, uint64_t *ns);
+
+/* The same for any valid domain. */
+int rawclock_page_time(const struct rawclock *clock,
+		       enum rawclock_domain domain, uint64_t *ns);
+
+int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
+			  uint64_t *generation);
+
+/* Whether the counter that @mode names can be read here and now. */
+bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode);
+
+/* Ask the module for a private copy of the page, as of this moment. */
+int rawclock_page_fresh(const struct rawclock *clock,
+			struct rawclock_page *copy);
+
+/* Copy one part of the mapped page to the same place in @copy, untorn. */
+int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
+		       size_t offset, size_t size);
+
+#define rawclock_page_get(clock, copy, part)                                  \
+	rawclock_page_part(clock, copy, offsetof(struct rawclock_page, part), \
+			   sizeof(((struct rawclock_page *)0)->part))
+
+#endif /* RAWCLOCK_HANDLE_H */

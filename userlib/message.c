@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: MIT
+/* Errors and findings, in words. */
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "handle.h"
+
+const char *rawclock_strerror(int error)
+{
+	switch (error < 0 ? 0U - error : 0U + error) {
+	case ENOENT:
+		return "no rawclock page";
+	case ENODATA:
+		return "too short to be a rawclock page";
+	case EMEDIUMTYPE:
+		return "not a rawclock page";
+	case ESTALE:
+		return "a saved copy of a page, not the live clock";
+	case EPROTONOSUPPORT:
+		return "the page has an incompatible version";
+	case EDOM:
+		return "the page holds absurd clock parameters";
+	case ENODEV:
+		return "the host's clock file cannot be reached";
+	case EBUSY:
+		return "the page is stuck in the middle of an update";
+	case EOPNOTSUPP:
+		return "this needs a loaded and enabled rawclock module";
+	default:
+		return strerror(error < 0 ? (int)(0U - error) : error);
+	}
+}
+
+const char *rawclock_reason_text(uint32_t reason)
+{
+	switch (reason) {
+	case RAWCLOCK_REASON_NONE:
+		return "none";
+	case RAWCLOCK_REASON_COUNTER:
+		return "userspace cannot read this clocksource";
+	case RAWCLOCK_REASON_ENCRYPTED:
+		return "the hypervisor's clock page is not mapped in an encrypted guest";
+	case RAWCLOCK_REASON_NO_HYPERVISOR_PAGE:
+		return "the hypervisor's clock page cannot be mapped";
+	case RAWCLOCK_REASON_WRAP:
+		return "the counter is close to wrapping";
+	case RAWCLOCK_REASON_FAULT:
+		return "the module found an inconsistency; see the kernel log";
+	default:
+		return "unknown to this library, which is older than the module";
+	}
+}
+
+static bool exists(const char *path)
+{
+	return !access(path, F_OK) || errno != ENOENT;
+}
+
+static bool is_standard(const char *path)
+{
+	return !path || !strcmp(path, RAWCLOCK_FS_PATH) ||
+	       !strcmp(path, RAWCLOCK_DEV_PATH);
+}
+
+static const char *fix_for_missing(const char *path)
+{
+	if (!is_standard(path))
+		return "check the path, or use the default, " RAWCLOCK_FS_PATH;
+	if (exists("/sys/module/rawclock"))
+		return "the module is loaded but not mounted here: on the host run 'mount -t rawclockfs rawclockfs /run/rawclock', and bind that directory into a container";
+	/* gVisor and a bare chroot show none of the host's modules. */
+	if (exists("/sys/module/kernel"))
+		return "the module is not loaded: run 'modprobe rawclock' on the host";
+	return "it is not mounted here: bind the host's /run/rawclock into this container, after 'modprobe rawclock' on the host";
+}
+
+static const char *fix_for(const char *path, int error)
+{
+	switch (error) {
+	case ENOENT:
+		return fix_for_missing(path);
+	case EACCES:
+		return "no permission: the page needs mode 0444, and a security policy must allow it";
+	case EPERM:
+	case ENXIO:
+	case ENODEV:
+		return "the device is refused here or has no module: load it, or bind the host's /run/rawclock instead";
+	case EISDIR:
+		return "name the file 'page' inside the mount";
+	case ESTALE:
+		return "use the live page; only RAWCLOCK_OPEN_SAVED accepts a copy";
+	case EPROTONOSUPPORT:
+		return "upgrade librawclock to the module's release";
+	default:
+		return NULL;
+	}
+}
+
+static const char *default_path(int error)
+{
+	if (error == ENOENT)
+		return RAWCLOCK_FS_PATH " or " RAWCLOCK_DEV_PATH;
+	return exists(RAWCLOCK_FS_PATH) ? RAWCLOCK_FS_PATH : RAWCLOCK_DEV_PATH;
+}
+
+char *rawclock_explain(const char *path, int error, char *buf, size_t size)
+{
+	const char *env = path ? NULL : rawclock_env_path();
+	int saved = errno;
+	const char *fix;
+
+	if (error < 0)
+		error = (int)(0U - error);
+	if (env)
+		path = env;
+	fix = fix_for(path, error);
+	snprintf(buf, size, "%s%s: %s%s%s", path ? path : default_path(error),
+		 env ? " (from RAWCLOCK_PATH)" : "", rawclock_strerror(error),
+		 fix ? "; " : "", fix ? fix : "");
+	errno = saved;
+	return buf;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * System calls without libc, for the code that the library and the shim share.
+ *
+ * libc's wrappers are cancellation points, set errno, and are interposed by
+ * profilers whose hooks read the clock again. These return -errno instead.
+ */
+#ifndef RAWCLOCK_SYS_H
+#define RAWCLOCK_SYS_H
+
+#include <fcntl.h>
+#include <stddef.h>
+#include <sys/syscall.h>
+
+static inline long sys_call(long nr, long a, long b, long c, long d, long e)
+{
+#ifdef __x86_64__
+	register long r10 __asm__("r10") = d;
+	register long r8 __asm__("r8") = e;
+	register long r9 __asm__("r9") = 0;
+
+	__asm__ volatile("syscall"
+			 : "+a"(nr)
+			 : "D"(a), "S"(b), "d"(c), "r"(r10), "r"(r8), "r"(r9)
+			 : "rcx", "r11", "memory");
+	return nr;
+#else
+	register long x8 __asm__("x8") = nr;
+	register long x0 __asm__("x0") = a;
+	register long x1 __asm__("x1") = b;
+	register long x2 __asm__("x2") = c;
+	register long x3 __asm__("x3") = d;
+	register long x4 __asm__("x4") = e;
+	register long x5 __asm__("x5") = 0;
+
+	__asm__ volatile("svc 0"
+			 : "+r"(x0)
+			 : "r"(x8), "r"(x1), "r"(x2), "r"(x3), "r"(x4), "r"(x5)
+			 : "memory");
+	return x0;
+#endif
+}
+
+/* Whatever @path turns out to be, this neither blocks nor takes a terminal. */
+static inline int sys_open(const char *path)
+{
+	return (int)sys_call(SYS_openat, AT_FDCWD, (long)path,
+			     O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0,
+			     0);
+}
+
+static inline void sys_close(int fd)
+{
+	sys_call(SYS_close, fd, 0, 0, 0, 0);
+}
+
+static inline long sys_pread(int fd, void *buf, size_t size, long offset)
+{
+	return sys_call(SYS_pread64, fd, (long)buf, (long)size, offset, 0);
+}
+
+#endif /* RAWCLOCK_SYS_H */

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: MIT
+/* What every verb does alike: messages, options, exit statuses, the page. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+#define MAX_OPTIONS 16
+#define HELP_OPTION 0x10000
+
+const char *cli_verb;
+
+static void print_name(void)
+{
+	fprintf(stderr, "rawclock%s%s", cli_verb ? " " : "",
+		cli_verb ? cli_verb : "");
+}
+
+__attribute__((format(printf, 1, 0))) static void say(const char *format,
+						      va_list args)
+{
+	print_name();
+	fputs(": ", stderr);
+	vfprintf(stderr, format, args);
+	fputc('\n', stderr);
+}
+
+void cli_warn(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(format, args);
+	va_end(args);
+}
+
+int cli_fail(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(format, args);
+	va_end(args);
+	return EXIT_FAILURE;
+}
+
+int cli_usage(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(format, args);
+	va_end(args);
+	fputs("Try '", stderr);
+	print_name();
+	fputs(" --help'.\n", stderr);
+	return EXIT_USAGE;
+}
+
+static int bad_option(int option, const char *word)
+{
+	const char letter[] = { '-', (char)optopt, '\0' };
+
+	/* In a cluster of letters, optind has not left the word yet. */
+	if (optopt && strncmp(word, "--", 2) != 0)
+		word = letter;
+	if (option == ':')
+		return cli_usage("option '%s' needs a value", word);
+	return cli_usage("unknown option '%s'", word);
+}
+
+int cli_option(int argc, char **argv, const char *shorts,
+	       const struct option *longs, const char *help)
+{
+	struct option all[MAX_OPTIONS + 2] = { { "help", 0, 0, HELP_OPTION } };
+	int in_order = *shorts == '+';
+	char letters[3 * MAX_OPTIONS];
+	int option;
+
+	for (int i = 0; longs && longs[i].name && i < MAX_OPTIONS; i++)
+		all[i + 1] = longs[i];
+	snprintf(letters, sizeof(letters), "%s:h%s", in_order ? "+" : "",
+		 shorts + in_order);
+
+	option = getopt_long(argc, argv, letters, all, NULL);
+	if (option == 'h' || option == HELP_OPTION) {
+		fputs(help, stdout);
+		exit(cli_finish(EXIT_SUCCESS));
+	}
+	if (option == '?' || option == ':')
+		exit(bad_option(option, argv[optind - 1]));
+	return option;
+}
+
+int cli_finish(int status)
+{
+	if (fflush(stdout))
+		return cli_fail("standard output: %s", strerror(errno));
+	if (ferror(stdout))
+		return cli_fail("standard output: write error");
+	return status;
+}
+
+struct rawclock *cli_open(unsigned int flags)
+{
+	struct rawclock *clock = rawclock_open(NULL, flags);
+	char why[512];
+
+	if (!clock)
+		cli_warn("%s", rawclock_explain(NULL, errno, why, sizeof(why)));
+	return clock;
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+/* The names of the seven clocks, as people type them. */
+#include <strings.h>
+
+#include "domain.h"
+
+#define MAX_NAMES 4
+
+/* Ours first, then those of POSIX, ftrace, perf and the kernel's source. */
+static const char *const names[DOMAIN_COUNT][MAX_NAMES] = {
+	[RAWCLOCK_RAW] = { "raw", "clock_monotonic_raw", "monotonic_raw",
+			   "mono_raw" },
+	[RAWCLOCK_MONOTONIC] = { "monotonic", "clock_monotonic", "mono" },
+	[RAWCLOCK_BOOTTIME] = { "boottime", "clock_boottime", "boot" },
+	[RAWCLOCK_REALTIME] = { "realtime", "clock_realtime", "real", "wall" },
+	[RAWCLOCK_TAI] = { "tai", "clock_tai" },
+	[RAWCLOCK_PERF] = { "perf", "local_clock" },
+	[RAWCLOCK_FTRACE] = { "ftrace", "local", "sched_clock" },
+};
+
+int domain_parse(const char *name, enum rawclock_domain *domain)
+{
+	for (int d = 0; d < DOMAIN_COUNT; d++) {
+		for (int i = 0; i < MAX_NAMES && names[d][i]; i++) {
+			if (!strcasecmp(name, names[d][i])) {
+				*domain = d;
+				return 0;
+			}
+		}
+	}
+	return -1;
+}
+
+const char *domain_name(enum rawclock_domain domain)
+{
+	return names[domain][0];
+}

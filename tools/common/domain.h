@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* The names of the seven clocks, as people type them. */
+#ifndef TOOLS_DOMAIN_H
+#define TOOLS_DOMAIN_H
+
+#include <rawclock.h>
+
+#define DOMAIN_COUNT (RAWCLOCK_FTRACE + 1)
+
+/* For help texts and messages. */
+#define DOMAIN_NAMES "raw, monotonic, boottime, realtime, tai, perf, ftrace"
+
+/* Takes any letter case, and other tools' names. 0, or -1 if it is unknown. */
+int domain_parse(const char *name, enum rawclock_domain *domain);
+
+/* The name in DOMAIN_NAMES. */
+const char *domain_name(enum rawclock_domain domain);
+
+#endif /* TOOLS_DOMAIN_H */

@@ -295,5 +295,6 @@ int rawclock_wait(const struct rawclock *clock, uint64_t events,
 #endif
 
 #include "rawclock-inline.h"
+#include "rawclock-log.h"
 
 #endif /* RAWCLOCK_H */

@@ -82,6 +82,9 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 		return err;
 	if (copy.snapshot.mode == RAWCLOCK_STATE_DISABLED)
 		return -EOPNOTSUPP;
+	/* A module that has faulted publishes no more snapshots. */
+	if (copy.snapshot.flags & RAWCLOCK_SNAPSHOT_INEXACT)
+		return rawclock_snapshot_fresh(clock, snapshot, NULL);
 	export_snapshot(snapshot, &copy.snapshot);
 	return 0;
 }

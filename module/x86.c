@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The counters of x86-64: the TSC, kvm-clock and the Hyper-V TSC page. */
+#include <linux/clocksource.h>
+#include <linux/mm.h>
+#include <clocksource/hyperv_timer.h>
+#include <asm/cpufeature.h>
+#include <asm/pvclock.h>
+
+#include "compat.h"
+#include "internal.h"
+
+static const void *pvclock_page __ro_after_init;
+static const void *hvclock_page __ro_after_init;
+static u32 unmapped_reason __ro_after_init;
+static bool sched_unstable __ro_after_init;
+
+static const void *mappable(const void *page)
+{
+	/* There the page is shared with the host, under other protections. */
+	if (guest_is_encrypted())
+		return NULL;
+	return page && PAGE_ALIGNED(page) && virt_addr_valid(page) ? page :
+								     NULL;
+}
+
+u32 rawclock_arch_init(void)
+{
+	struct pvclock_vsyscall_time_info *pv = pvclock_get_pvti_cpu0_va();
+
+	pvclock_page = mappable(pv);
+	hvclock_page = mappable(hv_get_tsc_page());
+	unmapped_reason = guest_is_encrypted() ?
+				  RAWCLOCK_REASON_ENCRYPTED :
+				  RAWCLOCK_REASON_NO_HYPERVISOR_PAGE;
+	/*
+	 * sched_clock_stable() is not exported. It is false if kvm-clock lacks
+	 * this bit, or with an unstable TSC, which is then not the clocksource.
+	 * track.c finds any other case by its behaviour.
+	 */
+	sched_unstable = pv && !(pv->pvti.flags & PVCLOCK_TSC_STABLE_BIT);
+	return RAWCLOCK_X86_FILE_SIZE;
+}
+
+const void *rawclock_arch_page(unsigned long offset)
+{
+	if (offset == RAWCLOCK_PVCLOCK_OFFSET)
+		return pvclock_page;
+	return offset == RAWCLOCK_HVCLOCK_OFFSET ? hvclock_page : NULL;
+}
+
+void rawclock_arch_classify(struct rawclock_reading *reading)
+{
+	reading->sched_unstable = sched_unstable;
+	switch (reading->source->vdso_clock_mode) {
+	case VDSO_CLOCKMODE_TSC:
+		reading->counter = RAWCLOCK_COUNTER_TSC;
+		break;
+	case VDSO_CLOCKMODE_PVCLOCK:
+		reading->counter = RAWCLOCK_COUNTER_PVCLOCK;
+		reading->reason = pvclock_page ? 0 : unmapped_reason;
+		break;
+	case VDSO_CLOCKMODE_HVCLOCK:
+		reading->counter = RAWCLOCK_COUNTER_HVCLOCK;
+		reading->reason = hvclock_page ? 0 : unmapped_reason;
+		break;
+	default:
+		reading->reason = RAWCLOCK_REASON_COUNTER;
+	}
+
+	/* Readers order the TSC, which is behind all three, by LFENCE. */
+	if (!boot_cpu_has(X86_FEATURE_LFENCE_RDTSC))
+		reading->reason = RAWCLOCK_REASON_COUNTER;
+}

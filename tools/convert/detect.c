@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/* Which text format a line shows. */
+#include "text.h"
+
+/* The largest pid, 4194304, is shorter than any likely timestamp. */
+#define PID_DIGITS 7
+
+static enum format detect_tracer(struct span line, bool ticks,
+				 struct match *match)
+{
+	bool is_ftrace = ftrace_match(line, match) && match->task_end;
+	struct match perf;
+
+	if (!perf_match(line, ticks, &perf))
+		return is_ftrace ? FORMAT_FTRACE : FORMAT_AUTO;
+	/* Each can be the other's payload; and "-1 [000]" is perf's. */
+	if (is_ftrace &&
+	    (!perf.task_end || match->text.start < perf.text.start))
+		return FORMAT_FTRACE;
+	*match = perf;
+	return FORMAT_PERF;
+}
+
+enum format text_detect(struct span line, bool ticks)
+{
+	struct match plain, traced;
+	enum format tracer = detect_tracer(line, ticks, &traced);
+
+	if (!plain_match(line, &plain))
+		return tracer;
+	if (tracer == FORMAT_AUTO)
+		return FORMAT_PLAIN;
+
+	/* A log line that quotes a trace, or a number for a task's name? */
+	if (!plain_is_delimited(line, &plain) ||
+	    (*line.start == ' ' &&
+	     traced.task_end == line.start + TASK_COLUMNS))
+		return tracer;
+	return plain.point || plain.text.end - plain.text.start > PID_DIGITS ?
+		       FORMAT_PLAIN :
+		       tracer;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Where results go. A regular file appears whole or not at all.
+ * A function that fails prints why. A process has one output at a time.
+ */
+#ifndef OUTPUT_H
+#define OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct output;
+
+/* Whether @path, which may be NULL, stands for standard output. */
+bool output_is_standard(const char *path);
+
+/* A name that ends in .gz gets gzip. */
+struct output *output_open(const char *path);
+
+int output_write(struct output *output, const void *data, size_t size);
+
+/* With @commit, put the file in its place. Returns 0 if it is there. */
+int output_close(struct output *output, bool commit);
+
+#endif /* OUTPUT_H */

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Replace a file at a stroke, and leave nothing behind if that never comes. */
+#ifndef REPLACE_H
+#define REPLACE_H
+
+/*
+ * Start the new content of the regular file @path, which need not exist.
+ * Returns a descriptor for the caller to close, or -1 and errno.
+ * A process replaces one file at a time.
+ */
+int replace_begin(const char *path);
+
+/* 0, or -1 and errno. Either way, call replace_end(). */
+int replace_commit(int fd);
+
+/* Discard the new content, unless it was committed. */
+void replace_end(void);
+
+#endif /* REPLACE_H */

@@ -34,9 +34,9 @@ enum timeline_refusal timeline_convert(struct timeline *line, int64_t value,
 {
 	__int128 unit = (__int128)1 << line->skew;
 	__int128 slope = unit + !!line->skew;
-	__int128 exact = line->inverse ?
-				 ((__int128)value - line->offset) * unit / slope :
-				 value * slope / unit + line->offset;
+	__int128 exact = line->inverse ? ((__int128)value - line->offset) *
+						 unit / slope :
+					 value * slope / unit + line->offset;
 
 	*result = (int64_t)exact;
 	return *result == exact ? TIMELINE_OK : TIMELINE_OUTSIDE;

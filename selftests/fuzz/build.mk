@@ -31,8 +31,9 @@ $(FUZZ)/%.seeds:
 	$(call say,SEEDS) rm -rf $@; mkdir $@; cp $^ $@
 
 .PHONY: fuzz fuzzers
+# A second make, because later files add to the list.
 fuzzers:
-	@+$(SUBMAKE) -s $(foreach name,$(FUZZERS), \
+	@$(MAKE) -s $(foreach name,$(FUZZERS), \
 		$(FUZZ)/$(name).fuzzer $(FUZZ)/$(name).seeds)
 	@echo $(FUZZERS) >$(FUZZ)/names
 

@@ -29,6 +29,8 @@ struct parser {
 	yajl_handle yajl;
 	uint64_t fed; /* the offset of the bytes that yajl has now */
 	uint64_t settled; /* no byte before this offset will be replaced */
+	uint64_t last; /* the end of the latest token */
+	char separator; /* what may follow it, or 0 */
 	int depth;
 	int list_depth; /* the depth inside a list of events, or 0 */
 	bool seen_list;
@@ -64,8 +66,10 @@ static bool in_event(const struct parser *p)
 static int end_token(struct parser *p)
 {
 	p->key = KEY_OTHER;
+	p->last = position(p);
+	p->separator = p->depth ? ',' : '\0';
 	if (!in_event(p))
-		p->settled = position(p);
+		p->settled = p->last;
 	return 1;
 }
 
@@ -148,6 +152,7 @@ static int on_key(void *context, const unsigned char *text, size_t length)
 	struct parser *p = context;
 
 	end_token(p);
+	p->separator = ':';
 	if (p->depth == 1)
 		p->key = top_key(p, text, length);
 	else if (!p->list_depth || p->depth != p->list_depth + 1)
@@ -165,11 +170,14 @@ static int descend(struct parser *p)
 {
 	if (wants_time(p))
 		return refuse(p, "expected a number");
-	if (++p->depth <= REWRITE_MAX_DEPTH)
-		return end_token(p);
-	stream_fail(p->s, here(p), "nested deeper than %d levels",
-		    REWRITE_MAX_DEPTH);
-	return 0;
+	if (++p->depth > REWRITE_MAX_DEPTH) {
+		stream_fail(p->s, here(p), "nested deeper than %d levels",
+			    REWRITE_MAX_DEPTH);
+		return 0;
+	}
+	end_token(p);
+	p->separator = '\0';
+	return 1;
 }
 
 static int on_start_object(void *context)
@@ -222,12 +230,28 @@ static int on_end_array(void *context)
 	return end_token(p);
 }
 
+static const char *skip_space(const char *c, const char *end)
+{
+	while (c < end && *c && strchr(" \t\r\n", *c))
+		c++;
+	return c;
+}
+
+/* yajl's own idea of where it failed depends on where a read ended. */
+static const char *next_token(const struct parser *p)
+{
+	const char *end = p->s->end;
+	const char *c = skip_space(stream_at(p->s, p->last), end);
+
+	return c < end && *c && *c == p->separator ? skip_space(c + 1, end) : c;
+}
+
 static int refuse_syntax(struct parser *p)
 {
 	unsigned char *error = yajl_get_error(p->yajl, 0, NULL, 0);
 	const char *text = error ? (const char *)error : "";
 
-	stream_fail(p->s, stream_at(p->s, position(p)), "bad JSON: %.*s",
+	stream_fail(p->s, next_token(p), "bad JSON: %.*s",
 		    (int)strcspn(text, "\n"), text);
 	yajl_free_error(p->yajl, error);
 	return -1;
@@ -274,15 +298,13 @@ static int feed(struct parser *p)
 static int finish(struct parser *p)
 {
 	struct stream *s = p->s;
-	const char *rest = s->next;
+	const char *rest = next_token(p);
 
 	/* A tracer that was killed leaves a bare list open, which is valid. */
 	if (p->depth && !(p->depth == 1 && p->list_depth == 1))
 		return stream_fail(s, s->end, "the JSON is cut off");
 	if (!p->seen_list)
 		return stream_fail(s, NULL, "found no list of traceEvents");
-	while (rest < s->end && *rest && strchr(", \t\r\n", *rest))
-		rest++;
 	if (rest < s->end && *rest != '/')
 		return stream_fail(s, rest, "bad JSON: stray text at the end");
 	stream_copy(s, s->end);
@@ -321,7 +343,8 @@ static int run_pass(struct stream *s, size_t preamble, struct base *base)
 		.yajl_start_array = on_start_array,
 		.yajl_end_array = on_end_array,
 	};
-	struct parser p = { s, base, .fed = preamble, .settled = preamble };
+	struct parser p = { s, base, .fed = preamble, .settled = preamble,
+			    .last = preamble };
 	int status;
 
 	p.yajl = yajl_alloc(&callbacks, NULL, &p);

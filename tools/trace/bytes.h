@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* A cursor over untrusted bytes. An overrun is sticky, and reads as zeros. */
+#ifndef BYTES_H
+#define BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define VARINT_MAX 10
+
+struct bytes {
+	const uint8_t *at;
+	size_t left;
+	bool bad;
+};
+
+/* Split off the next @size bytes. */
+static inline struct bytes bytes_take(struct bytes *in, uint64_t size)
+{
+	struct bytes part = { .at = in->at, .left = size };
+
+	if (size > in->left) {
+		in->bad = true;
+		part = (struct bytes){ .at = in->at, .bad = true };
+		size = in->left;
+	}
+	in->at += size;
+	in->left -= size;
+	return part;
+}
+
+static inline uint8_t bytes_u8(struct bytes *in)
+{
+	struct bytes part = bytes_take(in, 1);
+
+	return part.bad ? 0 : *part.at;
+}
+
+static inline uint32_t bytes_u32(struct bytes *in)
+{
+	uint32_t value = 0;
+
+	for (int bit = 0; bit < 32; bit += 8)
+		value |= (uint32_t)bytes_u8(in) << bit;
+	return value;
+}
+
+/* LEB128, which need not be minimal: Go pads its lengths. */
+static inline uint64_t bytes_varint(struct bytes *in)
+{
+	uint64_t value = 0;
+
+	for (int bit = 0;; bit += 7) {
+		uint64_t byte = bytes_u8(in);
+
+		if (bit == 63 && byte > 1) {
+			in->bad = true;
+			return 0;
+		}
+		value |= (byte & 0x7f) << bit;
+		if (!(byte & 0x80))
+			return value;
+	}
+}
+
+#endif /* BYTES_H */

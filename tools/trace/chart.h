@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/* What rawclock plot gathers from the spans, and draws. */
+#ifndef CHART_H
+#define CHART_H
+
+#include "span.h"
+
+/* Nanoseconds since the log's start, and since the clock's first offset. */
+struct point {
+	double time, offset;
+	bool joined; /* to the point before */
+};
+
+/**
+ * struct series - one clock's offset from the base clock
+ * @points: in the order of time
+ * @count: how many there are; 0 if the source lacks this clock
+ * @first: the offset at the first point
+ * @broken: the clock is unknown since the last point
+ */
+struct series {
+	struct point *points;
+	size_t count;
+	wide_t first;
+	bool broken;
+};
+
+enum mark_kind {
+	MARK_GENERATION,
+	MARK_STEP,
+	MARK_KINDS
+};
+
+/**
+ * struct mark - an event on the time axis
+ * @time: as in a point
+ * @kind: what it was
+ * @what: the new clocksource, or the kind of step
+ * @size: of a step, in nanoseconds; 0 if it has none
+ */
+struct mark {
+	double time;
+	enum mark_kind kind;
+	char what[32];
+	double size;
+};
+
+/**
+ * struct chart - all that is drawn
+ * @title: any bytes
+ * @base: the clock of the time axis: raw, or monotonic for a Go trace
+ * @length: of the time axis, in nanoseconds
+ * @series: by clock
+ * @marks: those of each kind are in the order of time
+ * @mark_count: how many there are
+ */
+struct chart {
+	const char *title;
+	int base;
+	double length;
+	struct series series[DOMAIN_COUNT];
+	struct mark *marks;
+	size_t mark_count;
+};
+
+void chart_draw(FILE *out, const struct chart *chart);
+
+#endif /* CHART_H */

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+/* rawclock plot: gather each clock's offset, the steps and the generations. */
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "../convert/output.h"
+#include "array.h"
+#include "chart.h"
+#include "source.h"
+#include "verbs.h"
+
+static const char help[] =
+	"Usage: rawclock plot LOG [-o OUT.svg]\n"
+	"\n"
+	"Draw each clock's offset from raw over time, with steps and generations.\n"
+	"LOG is a clock log, or a Go trace, whose offsets are from monotonic.\n"
+	"\n"
+	"  -o, --output FILE  write the SVG there, not to standard output\n";
+
+/**
+ * struct plot - a chart in the making
+ * @chart: the result
+ * @origin: the base clock at the start
+ * @last: the span before; its pointers are stale
+ * @generation: the latest generation that was marked
+ */
+struct plot {
+	struct chart chart;
+	wide_t origin;
+	struct span last;
+	uint64_t generation;
+};
+
+static void add_mark(struct chart *chart, double time, enum mark_kind kind,
+		     const char *what, wide_t size)
+{
+	struct mark mark = { .time = time, .kind = kind, .size = (double)size };
+
+	snprintf(mark.what, sizeof(mark.what), "%s", what);
+	ARRAY_PUSH(chart->marks, chart->mark_count) = mark;
+}
+
+static void add_point(struct plot *plot, int axis, const wide_t *clocks)
+{
+	struct series *series = &plot->chart.series[axis];
+	wide_t now = clocks[plot->chart.base], offset = clocks[axis] - now;
+	struct point point = { .time = (double)(now - plot->origin),
+			       .joined = series->count && !series->broken };
+
+	if (!series->count)
+		series->first = offset;
+	point.offset = (double)(offset - series->first);
+	series->broken = false;
+	ARRAY_PUSH(series->points, series->count) = point;
+}
+
+static wide_t jump_of(const struct span *last, const struct span *span,
+		      int axis)
+{
+	if (!(last->axes & span->axes & AXIS_BIT(axis)))
+		return 0;
+	return span->start[axis] - last->end[axis];
+}
+
+static void mark_steps(struct plot *plot, const struct span *span, double time)
+{
+	static const char *const words[] = { [RAWCLOCK_BOOTTIME] = "suspend",
+					     [RAWCLOCK_REALTIME] = "step",
+					     [RAWCLOCK_TAI] = "TAI step" };
+	const struct span *last = &plot->last;
+
+	if (last->axes & ~span->axes & AXIS_BIT(RAWCLOCK_REALTIME))
+		add_mark(&plot->chart, time, MARK_STEP, "unresolved steps", 0);
+	for (int axis = RAWCLOCK_BOOTTIME; axis <= RAWCLOCK_TAI; axis++) {
+		wide_t jump = jump_of(last, span, axis);
+
+		if (jump) {
+			add_mark(&plot->chart, time, MARK_STEP, words[axis],
+				 jump);
+			return;
+		}
+	}
+}
+
+static void take_span(void *context, const struct span *span)
+{
+	struct plot *plot = context;
+	struct chart *chart = &plot->chart;
+	bool first = !plot->last.axes;
+	double time;
+
+	if (first)
+		plot->origin = span->start[chart->base];
+	time = (double)(span->start[chart->base] - plot->origin);
+	chart->length =
+		(double)wide_max(span->end[chart->base] - plot->origin, 1);
+
+	if (span->line &&
+	    (first || span->line->generation != plot->generation)) {
+		plot->generation = span->line->generation;
+		add_mark(chart, time, MARK_GENERATION, span->clocksource, 0);
+	}
+	mark_steps(plot, span, time);
+
+	for (int axis = chart->base + 1; axis < DOMAIN_COUNT; axis++) {
+		struct series *series = &chart->series[axis];
+
+		if (!(span->axes & AXIS_BIT(axis))) {
+			series->broken = true;
+			continue;
+		}
+		if (first || series->broken || jump_of(&plot->last, span, axis))
+			add_point(plot, axis, span->start);
+		add_point(plot, axis, span->end);
+	}
+	plot->last = *span;
+}
+
+static void mark_go(struct plot *plot, const struct go_trace *trace)
+{
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct go_generation *at = &trace->generations[i];
+		char number[sizeof(plot->chart.marks->what)];
+
+		snprintf(number, sizeof(number), "%" PRIu64, at->number);
+		add_mark(&plot->chart, (double)(at->monotonic - plot->origin),
+			 MARK_GENERATION, number, 0);
+	}
+}
+
+static int gather(struct plot *plot, const char *path)
+{
+	struct source source;
+	int err = source_open(&source, path);
+
+	plot->chart.base = source.go.count ? RAWCLOCK_MONOTONIC : RAWCLOCK_RAW;
+	if (!err)
+		err = source_require(&source, RAWCLOCK_REALTIME);
+	if (!err)
+		err = source_walk(&source,
+				  &(struct span_sink){ take_span, plot });
+	mark_go(plot, &source.go);
+	source_close(&source);
+	return err;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+	struct stat x, y;
+
+	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
+	       x.st_ino == y.st_ino;
+}
+
+static int write_chart(const struct chart *chart, const char *path)
+{
+	struct output *output = NULL;
+	char *svg = NULL;
+	size_t size = 0;
+	FILE *memory = open_memstream(&svg, &size);
+	int err = -1;
+
+	if (memory)
+		chart_draw(memory, chart);
+	if (!memory || fclose(memory))
+		cli_warn("out of memory");
+	else
+		output = output_open(path);
+	if (output)
+		err = output_close(output, !output_write(output, svg, size));
+	free(svg);
+	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+int plot_main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "output", required_argument, NULL, 'o' },
+		{ 0 },
+	};
+	const char *output = NULL;
+	struct plot plot = { 0 };
+	int status = EXIT_FAILURE;
+
+	while (cli_option(argc, argv, "o:", options, help) != -1)
+		output = optarg;
+	if (optind != argc - 1)
+		return cli_usage("name one log");
+	if (output && same_file(output, argv[optind]))
+		return cli_fail("%s is the log itself", output);
+
+	plot.chart.title = argv[optind];
+	if (!gather(&plot, argv[optind]))
+		status = write_chart(&plot.chart, output);
+	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
+		free(plot.chart.series[axis].points);
+	free(plot.chart.marks);
+	return status;
+}

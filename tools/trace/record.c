@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: MIT
+/* rawclock record: write a clock log, until a signal or a command's end. */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../common/cli.h"
+#include "verbs.h"
+
+/* As shells have them. */
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+#define EXIT_SIGNALLED 128
+
+static const char help[] =
+	"Usage: rawclock record [-f] -o LOG [-- COMMAND...]\n"
+	"\n"
+	"Write a clock log for 'rawclock convert': a snapshot of all clocks every\n"
+	"second, and at once when one is stepped or changes its frequency.\n"
+	"Record until interrupted, or while COMMAND runs, and exit with its status.\n"
+	"\n"
+	"  -o, --output LOG  the file to create\n"
+	"  -f, --force       overwrite LOG if it exists\n";
+
+struct recorder {
+	const char *path;
+	bool force;
+	char **command;
+	struct rawclock *clock;
+	struct rawclock_log log;
+	int fd;
+};
+
+static const int stop_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+
+static volatile sig_atomic_t stopping, child;
+
+static void on_signal(int signal, siginfo_t *info, void *context)
+{
+	int saved = errno;
+
+	if (signal == SIGCHLD)
+		return;
+	if (!child)
+		stopping = 1;
+	/* The terminal signals the whole group, the command included. */
+	else if (info->si_code != SI_KERNEL || signal == SIGHUP)
+		kill(child, signal);
+	errno = saved;
+}
+
+/* With no SA_RESTART, so that each ends the wait for the next sample. */
+static void catch_signal(int signal)
+{
+	struct sigaction action = { .sa_sigaction = on_signal,
+				    .sa_flags = SA_SIGINFO };
+
+	sigaction(signal, &action, NULL);
+}
+
+static void catch_signals(bool has_command)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
+		struct sigaction old;
+
+		/* Honour nohup. But a script's "&" ignores SIGINT unasked. */
+		sigaction(stop_signals[i], NULL, &old);
+		if (old.sa_handler != SIG_IGN ||
+		    (stop_signals[i] == SIGINT && !has_command))
+			catch_signal(stop_signals[i]);
+	}
+	catch_signal(SIGCHLD);
+}
+
+static void on_write_signal(int signal)
+{
+}
+
+/* Make these an error of write(). Unlike SIG_IGN, exec undoes a handler. */
+static void survive(int number)
+{
+	if (signal(number, on_write_signal) == SIG_IGN)
+		signal(number, SIG_IGN);
+}
+
+static int sample(struct recorder *recorder)
+{
+	int err = rawclock_log_write(&recorder->log, recorder->clock,
+				     recorder->fd);
+
+	if (!err)
+		return 0;
+	return cli_fail("%s: %s; the log ends here", recorder->path,
+			err == -EXDEV ? "the module was replaced" :
+					rawclock_strerror(err));
+}
+
+static int start_command(char **command)
+{
+	sigset_t all, old;
+	pid_t pid;
+
+	/* A signal must find the command's id, or come before it starts. */
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, &old);
+	pid = stopping ? 0 : fork();
+	if (!pid && !stopping) {
+		for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
+			if (signal(stop_signals[i], SIG_DFL) == SIG_IGN)
+				signal(stop_signals[i], SIG_IGN);
+		sigprocmask(SIG_SETMASK, &old, NULL);
+		execvp(command[0], command);
+		pid = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+		cli_warn("%s: %s", command[0], strerror(errno));
+		_exit(pid);
+	}
+	if (pid > 0)
+		child = pid;
+	else
+		cli_warn("%s: %s", command[0], strerror(pid ? errno : EINTR));
+	sigprocmask(SIG_SETMASK, &old, NULL);
+	return child ? 0 : EXIT_FAILURE;
+}
+
+/* True once the command has ended; @status is then its exit status. */
+static bool reap(int flags, int *status)
+{
+	int raw;
+
+	if (!child || waitpid(child, &raw, flags) != child)
+		return false;
+	child = 0;
+	*status = WIFSIGNALED(raw) ? EXIT_SIGNALLED + WTERMSIG(raw) :
+				     WEXITSTATUS(raw);
+	return true;
+}
+
+static int record(struct recorder *recorder)
+{
+	int failed = sample(recorder), status = 0;
+	bool over = false;
+
+	if (!failed && recorder->command)
+		failed = start_command(recorder->command);
+	while (!failed && !over) {
+		/* Decide before sampling: the last sample follows the end. */
+		over = stopping || reap(WNOHANG, &status);
+		if (!over) {
+			rawclock_log_wait(&recorder->log, recorder->clock);
+			over = stopping || reap(WNOHANG, &status);
+		}
+		failed = sample(recorder);
+	}
+	/* A full disk is no reason to end the command. */
+	while (child && !reap(0, &status) && errno == EINTR)
+		;
+	if (close(recorder->fd) && !failed)
+		failed = cli_fail("%s: %s", recorder->path, strerror(errno));
+	return status ? status : failed;
+}
+
+static int create(struct recorder *recorder)
+{
+	struct rawclock_snapshot snapshot;
+	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
+
+	/* Find that out before a file is made, or an old one is lost. */
+	if (err)
+		return cli_fail("no snapshot of the clocks: %s",
+				rawclock_strerror(err));
+	recorder->fd = open(recorder->path,
+			    O_WRONLY | O_CREAT | O_CLOEXEC |
+				    (recorder->force ? O_TRUNC : O_EXCL),
+			    0666);
+	if (recorder->fd >= 0)
+		return 0;
+	if (errno == EEXIST)
+		return cli_fail("%s exists; pass --force to overwrite it",
+				recorder->path);
+	return cli_fail("%s: %s", recorder->path, strerror(errno));
+}
+
+int record_main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "output", required_argument, NULL, 'o' },
+		{ "force", no_argument, NULL, 'f' },
+		{ 0 },
+	};
+	struct recorder recorder = { 0 };
+	int option, status;
+
+	while ((option = cli_option(argc, argv, "+o:f", options, help)) != -1) {
+		if (option == 'o')
+			recorder.path = optarg;
+		else
+			recorder.force = true;
+	}
+	if (!recorder.path)
+		return cli_usage("name the log with -o LOG");
+	if (!strcmp(recorder.path, "-"))
+		return cli_usage(
+			"for standard output, write -f -o /dev/stdout");
+	if (optind < argc)
+		recorder.command = argv + optind;
+
+	recorder.clock = cli_open(0);
+	if (!recorder.clock)
+		return EXIT_FAILURE;
+	catch_signals(recorder.command);
+	survive(SIGPIPE);
+	survive(SIGXFSZ);
+	status = create(&recorder);
+	if (!status)
+		status = record(&recorder);
+	rawclock_close(recorder.clock);
+	return status;
+}

@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* rawclockfs holds one regular file, and not even root can change that. */
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+
+#include "lib/harness.h"
+
+#define PAGE RAWCLOCK_FS_PATH
+#define OTHER RAWCLOCK_FS_DIR "/other"
+
+FIXTURE(fs)
+{
+	struct stat before;
+};
+
+FIXTURE_SETUP(fs)
+{
+	REQUIRE_DOOR(PAGE);
+	/* Whether or not this is refused, what follows must be. */
+	mount(NULL, RAWCLOCK_FS_DIR, NULL, MS_REMOUNT, NULL);
+	ASSERT_EQ(0, stat(PAGE, &self->before));
+}
+
+FIXTURE_TEARDOWN(fs)
+{
+	struct stat after;
+
+	EXPECT_EQ(0, stat(PAGE, &after));
+	EXPECT_EQ(self->before.st_mode, after.st_mode);
+	EXPECT_EQ(self->before.st_size, after.st_size);
+	EXPECT_EQ(self->before.st_uid, after.st_uid);
+	EXPECT_EQ(self->before.st_nlink, after.st_nlink);
+	EXPECT_EQ(-1, access(OTHER, F_OK));
+}
+
+static int is_not_dots(const struct dirent *entry)
+{
+	return strcmp(entry->d_name, ".") && strcmp(entry->d_name, "..");
+}
+
+TEST_F(fs, holds_one_regular_file)
+{
+	struct dirent **entries;
+	struct rawclock *clock;
+
+	ASSERT_EQ(1, scandir(RAWCLOCK_FS_DIR, &entries, is_not_dots, NULL));
+	EXPECT_STREQ("page", entries[0]->d_name);
+	EXPECT_EQ(S_IFREG | 0444, self->before.st_mode);
+
+	clock = open_clock(PAGE);
+	ASSERT_NE(NULL, clock);
+	EXPECT_EQ(live_page(clock)->header.file_size, self->before.st_size);
+	rawclock_close(clock);
+}
+
+TEST_F(fs, is_the_default_and_shows_the_devices_page)
+{
+	struct rawclock *by_default, *by_device;
+	struct rawclock_info fs, device;
+
+	unsetenv("RAWCLOCK_PATH");
+	by_default = open_clock(NULL);
+	ASSERT_NE(NULL, by_default);
+	by_device = open_clock(RAWCLOCK_DEV_PATH);
+	ASSERT_NE(NULL, by_device);
+	ASSERT_EQ(0, rawclock_info(by_default, &fs));
+	ASSERT_EQ(0, rawclock_info(by_device, &device));
+	EXPECT_STREQ(PAGE, fs.path);
+	EXPECT_EQ(0, memcmp(fs.id, device.id, sizeof(fs.id)));
+	rawclock_close(by_default);
+	rawclock_close(by_device);
+}
+
+TEST_F(fs, cannot_be_truncated)
+{
+	EXPECT_EQ(-1, truncate(PAGE, 0));
+	EXPECT_EQ(-1, truncate(PAGE, 1 << 20));
+	EXPECT_EQ(-1, open(PAGE, O_RDONLY | O_TRUNC));
+}
+
+TEST_F(fs, attributes_cannot_change)
+{
+	EXPECT_EQ(-1, chmod(PAGE, 0666));
+	EXPECT_EQ(-1, chmod(RAWCLOCK_FS_DIR, 0777));
+	EXPECT_EQ(-1, chown(PAGE, 1, 1));
+	EXPECT_EQ(-1, utimensat(AT_FDCWD, PAGE, NULL, 0));
+	EXPECT_EQ(-1, setxattr(PAGE, "user.test", "1", 1, 0));
+}
+
+TEST_F(fs, cannot_be_renamed_linked_or_removed)
+{
+	EXPECT_EQ(-1, rename(PAGE, OTHER));
+	EXPECT_EQ(-1, link(PAGE, OTHER));
+	EXPECT_EQ(-1, unlink(PAGE));
+}
+
+TEST_F(fs, takes_no_new_files)
+{
+	EXPECT_EQ(-1, creat(OTHER, 0644));
+	EXPECT_EQ(-1, mkdir(OTHER, 0755));
+	EXPECT_EQ(-1, mkfifo(OTHER, 0644));
+	EXPECT_EQ(-1, symlink("page", OTHER));
+	EXPECT_EQ(-1, open(RAWCLOCK_FS_DIR, O_TMPFILE | O_WRONLY, 0644));
+}
+
+TEST_HARNESS_MAIN

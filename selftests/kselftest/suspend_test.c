@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Every clock is right after a suspend, for readers that slept through it. */
+#include "lib/events.h"
+#include "lib/machine.h"
+#include "lib/readers.h"
+#include "lib/stamps.h"
+
+#define WAKEALARM "/sys/class/rtc/rtc0/wakealarm"
+#define POWER_STATE "/sys/power/state"
+
+static const char *lacks_suspend(void)
+{
+	const char *consent = getenv("RAWCLOCK_SUSPEND");
+	char text[64];
+
+	if (!consent || strcmp(consent, "1"))
+		return "suspends the machine; set RAWCLOCK_SUSPEND=1";
+	if (!strstr(read_text(POWER_STATE, text, sizeof(text)), "mem"))
+		return "this machine cannot suspend";
+	if (access(WAKEALARM, W_OK))
+		return "there is no alarm to wake the machine";
+	if (*read_text(WAKEALARM, text, sizeof(text)))
+		return "the wake alarm is in use";
+	return NULL;
+}
+
+static uint64_t time_asleep(void)
+{
+	return kernel_ns(CLOCK_BOOTTIME) - kernel_ns(CLOCK_MONOTONIC);
+}
+
+/* Time asleep is real, so the teardown must not take it off the wall clock. */
+static bool suspend(struct host *host, const char *alarm)
+{
+	int64_t offset = wall_offset();
+	bool slept = write_text(WAKEALARM, alarm) &&
+		     write_text(POWER_STATE, "mem");
+
+	host->wall_offset += wall_offset() - offset;
+	return write_text(WAKEALARM, "0") && slept;
+}
+
+TEST_F(machine, resume_starts_an_exact_generation)
+{
+	struct watch watch;
+	uint64_t asleep;
+
+	SKIP_IF(lacks_suspend());
+	ASSERT_TRUE(readers_start(self->clock));
+	ASSERT_TRUE(watch_start(&watch, self->clock));
+	asleep = time_asleep();
+	ASSERT_TRUE(suspend(&self->host, "+5"));
+	note("asleep for %" PRId64 " ms",
+	     (int64_t)(time_asleep() - asleep) / 1000000);
+
+	ASSERT_TRUE(watch_saw(&watch, CHANGE_GENERATION));
+	EXPECT_NE(watch.before.sched_generation, watch.after.sched_generation);
+	EXPECT_TRUE(clocks_are_exact(self->clock));
+	EXPECT_TRUE(readers_pass(lacks_counter(self->clock) ? 20 : 1000));
+	EXPECT_TRUE(readers_stop());
+}
+
+TEST_F(machine, stamps_hold_after_resume)
+{
+	SKIP_IF(lacks_suspend());
+	SKIP_IF(lacks_perf());
+	SKIP_IF(lacks_ftrace());
+	ASSERT_TRUE(suspend(&self->host, "+5"));
+
+	/* At once, whichever path reads take, and then on the fast one. */
+	EXPECT_TRUE(perf_samples_are_enclosed());
+	if (!lacks_sched_formula(self->clock))
+		ASSERT_TRUE(sched_becomes_ready(self->clock));
+	EXPECT_TRUE(perf_samples_are_enclosed());
+	EXPECT_TRUE(trace_markers_are_enclosed("local", RAWCLOCK_FTRACE));
+	EXPECT_TRUE(trace_markers_are_enclosed("perf", RAWCLOCK_PERF));
+	EXPECT_TRUE(trace_markers_are_enclosed("mono_raw", RAWCLOCK_RAW));
+	if (!lacks_perf_formula(self->clock))
+		EXPECT_TRUE(perf_formula_agrees(self->clock));
+}
+
+TEST_HARNESS_MAIN

@@ -158,7 +158,7 @@ static void count_event(struct rawclock_page_snapshot *snap, bool step)
 static void give_up(struct rawclock_writer *writer)
 {
 	struct rawclock_page *page = writer->page;
-	struct rawclock_page_snapshot snap = page->snapshot;
+	struct rawclock_page_snapshot *snap = &writer->snapshot;
 	struct rawclock_page_line line = {
 		.mode = RAWCLOCK_STATE_NOT_READY,
 		.generation = page->line.generation + 1,
@@ -172,29 +172,29 @@ static void give_up(struct rawclock_writer *writer)
 		.error = RAWCLOCK_UNBOUNDED,
 	};
 
-	anchor(&line, snap.raw);
-	snap.mode = line.mode;
-	snap.generation = line.generation;
-	snap.cycles = snap.raw;
-	snap.raw_rate = RATE_ONE_NS;
-	snap.mono_rate = RATE_ONE_NS;
-	snap.sched_generation = sched.generation;
-	snap.sched_error = sched.error;
-	snap.flags = RAWCLOCK_SNAPSHOT_INEXACT;
-	count_event(&snap, true);
+	anchor(&line, snap->raw);
+	snap->mode = line.mode;
+	snap->generation = line.generation;
+	snap->cycles = snap->raw;
+	snap->raw_rate = RATE_ONE_NS;
+	snap->mono_rate = RATE_ONE_NS;
+	snap->sched_generation = sched.generation;
+	snap->sched_error = sched.error;
+	snap->flags = RAWCLOCK_SNAPSHOT_INEXACT;
+	count_event(snap, true);
 
 	publish(&page->line, &line);
 	publish(&page->sched, &sched);
-	publish(&page->snapshot, &snap);
+	publish(&page->snapshot, snap);
 }
 
 static bool follow(struct rawclock_writer *writer,
 		   const struct rawclock_reading *now)
 {
 	const struct rawclock_reading *last = &writer->last;
+	struct rawclock_page_snapshot *snap = &writer->snapshot;
 	struct rawclock_tracker *tracker = &writer->tracker;
 	struct rawclock_page *page = writer->page;
-	struct rawclock_page_snapshot snap;
 	struct rawclock_sample sample;
 	bool broken, step, event;
 	u64 elapsed;
@@ -217,16 +217,15 @@ static bool follow(struct rawclock_writer *writer,
 	}
 	elapsed = rawclock_fold_at(&page->line.fold,
 				   widen(writer, sample.before)) -
-		  page->snapshot.raw;
+		  snap->raw;
 	if (rawclock_track(tracker, &page->line, now, &sample, elapsed) ||
 	    broken)
 		publish(&page->sched, &tracker->sched);
 
-	snap = page->snapshot;
-	rawclock_snapshot_at(writer, &sample, &snap);
+	rawclock_snapshot_at(writer, &sample, snap);
 	if (event)
-		count_event(&snap, step);
-	publish(&page->snapshot, &snap);
+		count_event(snap, step);
+	publish(&page->snapshot, snap);
 	return event;
 }
 

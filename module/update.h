@@ -104,6 +104,7 @@ bool rawclock_track(struct rawclock_tracker *tracker,
  * @last: the latest reading
  * @cycle_last: its counter value, widened to 64 bits
  * @tracker: the perf and ftrace clocks
+ * @snapshot: the next one is built here, to keep the page's seqcount odd briefly
  */
 struct rawclock_writer {
 	struct rawclock_page *page;
@@ -111,6 +112,7 @@ struct rawclock_writer {
 	struct rawclock_reading last;
 	u64 cycle_last;
 	struct rawclock_tracker tracker;
+	struct rawclock_page_snapshot snapshot;
 };
 
 /* @page is zeroed. The generations count up from @seed. */

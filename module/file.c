@@ -85,6 +85,7 @@ static size_t read_block(struct file *file, loff_t pos, struct iov_iter *to)
 	}
 	rawclock_copy_now(&copy);
 	copy.header.flags |= RAWCLOCK_HEADER_COPY;
+	copy.header.asked = iov_iter_count(to);
 	mark_seen(file, copy.snapshot.events);
 	return copy_block(to, &copy, sizeof(copy), skip);
 }

@@ -39,6 +39,8 @@
  * @flags: RAWCLOCK_HEADER_*; ignore unknown bits
  * @file_size: bytes to map: the block and any hypervisor pages
  * @id: random, different for each load of the module
+ * @asked: in a copy, the length given to the read(2) that made it. By asking
+ *	for an odd length, a reader tells a fresh answer from a saved one.
  * @reserved: zero
  */
 struct rawclock_page_header {
@@ -48,7 +50,8 @@ struct rawclock_page_header {
 	uint32_t flags;
 	uint32_t file_size;
 	uint8_t id[16];
-	uint8_t reserved[88];
+	uint32_t asked;
+	uint8_t reserved[84];
 };
 
 /*
@@ -275,6 +278,7 @@ struct rawclock_abi_offsets {
 	char at_16[RAWCLOCK_AT(header.flags, 16)];
 	char at_20[RAWCLOCK_AT(header.file_size, 20)];
 	char at_24[RAWCLOCK_AT(header.id, 24)];
+	char at_40[RAWCLOCK_AT(header.asked, 40)];
 	char at_128[RAWCLOCK_AT(line.seq, 128)];
 	char at_132[RAWCLOCK_AT(line.mode, 132)];
 	char at_136[RAWCLOCK_AT(line.generation, 136)];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The handle, and the core that the library and the shim share: attach.c and
- * read.c. The core allocates nothing, leaves errno alone and calls no libc
- * function, so it works before libc is set up.
+ * The handle, and the core that the library and the shim share: attach.c,
+ * read.c and ask.c. The core allocates nothing, leaves errno alone and calls no
+ * libc function, so it works before libc is set up.
  */
 #ifndef RAWCLOCK_HANDLE_H
 #define RAWCLOCK_HANDLE_H
@@ -46,6 +46,11 @@ int rawclock_page_check(const struct rawclock_page *page);
 
 /* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
 const char *rawclock_env_path(void);
+
+static inline bool rawclock_is_live(const struct rawclock *clock)
+{
+	return clock->kind == RAWCLOCK_KIND_LIVE;
+}
 
 /* The reads below take a live or a saved page. */
 static inline bool rawclock_has_clock(const struct rawclock *clock)

@@ -4,13 +4,9 @@
 
 #include "counter.h"
 #include "handle.h"
-#include "sys.h"
 
 /* Tens of microseconds. A writer takes longer only if its vCPU was stopped. */
 #define MAX_TRIES 2048
-
-/* How far a fresh answer may trail the snapshot that another CPU took. */
-#define MAX_SKEW_NS 1000000
 
 static bool try_again(int err, int *tries)
 {
@@ -129,11 +125,6 @@ static int ask_time(const struct rawclock *clock, enum rawclock_domain domain,
 	return 0;
 }
 
-static bool can_ask(const struct rawclock *clock)
-{
-	return clock->kind == RAWCLOCK_KIND_LIVE;
-}
-
 int rawclock_page_time(const struct rawclock *clock,
 		       enum rawclock_domain domain, uint64_t *ns)
 {
@@ -142,7 +133,8 @@ int rawclock_page_time(const struct rawclock *clock,
 	do {
 		err = try_domain(clock, domain, ns);
 	} while (try_again(err, &tries));
-	return err && can_ask(clock) ? ask_time(clock, domain, ns) : err;
+	return err && rawclock_is_live(clock) ? ask_time(clock, domain, ns) :
+						err;
 }
 
 /* The hot path on a hypervisor's counter: one try, with nothing around it. */
@@ -170,7 +162,7 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 		err = end_section(clock, &line->seq, begin,
 				  RAWCLOCK_LOAD(line->mode), cycles);
 	} while (try_again(err, &tries));
-	if (!err || !can_ask(clock))
+	if (!err || !rawclock_is_live(clock))
 		return err;
 
 	err = rawclock_page_fresh(clock, &copy);
@@ -210,44 +202,7 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 	do {
 		err = try_part(page + offset, (void *)copy + offset, size);
 	} while (try_again(err, &tries));
-	return err && can_ask(clock) ? rawclock_page_fresh(clock, copy) : err;
-}
-
-/*
- * @fd may be any file by now. Believe only an answer from this load of the
- * module, and not an old one: that would be a saved copy.
- */
-static bool ask(const struct rawclock *clock, int fd,
-		struct rawclock_page *copy)
-{
-	const struct rawclock_page *page = clock->prefix.page;
-	uint64_t latest = RAWCLOCK_LOAD(page->snapshot.raw);
-
-	if (sys_pread(fd, copy, sizeof(*copy), 0) != sizeof(*copy) ||
-	    copy->header.magic != RAWCLOCK_MAGIC)
-		return false;
-	for (size_t i = 0; i < sizeof(page->header.id); i++)
-		if (copy->header.id[i] != page->header.id[i])
-			return false;
-	return copy->snapshot.raw + MAX_SKEW_NS >= latest;
-}
-
-int rawclock_page_fresh(const struct rawclock *clock,
-			struct rawclock_page *copy)
-{
-	bool answered;
-	int fd;
-
-	if (!can_ask(clock))
-		return -ESTALE;
-	if (ask(clock, clock->fd, copy))
-		return 0;
-
-	/* Borrow a descriptor: keeping one would race with the program. */
-	fd = sys_open(clock->path);
-	if (fd < 0)
-		return -ENODEV;
-	answered = ask(clock, fd, copy);
-	sys_close(fd);
-	return answered ? 0 : -ENODEV;
+	return err && rawclock_is_live(clock) ?
+		       rawclock_page_fresh(clock, copy) :
+		       err;
 }

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The parts of the shim. It links no libc and calls next to nothing in one: it
+ * must load into any image, and may be called before that libc is set up, or by
+ * an allocator that is starting. Nothing here locks or allocates.
+ */
+#ifndef RAWCLOCK_PRELOAD_H
+#define RAWCLOCK_PRELOAD_H
+
+#include <time.h>
+
+#include "handle.h"
+
+#define WEAK __attribute__((weak))
+
+typedef int (*gettime_t)(clockid_t id, struct timespec *time);
+
+/* The clock_gettime() that the program would call without us, or NULL. */
+gettime_t find_next_gettime(void);
+
+/* The vDSO's, which returns -errno, or NULL. */
+gettime_t find_vdso_gettime(void);
+
+/* A variable's value; NULL if it is unset or empty, or the program is setuid. */
+const char *trusted_variable(const char *name);
+
+/* The host's clock, or NULL to leave RAW alone. Decided once for a process. */
+const struct rawclock *host_clock(void);
+
+/* What follows @prefix in @text, or NULL if @text starts otherwise. */
+static inline const char *after_prefix(const char *text, const char *prefix)
+{
+	while (*prefix)
+		if (*text++ != *prefix++)
+			return NULL;
+	return text;
+}
+
+#endif /* RAWCLOCK_PRELOAD_H */

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: MIT
+# bin/rawclock, which is static, and the dynamic probe that it carries.
+
+COMMAND := $(BUILD)/bin/rawclock
+COMMAND_OBJECTS := $(call objects,$(wildcard tools/rawclock/*.c))
+PROBE := $(BUILD)/tools/rawclock/probe/probe
+PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
+
+all: $(COMMAND)
+
+# Lint compiles every file with these too.
+ALL_CPPFLAGS += -DPROBE_FILE='"$(PROBE)"' \
+	-DLIBDIR='"$(or $(LIBDIR),/usr/local/lib)"' \
+	-DMULTIARCH='"$(firstword $(subst -, ,$(MACHINE)))-linux-gnu"'
+
+$(PROBE_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
+
+# An empty library, to get libc's name into the probe without its versions.
+$(PROBE)-libc.so:
+	$(call say,LD) $(CC) -shared -nostdlib -Wl,-soname,libc.so.6 -o $@ \
+		-Wa,--noexecstack -x assembler /dev/null
+
+$(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
+	$(LINK) $(NO_LIBC_LDFLAGS) -s -Wl,-e,_start,--exclude-libs,ALL \
+		-Wl,--no-as-needed $(PROBE)-libc.so
+
+$(BUILD)/tools/rawclock/launch.o: $(PROBE)
+
+$(COMMAND): $(COMMAND_OBJECTS) $(PROBE:probe=measure.o) $(COMMON_OBJECTS) $(LIB_STATIC)
+	$(LINK) -static

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+/* The static program: its verbs, and what they share. */
+#ifndef TOOLS_COMMAND_H
+#define TOOLS_COMMAND_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "../common/cli.h"
+
+#define SHIM_NAME "librawclock-preload.so"
+
+/* Each takes its own name as argv[0], and returns the exit status. */
+int verb_status(int argc, char **argv);
+int verb_now(int argc, char **argv);
+int verb_check(int argc, char **argv);
+int verb_run(int argc, char **argv);
+
+/* Something that is wrong, and what to do about it. */
+struct finding {
+	char what[PATH_MAX + 256];
+	const char *fix;
+};
+
+/* For rawclock_open(): a saved page only if $RAWCLOCK_ALLOW_SAVED is 1. */
+unsigned int open_flags(void);
+
+/* The default page and its state, or NULL and @why. */
+struct rawclock *open_page(struct rawclock_info *info, struct finding *why);
+
+/* Why a page that did open is not the host's clock; false if it is. */
+bool page_is_not_host(const struct rawclock *clock, struct finding *why);
+
+/* Sets @why and returns true. */
+__attribute__((format(printf, 3, 4))) bool
+found(struct finding *why, const char *fix, const char *format, ...);
+
+/* Nanoseconds as signed decimal seconds. Returns @text. */
+#define SECONDS_SIZE 32
+char *seconds(char text[SECONDS_SIZE], int64_t ns);
+
+/* The real path of @relative to this program's directory, if it exists. */
+bool locate(const char *relative, char path[PATH_MAX]);
+bool locate_shim(char path[PATH_MAX]);
+
+enum program_kind {
+	PROGRAM_UNKNOWN,
+	PROGRAM_DYNAMIC, /* the interpreter is its loader */
+	PROGRAM_SCRIPT, /* the interpreter is from its first line */
+	PROGRAM_STATIC,
+	PROGRAM_FOREIGN, /* for another architecture or word size */
+};
+
+enum program_kind program_inspect(const char *path, char interpreter[PATH_MAX]);
+
+#endif /* TOOLS_COMMAND_H */

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+/* Open the page for a verb that diagnoses, and put trouble into words. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "command.h"
+
+bool found(struct finding *why, const char *fix, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(why->what, sizeof(why->what), format, args);
+	va_end(args);
+	why->fix = fix;
+	return true;
+}
+
+char *seconds(char text[SECONDS_SIZE], int64_t ns)
+{
+	uint64_t size = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
+
+	snprintf(text, SECONDS_SIZE, "%c%" PRIu64 ".%09" PRIu64,
+		 ns < 0 ? '-' : '+', size / 1000000000, size % 1000000000);
+	return text;
+}
+
+unsigned int open_flags(void)
+{
+	const char *value = secure_getenv("RAWCLOCK_ALLOW_SAVED");
+
+	return value && !strcmp(value, "1") ? RAWCLOCK_OPEN_SAVED : 0;
+}
+
+/* The library says "PATH: cause; fix", or stops after the cause. */
+static void explain(int error, struct finding *why)
+{
+	const char *cause = rawclock_strerror(error);
+	char *end;
+
+	rawclock_explain(NULL, error, why->what, sizeof(why->what));
+	why->fix = "use the page of a loaded module: " RAWCLOCK_FS_PATH
+		   " or " RAWCLOCK_DEV_PATH;
+	end = strstr(why->what, cause);
+	if (end && !strncmp(end + strlen(cause), "; ", 2)) {
+		end += strlen(cause);
+		*end = '\0';
+		why->fix = end + 2;
+	}
+}
+
+struct rawclock *open_page(struct rawclock_info *info, struct finding *why)
+{
+	struct rawclock *clock = rawclock_open(NULL, open_flags());
+	int error = clock ? rawclock_info(clock, info) : errno;
+
+	if (!error)
+		return clock;
+	explain(error, why);
+	rawclock_close(clock);
+	return NULL;
+}
+
+bool page_is_not_host(const struct rawclock *clock, struct finding *why)
+{
+	switch (rawclock_source(clock)) {
+	case RAWCLOCK_SOURCE_ALIAS:
+		return found(
+			why,
+			"on the host, load the module again without enabled=0",
+			"the module is disabled, so the page does not carry the host's raw clock");
+	case RAWCLOCK_SOURCE_SAVED:
+		return found(
+			why,
+			"unset RAWCLOCK_ALLOW_SAVED, and use the live page",
+			"the page is a saved copy, which does not follow the host's clock");
+	default:
+		return false;
+	}
+}

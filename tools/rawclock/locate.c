@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: MIT
+/* Find our other files from where this program is, so that the tree can move. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+
+#include "command.h"
+
+bool locate(const char *relative, char path[PATH_MAX])
+{
+	char self[PATH_MAX], joined[2 * PATH_MAX];
+
+	/* A bare chroot has no /proc. */
+	if (!realpath("/proc/self/exe", self) &&
+	    !realpath((const char *)getauxval(AT_EXECFN), self))
+		return false;
+	*strrchr(self, '/') = '\0';
+	snprintf(joined, sizeof(joined), "%s/%s", self, relative);
+	return realpath(joined, path);
+}
+
+bool locate_shim(char path[PATH_MAX])
+{
+	static const char *const places[] = {
+		SHIM_NAME,
+		"../lib/" SHIM_NAME,
+		"../lib/" MULTIARCH "/" SHIM_NAME,
+		"../lib64/" SHIM_NAME,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
+		if (locate(places[i], path))
+			return true;
+	return realpath(LIBDIR "/" SHIM_NAME, path);
+}

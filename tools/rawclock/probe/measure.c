@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+/* Compare a plain clock_gettime() with the page, to the nanosecond. */
+#include <errno.h>
+#include <time.h>
+
+#include <rawclock.h>
+
+#include "report.h"
+
+#define TRIES 200
+
+static int compare(const struct rawclock *clock, int64_t *offset)
+{
+	uint64_t narrowest = UINT64_MAX;
+
+	for (int i = 0; i < TRIES; i++) {
+		uint64_t before, plain, after;
+		struct timespec time;
+
+		before = rawclock_now(clock);
+		if (clock_gettime(CLOCK_MONOTONIC_RAW, &time))
+			return errno;
+		after = rawclock_now(clock);
+		if (!before || !after)
+			return errno;
+
+		plain = time.tv_sec * 1000000000ULL + time.tv_nsec;
+		if ((plain < before || plain > after) &&
+		    after - before < narrowest) {
+			narrowest = after - before;
+			*offset = (int64_t)(plain - before - narrowest / 2);
+		}
+	}
+	return 0;
+}
+
+void probe_measure(const char *path, struct probe_report *report)
+{
+	struct rawclock *clock = rawclock_open(path, 0);
+
+	report->offset = 0;
+	report->error = clock ? compare(clock, &report->offset) : errno;
+	rawclock_close(clock);
+}

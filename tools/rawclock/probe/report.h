@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+/* What a program finds when it compares clock_gettime() with the page. */
+#ifndef TOOLS_PROBE_REPORT_H
+#define TOOLS_PROBE_REPORT_H
+
+#include <stdint.h>
+
+/* The probe's standard output may be written to by preloads, so not that. */
+#define PROBE_FD 3
+
+/* Room for the loader's path, which is filled in before the probe runs. */
+#define PROBE_LOADER_SIZE 256
+
+/**
+ * struct probe_report - the result of probe_measure()
+ * @offset: the plain call's time minus the host's; 0 if it never strayed
+ * @error: an errno if either clock could not be read
+ * @has_shim: the shim is loaded
+ * @shim_is_first: it is what the plain call goes to
+ * @provider: the file that the plain call goes to
+ */
+struct probe_report {
+	int64_t offset;
+	int error;
+	uint8_t has_shim;
+	uint8_t shim_is_first;
+	char provider[1024];
+};
+
+/* Fill @offset and @error, for the page at @path. */
+void probe_measure(const char *path, struct probe_report *report);
+
+/* The loader of this image's dynamic programs, or NULL if it has none. */
+const char *probe_loader(void);
+
+/* Run the probe under @loader. NULL, or what went wrong. */
+const char *probe_run(const char *loader, const char *path,
+		      struct probe_report *report);
+
+#endif /* TOOLS_PROBE_REPORT_H */

@@ -1,0 +1,254 @@
+// SPDX-License-Identifier: MIT
+/* rawclock status: the state of the page, for people or as JSON. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "../common/domain.h"
+#include "../common/json-string.h"
+#include "command.h"
+
+static const char help[] =
+	"Usage: rawclock status [--json]\n"
+	"Show where the time comes from, and each clock's offset from raw.\n"
+	"On trouble, show the finding and the fix.\n"
+	"\n"
+	"  --json   print one JSON object\n"
+	"\n"
+	"Exit status: 0 if the page can be read, even with a finding; else 1.\n";
+
+struct status {
+	struct rawclock_info info;
+	struct rawclock_line line;
+	struct rawclock_snapshot snapshot;
+	enum rawclock_source source;
+	bool has_clock; /* the line and the snapshot are valid */
+	char id[2 * sizeof(((struct rawclock_info *)0)->id) + 1];
+	struct finding findings[2];
+	size_t count;
+};
+
+static const struct {
+	const char *name, *meaning;
+} sources[] = {
+	[RAWCLOCK_SOURCE_COUNTER] = { "counter", "ready: no system call" },
+	[RAWCLOCK_SOURCE_SYSCALL] = { "syscall", "not ready: a system call" },
+	[RAWCLOCK_SOURCE_ALIAS] = { "alias", "disabled: CLOCK_MONOTONIC" },
+	[RAWCLOCK_SOURCE_SYSTEM] = { "system", "no page: the local clock" },
+	[RAWCLOCK_SOURCE_SAVED] = { "saved", "a copy of a page" },
+};
+
+static const char *counter_name(uint32_t counter)
+{
+	static const char *const names[] = {
+		[RAWCLOCK_COUNTER_NONE] = "none",
+		[RAWCLOCK_COUNTER_TSC] = "tsc",
+		[RAWCLOCK_COUNTER_PVCLOCK] = "pvclock",
+		[RAWCLOCK_COUNTER_HVCLOCK] = "hvclock",
+		[RAWCLOCK_COUNTER_CNTVCT] = "cntvct",
+	};
+
+	return counter < ARRAY_SIZE(names) ? names[counter] : "unknown";
+}
+
+#define SWITCH_CLOCKSOURCE                                                   \
+	"on the host, write tsc or another from available_clocksource to "   \
+	"/sys/devices/system/clocksource/clocksource0/current_clocksource; " \
+	"the kernel log tells why one is missing"
+
+static const char *fix_for_reason(uint32_t reason)
+{
+	switch (reason) {
+	case RAWCLOCK_REASON_COUNTER:
+	case RAWCLOCK_REASON_ENCRYPTED:
+	case RAWCLOCK_REASON_NO_HYPERVISOR_PAGE:
+		return SWITCH_CLOCKSOURCE;
+	case RAWCLOCK_REASON_WRAP:
+		return "none is needed: the page is ready again after the wrap";
+	case RAWCLOCK_REASON_FAULT:
+		return "report the kernel log's lines as a bug, and load the module again";
+	default:
+		return "upgrade this command to the module's release";
+	}
+}
+
+static bool find_slow_raw(const struct status *s, struct finding *why)
+{
+	const char *reason = rawclock_reason_text(s->info.reason);
+	const char *fix = fix_for_reason(s->info.reason);
+
+	if (s->source != RAWCLOCK_SOURCE_SYSCALL)
+		return false;
+	if (s->info.flags & RAWCLOCK_INFO_WITHDRAWN) {
+		reason = "the hypervisor has withdrawn its clock page";
+		fix = "wait for a migration to end; if it lasts, move the VM to a host with a stable TSC";
+	} else if (s->info.reason == RAWCLOCK_REASON_NONE) {
+		reason = "this command does not know the counter";
+	}
+	return found(why, fix,
+		     "%s (%s), so times are right but each costs a system call",
+		     reason, s->info.clocksource);
+}
+
+static bool sched_is_ready(const struct status *s)
+{
+	return s->info.flags & RAWCLOCK_INFO_SCHED_READY;
+}
+
+static bool find_slow_sched(const struct status *s, struct finding *why)
+{
+	if (s->source != RAWCLOCK_SOURCE_COUNTER || sched_is_ready(s))
+		return false;
+	return found(
+		why,
+		"record with 'perf record -k CLOCK_MONOTONIC_RAW' and ftrace's mono_raw clock",
+		"the kernel's scheduler clock follows no formula, so the perf and ftrace clocks cost a system call");
+}
+
+static int read_clocks(const struct rawclock *clock, struct status *s)
+{
+	int err;
+
+	if (s->info.state == RAWCLOCK_STATE_DISABLED)
+		return 0;
+	s->has_clock = true;
+	if (s->source != RAWCLOCK_SOURCE_SAVED)
+		return rawclock_snapshot_fresh(clock, &s->snapshot, &s->line);
+	err = rawclock_line_get(clock, &s->line);
+	return err ? err : rawclock_snapshot_latest(clock, &s->snapshot);
+}
+
+/* False if there is nothing to show but the finding. */
+static bool gather(const struct rawclock *clock, struct status *s)
+{
+	int err;
+
+	s->source = rawclock_source(clock);
+	err = read_clocks(clock, s);
+	if (err)
+		return !found(s->findings, "mount the page again", "%s: %s",
+			      s->info.path, rawclock_strerror(err));
+
+	for (size_t i = 0; i < sizeof(s->info.id); i++)
+		snprintf(s->id + 2 * i, 3, "%02x", s->info.id[i]);
+	s->count = page_is_not_host(clock, s->findings) ||
+		   find_slow_raw(s, s->findings);
+	s->count += find_slow_sched(s, &s->findings[s->count]);
+	return true;
+}
+
+static int64_t offset(const struct status *s, enum rawclock_domain domain)
+{
+	return (int64_t)(s->snapshot.ns[domain] - s->snapshot.ns[RAWCLOCK_RAW]);
+}
+
+static void print_text(const struct status *s)
+{
+	char text[SECONDS_SIZE];
+
+	printf("page:         %s\n", s->info.path);
+	printf("module id:    %s\n", s->id);
+	printf("source:       %s (%s)\n", sources[s->source].name,
+	       sources[s->source].meaning);
+	if (!s->has_clock)
+		return;
+	printf("clocksource:  %s\n", s->info.clocksource);
+	printf("counter:      %s, %" PRIu64 " Hz\n",
+	       counter_name(s->info.counter), s->line.frequency);
+	printf("generation:   %016" PRIx64 "\n", s->line.generation);
+	printf("perf, ftrace: %s, ",
+	       sched_is_ready(s) ? "no system call" : "a system call");
+	if (s->snapshot.sched_error == RAWCLOCK_UNBOUNDED)
+		printf("no error bound\n");
+	else
+		printf("within %" PRIu32 " ns\n", s->snapshot.sched_error);
+	printf("raw:          %s s\n",
+	       seconds(text, (int64_t)s->snapshot.ns[RAWCLOCK_RAW]) + 1);
+	printf("offsets from raw:\n");
+	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
+		printf("  %-10s%23s s\n", domain_name(d),
+		       seconds(text, offset(s, d)));
+}
+
+static void print_member(const char *name, const char *value)
+{
+	printf("  \"%s\": ", name);
+	json_string(stdout, value);
+	printf(",\n");
+}
+
+static void print_json(const struct status *s)
+{
+	print_member("page", s->info.path);
+	print_member("id", s->id);
+	print_member("source", sources[s->source].name);
+	if (!s->has_clock)
+		return;
+	print_member("clocksource", s->info.clocksource);
+	print_member("counter", counter_name(s->info.counter));
+	printf("  \"frequency_hz\": %" PRIu64 ",\n", s->line.frequency);
+	/* A string: many JSON readers would round 64 random bits. */
+	printf("  \"generation\": \"%016" PRIx64 "\",\n", s->line.generation);
+	print_member("sched_source", sched_is_ready(s) ? "counter" : "syscall");
+	if (s->snapshot.sched_error == RAWCLOCK_UNBOUNDED)
+		print_member("sched_error_ns", NULL);
+	else
+		printf("  \"sched_error_ns\": %" PRIu32 ",\n",
+		       s->snapshot.sched_error);
+	printf("  \"raw_ns\": %" PRIu64 ",\n", s->snapshot.ns[RAWCLOCK_RAW]);
+	printf("  \"offsets_ns\": {\n");
+	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
+		printf("    \"%s\": %" PRId64 "%s\n", domain_name(d),
+		       offset(s, d), d + 1 < DOMAIN_COUNT ? "," : "");
+	printf("  },\n");
+}
+
+static void report_json(const struct status *s, bool readable)
+{
+	printf("{\n");
+	if (readable)
+		print_json(s);
+	else
+		print_member("source", NULL);
+	printf("  \"findings\": [");
+	for (size_t i = 0; i < s->count; i++) {
+		printf("%s\n    { \"finding\": ", i ? "," : "");
+		json_string(stdout, s->findings[i].what);
+		printf(", \"fix\": ");
+		json_string(stdout, s->findings[i].fix);
+		printf(" }");
+	}
+	printf("%s]\n}\n", s->count ? "\n  " : "");
+}
+
+static void report_text(const struct status *s)
+{
+	print_text(s);
+	for (size_t i = 0; i < s->count; i++)
+		printf("finding:      %s\nfix:          %s\n",
+		       s->findings[i].what, s->findings[i].fix);
+}
+
+int verb_status(int argc, char **argv)
+{
+	static const struct option options[] = { { "json", 0, 0, 'j' }, {} };
+	struct status s = { .count = 1 };
+	bool json = false, readable;
+	struct rawclock *clock;
+
+	while (cli_option(argc, argv, "", options, help) != -1)
+		json = true;
+	if (optind < argc)
+		return cli_usage("unexpected argument '%s'", argv[optind]);
+
+	clock = open_page(&s.info, s.findings);
+	readable = clock && gather(clock, &s);
+	if (json)
+		report_json(&s, readable);
+	else if (readable)
+		report_text(&s);
+	rawclock_close(clock);
+	if (!readable)
+		return cli_fail("%s; %s", s.findings->what, s.findings->fix);
+	return EXIT_SUCCESS;
+}

@@ -2,8 +2,7 @@
 /* The reader: bounded tries at the mapped page, then the module's answer. */
 #include <errno.h>
 
-#include "counter.h"
-#include "handle.h"
+#include "try.h"
 
 /* Tens of microseconds. A writer takes longer only if its vCPU was stopped. */
 #define MAX_TRIES 2048
@@ -14,39 +13,6 @@ static bool try_again(int err, int *tries)
 		return false;
 	rawclock_arch_relax();
 	return true;
-}
-
-/* Read the counter of @mode, and close the section that @begin opened. */
-RAWCLOCK_HOT int end_section(const struct rawclock *clock, const uint32_t *seq,
-			     uint32_t begin, uint32_t mode, uint64_t *cycles)
-{
-	int err = read_counter(clock, mode, cycles);
-
-	if (RAWCLOCK_RARELY(begin & 1) ||
-	    RAWCLOCK_RARELY(!rawclock_seq_valid(seq, begin)))
-		return -EBUSY;
-	return err;
-}
-
-RAWCLOCK_HOT int try_fold(const struct rawclock *clock, const uint32_t *seq,
-			  const uint32_t *mode,
-			  const struct rawclock_fold *shared, uint64_t *ns)
-{
-	uint32_t begin = rawclock_seq_begin(seq);
-	struct rawclock_fold fold;
-	uint64_t cycles = 0;
-	int err;
-
-	rawclock_fold_load(&fold, shared);
-	err = end_section(clock, seq, begin, RAWCLOCK_LOAD(*mode), &cycles);
-	if (RAWCLOCK_RARELY(err))
-		return err;
-	/* A hypervisor's cycle is a whole number of nanoseconds. */
-	if (!(uint32_t)fold.rate)
-		*ns = fold.ns + cycles * (fold.rate >> 32);
-	else
-		*ns = rawclock_fold_at(&fold, cycles);
-	return 0;
 }
 
 static const uint64_t *posix_clock(const struct rawclock_page_snapshot *snap,
@@ -90,13 +56,11 @@ static int try_snapshot(const struct rawclock *clock,
 static int try_domain(const struct rawclock *clock, enum rawclock_domain domain,
 		      uint64_t *ns)
 {
-	const struct rawclock_page_line *line = &clock->prefix.page->line;
 	const struct rawclock_page_sched *sched = &clock->prefix.page->sched;
 
 	switch (domain) {
 	case RAWCLOCK_RAW:
-		return try_fold(clock, &line->seq, &line->mode, &line->fold,
-				ns);
+		return try_raw(clock, ns);
 	case RAWCLOCK_PERF:
 	case RAWCLOCK_FTRACE:
 		return try_fold(clock, &sched->seq, &sched->mode,
@@ -140,10 +104,7 @@ int rawclock_page_time(const struct rawclock *clock,
 /* The hot path on a hypervisor's counter: one try, with nothing around it. */
 int rawclock_page_raw(const struct rawclock *clock, uint64_t *ns)
 {
-	const struct rawclock_page_line *line = &clock->prefix.page->line;
-
-	if (RAWCLOCK_RARELY(
-		    try_fold(clock, &line->seq, &line->mode, &line->fold, ns)))
+	if (RAWCLOCK_RARELY(try_raw(clock, ns)))
 		return rawclock_page_time(clock, RAWCLOCK_RAW, ns);
 	return 0;
 }

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #define RAWCLOCK_INLINE
-#include "handle.h"
+#include "try.h"
 
 static int local_time(const struct rawclock *clock, enum rawclock_domain domain,
 		      uint64_t *ns)
@@ -49,7 +49,8 @@ int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
 	return any_time(clock, domain, ns);
 }
 
-uint64_t rawclock_now_slow(const struct rawclock *clock)
+__attribute__((noinline)) static uint64_t
+now_or_errno(const struct rawclock *clock)
 {
 	uint64_t ns = 0;
 	int err = any_time(clock, RAWCLOCK_RAW, &ns);
@@ -59,6 +60,14 @@ uint64_t rawclock_now_slow(const struct rawclock *clock)
 		return 0;
 	}
 	return ns;
+}
+
+/* Every read of a hypervisor's counter comes here, so keep it in registers. */
+uint64_t rawclock_now_slow(const struct rawclock *clock)
+{
+	uint64_t ns;
+
+	return RAWCLOCK_RARELY(try_raw(clock, &ns)) ? now_or_errno(clock) : ns;
 }
 
 int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,

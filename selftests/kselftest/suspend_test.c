@@ -6,6 +6,7 @@
 #include "lib/stamps.h"
 
 #define WAKEALARM "/sys/class/rtc/rtc0/wakealarm"
+#define ALARM "+5" /* seconds; it must not ring before the machine sleeps */
 #define POWER_STATE "/sys/power/state"
 
 static const char *lacks_suspend(void)
@@ -24,16 +25,11 @@ static const char *lacks_suspend(void)
 	return NULL;
 }
 
-static uint64_t time_asleep(void)
-{
-	return kernel_ns(CLOCK_BOOTTIME) - kernel_ns(CLOCK_MONOTONIC);
-}
-
 /* Time asleep is real, so the teardown must not take it off the wall clock. */
-static bool suspend(struct host *host, const char *alarm)
+static bool suspend(struct host *host)
 {
 	int64_t offset = wall_offset();
-	bool slept = write_text(WAKEALARM, alarm) &&
+	bool slept = write_text(WAKEALARM, ALARM) &&
 		     write_text(POWER_STATE, "mem");
 
 	host->wall_offset += wall_offset() - offset;
@@ -42,22 +38,25 @@ static bool suspend(struct host *host, const char *alarm)
 
 TEST_F(machine, resume_starts_an_exact_generation)
 {
+	int64_t offset = wall_offset();
 	struct watch watch;
-	uint64_t asleep;
+	bool stopped;
 
 	SKIP_IF(lacks_suspend());
 	ASSERT_TRUE(readers_start(self->clock));
 	ASSERT_TRUE(watch_start(&watch, self->clock));
-	asleep = time_asleep();
-	ASSERT_TRUE(suspend(&self->host, "+5"));
-	note("asleep for %" PRId64 " ms",
-	     (int64_t)(time_asleep() - asleep) / 1000000);
+	ASSERT_TRUE(suspend(&self->host));
+	stopped = wall_offset() != offset;
 
-	ASSERT_TRUE(watch_saw(&watch, CHANGE_GENERATION));
+	ASSERT_TRUE(watch_saw(&watch,
+			      stopped ? CHANGE_GENERATION : CHANGE_NOTHING));
+	ASSERT_TRUE(clocks_are_exact(self->clock));
+	ASSERT_TRUE(readers_pass(lacks_counter(self->clock) ? 20 : 1000));
+	ASSERT_TRUE(readers_stop());
+	if (!stopped)
+		SKIP(return,
+			   "this machine's clocks run on while it is suspended");
 	EXPECT_NE(watch.before.sched_generation, watch.after.sched_generation);
-	EXPECT_TRUE(clocks_are_exact(self->clock));
-	EXPECT_TRUE(readers_pass(lacks_counter(self->clock) ? 20 : 1000));
-	EXPECT_TRUE(readers_stop());
 }
 
 TEST_F(machine, stamps_hold_after_resume)
@@ -65,7 +64,7 @@ TEST_F(machine, stamps_hold_after_resume)
 	SKIP_IF(lacks_suspend());
 	SKIP_IF(lacks_perf());
 	SKIP_IF(lacks_ftrace());
-	ASSERT_TRUE(suspend(&self->host, "+5"));
+	ASSERT_TRUE(suspend(&self->host));
 
 	/* At once, whichever path reads take, and then on the fast one. */
 	EXPECT_TRUE(perf_samples_are_enclosed());

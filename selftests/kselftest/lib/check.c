@@ -37,13 +37,13 @@ const char *lacks_counter(const struct rawclock *clock)
 
 bool wait_for_ticks(const struct rawclock *clock, int count)
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 
 	while (count--) {
 		uint32_t seq = live_page(clock)->snapshot.seq;
 
 		while (live_page(clock)->snapshot.seq - seq < 2)
-			if (!keep_waiting(&naps))
+			if (!keep_waiting(&deadline))
 				return fail("the snapshot is not updated");
 	}
 	return true;

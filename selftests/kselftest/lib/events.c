@@ -48,12 +48,12 @@ static bool is_asleep(const struct sleeper *sleeper)
 static bool put_to_sleep(struct watch *watch, struct sleeper *sleeper,
 			 void *(*fn)(void *))
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 
 	if (pthread_create(&sleeper->thread, NULL, fn, watch))
 		return fail("cannot start a thread");
 	while (!is_asleep(sleeper))
-		if (!keep_waiting(&naps))
+		if (!keep_waiting(&deadline))
 			return fail("a waiter does not sleep");
 	return true;
 }
@@ -79,12 +79,12 @@ bool watch_start(struct watch *watch, const struct rawclock *clock)
 
 static bool ends_with(struct sleeper *sleeper, const char *name, int expected)
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 
 	while (pthread_tryjoin_np(sleeper->thread, NULL)) {
 		if (expected == -EINTR)
 			pthread_kill(sleeper->thread, SIGUSR1);
-		if (!keep_waiting(&naps))
+		if (!keep_waiting(&deadline))
 			return fail("%s is not woken", name);
 	}
 	if (sleeper->result != expected)

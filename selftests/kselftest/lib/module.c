@@ -117,10 +117,10 @@ int module_unload(const char *name)
 
 bool module_reload(const char *parameter)
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 
 	while (module_is_loaded("rawclock") && module_unload("rawclock"))
-		if (!keep_waiting(&naps))
+		if (!keep_waiting(&deadline))
 			return fail("the module stays in use");
 	return module_load("rawclock", parameter);
 }
@@ -161,13 +161,13 @@ bool log_is_quiet(int log)
 
 bool log_wait_for(int log, const char *phrase)
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 	char text[256] = "";
 
 	do {
 		while (log_next(log, text, sizeof(text)))
 			if (strstr(text, phrase))
 				return true;
-	} while (keep_waiting(&naps));
+	} while (keep_waiting(&deadline));
 	return fail("\"%s\" is not logged; last was \"%s\"", phrase, text);
 }

@@ -131,10 +131,10 @@ bool readers_pass(unsigned long rounds)
 	for (int i = 0; i < total; i++)
 		goals[i] = readers[i].rounds + rounds + 1;
 	for (int i = 0; i < total; i++) {
-		unsigned int naps = 0;
+		uint64_t deadline = 0;
 
 		while (!failed && readers[i].rounds < goals[i])
-			if (!keep_waiting(&naps))
+			if (!keep_waiting(&deadline))
 				return fail("reader %d is stuck", i);
 	}
 	return !failed;

@@ -139,10 +139,10 @@ const char *lacks_sched_formula(const struct rawclock *clock)
 
 bool sched_becomes_ready(const struct rawclock *clock)
 {
-	unsigned int naps = 0;
+	uint64_t deadline = 0;
 
 	while (live_page(clock)->sched.error == RAWCLOCK_UNBOUNDED)
-		if (!keep_waiting(&naps))
+		if (!keep_waiting(&deadline))
 			return fail(
 				"the perf and ftrace clocks are not offered");
 	return true;

@@ -10,7 +10,7 @@
 
 #include "util.h"
 
-#define NAP_MS 2
+#define NAP_US 2000
 
 void note(const char *format, ...)
 {
@@ -23,10 +23,14 @@ void note(const char *format, ...)
 	dprintf(STDERR_FILENO, "# %s\n", text);
 }
 
-bool keep_waiting(unsigned int *naps)
+bool keep_waiting(uint64_t *deadline)
 {
-	usleep(NAP_MS * 1000);
-	return ++*naps < PATIENCE_MS / NAP_MS;
+	uint64_t now = kernel_ns(CLOCK_MONOTONIC);
+
+	if (!*deadline)
+		*deadline = now + PATIENCE_MS * 1000000ULL;
+	usleep(NAP_US);
+	return now < *deadline;
 }
 
 char *read_text(const char *path, char *buf, size_t size)

@@ -29,8 +29,8 @@ static inline uint64_t kernel_ns(clockid_t id)
 	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
-/* Sleep a little between looks at a condition; false when patience ends. */
-bool keep_waiting(unsigned int *naps);
+/* Nap between looks at a condition, until patience ends. Start with zero. */
+bool keep_waiting(uint64_t *deadline);
 
 /* The start of a small file without its last newline, or "" if unreadable. */
 char *read_text(const char *path, char *buf, size_t size);

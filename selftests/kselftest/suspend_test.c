@@ -5,36 +5,8 @@
 #include "lib/readers.h"
 #include "lib/stamps.h"
 
-#define WAKEALARM "/sys/class/rtc/rtc0/wakealarm"
-#define ALARM "+5" /* seconds; it must not ring before the machine sleeps */
-#define POWER_STATE "/sys/power/state"
-
-static const char *lacks_suspend(void)
-{
-	const char *consent = getenv("RAWCLOCK_SUSPEND");
-	char text[64];
-
-	if (!consent || strcmp(consent, "1"))
-		return "suspends the machine; set RAWCLOCK_SUSPEND=1";
-	if (!strstr(read_text(POWER_STATE, text, sizeof(text)), "mem"))
-		return "this machine cannot suspend";
-	if (access(WAKEALARM, W_OK))
-		return "there is no alarm to wake the machine";
-	if (*read_text(WAKEALARM, text, sizeof(text)))
-		return "the wake alarm is in use";
-	return NULL;
-}
-
-/* Time asleep is real, so the teardown must not take it off the wall clock. */
-static bool suspend(struct host *host)
-{
-	int64_t offset = wall_offset();
-	bool slept = write_text(WAKEALARM, ALARM) &&
-		     write_text(POWER_STATE, "mem");
-
-	host->wall_offset += wall_offset() - offset;
-	return write_text(WAKEALARM, "0") && slept;
-}
+/* In seconds. It must not ring before the machine sleeps. */
+#define ALARM "+5"
 
 TEST_F(machine, resume_starts_an_exact_generation)
 {
@@ -45,7 +17,7 @@ TEST_F(machine, resume_starts_an_exact_generation)
 	SKIP_IF(lacks_suspend());
 	ASSERT_TRUE(readers_start(self->clock));
 	ASSERT_TRUE(watch_start(&watch, self->clock));
-	ASSERT_TRUE(suspend(&self->host));
+	ASSERT_TRUE(host_suspend(&self->host, ALARM));
 	stopped = wall_offset() != offset;
 
 	ASSERT_TRUE(watch_saw(&watch,
@@ -64,7 +36,7 @@ TEST_F(machine, stamps_hold_after_resume)
 	SKIP_IF(lacks_suspend());
 	SKIP_IF(lacks_perf());
 	SKIP_IF(lacks_ftrace());
-	ASSERT_TRUE(suspend(&self->host));
+	ASSERT_TRUE(host_suspend(&self->host, ALARM));
 
 	/* At once, whichever path reads take, and then on the fast one. */
 	EXPECT_TRUE(perf_samples_are_enclosed());

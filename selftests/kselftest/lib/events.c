@@ -4,8 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "check.h"
@@ -37,14 +35,6 @@ static void *sleep_in_wait(void *arg)
 	return NULL;
 }
 
-static bool is_asleep(const struct sleeper *sleeper)
-{
-	char path[64], text[128];
-
-	snprintf(path, sizeof(path), "/proc/self/task/%d/stat", sleeper->tid);
-	return strstr(read_text(path, text, sizeof(text)), ") S ");
-}
-
 static bool put_to_sleep(struct watch *watch, struct sleeper *sleeper,
 			 void *(*fn)(void *))
 {
@@ -52,7 +42,7 @@ static bool put_to_sleep(struct watch *watch, struct sleeper *sleeper,
 
 	if (pthread_create(&sleeper->thread, NULL, fn, watch))
 		return fail("cannot start a thread");
-	while (!is_asleep(sleeper))
+	while (!thread_is_asleep(sleeper->tid))
 		if (!keep_waiting(&deadline))
 			return fail("a waiter does not sleep");
 	return true;

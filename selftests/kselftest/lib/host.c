@@ -9,6 +9,8 @@
 #include "sandbox.h"
 
 #define CLOCKSOURCE_DIR "/sys/devices/system/clocksource/clocksource0/"
+#define WAKEALARM "/sys/class/rtc/rtc0/wakealarm"
+#define POWER_STATE "/sys/power/state"
 #define CPU_ONLINE "/sys/devices/system/cpu/cpu%d/online"
 
 const char *lacks_consent(void)
@@ -106,6 +108,33 @@ bool step_wall_clock(int seconds)
 	now.tv_sec += seconds;
 	return !clock_settime(CLOCK_REALTIME, &now) ||
 	       fail("clock_settime: %m");
+}
+
+const char *lacks_suspend(void)
+{
+	const char *consent = getenv("RAWCLOCK_SUSPEND");
+	char text[64];
+
+	if (!consent || strcmp(consent, "1"))
+		return "suspends the machine; set RAWCLOCK_SUSPEND=1";
+	if (!strstr(read_text(POWER_STATE, text, sizeof(text)), "mem"))
+		return "this machine cannot suspend";
+	if (access(WAKEALARM, W_OK))
+		return "there is no alarm to wake the machine";
+	if (*read_text(WAKEALARM, text, sizeof(text)))
+		return "the wake alarm is in use";
+	return NULL;
+}
+
+/* Time asleep is real, so host_restore() must not take it off the wall clock. */
+bool host_suspend(struct host *host, const char *alarm)
+{
+	int64_t offset = wall_offset();
+	bool slept = write_text(WAKEALARM, alarm) &&
+		     write_text(POWER_STATE, "mem");
+
+	host->wall_offset += wall_offset() - offset;
+	return write_text(WAKEALARM, "0") && slept;
 }
 
 static bool can_go_offline(int cpu)

@@ -44,6 +44,10 @@ bool set_tai_offset(int seconds);
 /* Move CLOCK_REALTIME by about @seconds, with clock_settime(). */
 bool step_wall_clock(int seconds);
 
+/* Sleep until @alarm, such as "+5" for five seconds from now. */
+bool host_suspend(struct host *host, const char *alarm);
+const char *lacks_suspend(void);
+
 /* The highest online CPU that can go offline, CPU 0 aside, or -1. */
 int cpu_removable(void);
 bool cpu_set_online(int cpu, bool online);

@@ -3,34 +3,42 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 
 #include "check.h"
 #include "readers.h"
 
 #define READS_PER_ROUND 32
+#define MAX_READERS (2 * CPU_SETSIZE)
 
 struct reader {
 	pthread_t thread;
+	const struct rawclock *clock;
 	int cpu;
 	atomic_ulong rounds;
+	struct readers_tally tally;
 };
 
-static struct reader readers[CPU_SETSIZE];
+static struct reader readers[MAX_READERS];
 static int count;
-static const struct rawclock *shared_clock;
+static struct readers_tally tally;
 static _Atomic uint64_t newest;
 static atomic_bool stopping, failed;
 
-static bool raw_keeps_order(const struct rawclock *clock)
+static bool raw_keeps_order(struct reader *reader)
 {
 	uint64_t before = kernel_ns(CLOCK_MONOTONIC_RAW);
 	uint64_t seen = newest;
-	uint64_t ours = rawclock_now(clock);
+	uint64_t ours = rawclock_now(reader->clock);
 	uint64_t after = kernel_ns(CLOCK_MONOTONIC_RAW);
 
+	reader->tally.reads++;
 	if (!in_order("a reader", before, ours, after) ||
-	    !in_order("after another thread", seen, ours, UINT64_MAX))
+	    !in_order("after another thread", seen, ours, UINT64_MAX)) {
+		reader->tally.worst_ns =
+			ours > after ? ours - after : MAX(before, seen) - ours;
 		return false;
+	}
 	while (seen < ours &&
 	       !atomic_compare_exchange_weak(&newest, &seen, ours))
 		;
@@ -65,9 +73,9 @@ static bool sched_keeps_order(const struct rawclock *clock,
 
 static void *keep_reading(void *arg)
 {
-	const struct rawclock *clock = shared_clock;
-	struct stamp perf = { 0 }, ftrace = { 0 };
 	struct reader *reader = arg;
+	const struct rawclock *clock = reader->clock;
+	struct stamp perf = { 0 }, ftrace = { 0 };
 	bool good = true;
 
 	while (good && !stopping) {
@@ -75,7 +83,7 @@ static void *keep_reading(void *arg)
 		if (sched_getcpu() != reader->cpu)
 			pin_to_cpu(reader->cpu);
 		for (int i = 0; good && i < READS_PER_ROUND; i++)
-			good = raw_keeps_order(clock);
+			good = raw_keeps_order(reader);
 		good = good && snapshots_are_on_line(clock) &&
 		       sched_keeps_order(clock, RAWCLOCK_PERF, &perf) &&
 		       sched_keeps_order(clock, RAWCLOCK_FTRACE, &ftrace);
@@ -86,16 +94,18 @@ static void *keep_reading(void *arg)
 	return NULL;
 }
 
-static bool start_on(int cpu)
+static bool start_on(const struct rawclock *clock, int cpu)
 {
 	struct reader *reader = &readers[count];
 	pthread_attr_t attr;
 	cpu_set_t set;
 	int err;
 
+	if (count == MAX_READERS)
+		return fail("too many readers");
 	CPU_ZERO(&set);
 	CPU_SET(cpu, &set);
-	reader->cpu = cpu;
+	*reader = (struct reader){ .clock = clock, .cpu = cpu };
 	pthread_attr_init(&attr);
 	pthread_attr_setaffinity_np(&attr, sizeof(set), &set);
 	err = pthread_create(&reader->thread, &attr, keep_reading, reader);
@@ -112,20 +122,19 @@ bool readers_start(const struct rawclock *clock)
 
 	if (sched_getaffinity(0, sizeof(allowed), &allowed))
 		return fail("sched_getaffinity: %m");
-	shared_clock = clock;
 	stopping = false;
 	for (int cpu = 0; cpu < CPU_SETSIZE; cpu++)
-		if (CPU_ISSET(cpu, &allowed) && !start_on(cpu))
+		if (CPU_ISSET(cpu, &allowed) && !start_on(clock, cpu))
 			return false;
 	/* Order between threads takes two. */
-	if (count == 1 && !start_on(readers[0].cpu))
+	if (count == 1 && !start_on(clock, readers[0].cpu))
 		return false;
 	return readers_pass(1);
 }
 
 bool readers_pass(unsigned long rounds)
 {
-	unsigned long goals[CPU_SETSIZE];
+	unsigned long goals[MAX_READERS];
 	int total = count;
 
 	for (int i = 0; i < total; i++)
@@ -143,7 +152,17 @@ bool readers_pass(unsigned long rounds)
 bool readers_stop(void)
 {
 	stopping = true;
-	while (count)
-		pthread_join(readers[--count].thread, NULL);
+	while (count) {
+		struct reader *reader = &readers[--count];
+
+		pthread_join(reader->thread, NULL);
+		tally.reads += reader->tally.reads;
+		tally.worst_ns = MAX(tally.worst_ns, reader->tally.worst_ns);
+	}
 	return !failed;
+}
+
+struct readers_tally readers_tally(void)
+{
+	return tally;
 }

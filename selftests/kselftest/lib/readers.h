@@ -12,6 +12,7 @@
 
 #include "util.h"
 
+/* May be called again, for another handle, before readers_stop(). */
 bool readers_start(const struct rawclock *clock);
 
 /* Wait until each has made @rounds more rounds. False if any found a fault. */
@@ -19,5 +20,13 @@ bool readers_pass(unsigned long rounds);
 
 /* False if any found a fault. */
 bool readers_stop(void);
+
+/* Of all stopped readers: their reads, and how far the worst one was out. */
+struct readers_tally {
+	uint64_t reads;
+	uint64_t worst_ns;
+};
+
+struct readers_tally readers_tally(void);
 
 #endif /* RAWCLOCK_TEST_READERS_H */

@@ -69,6 +69,14 @@ bool pin_to_cpu(int cpu)
 	return !sched_setaffinity(0, sizeof(set), &set);
 }
 
+bool thread_is_asleep(int tid)
+{
+	char path[64], text[128];
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", tid);
+	return strstr(read_text(path, text, sizeof(text)), ") S ");
+}
+
 int wait_for_child(int pid)
 {
 	int status;

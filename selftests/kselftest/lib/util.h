@@ -37,6 +37,7 @@ char *read_text(const char *path, char *buf, size_t size);
 bool write_text(const char *path, const char *text);
 
 bool pin_to_cpu(int cpu);
+bool thread_is_asleep(int tid);
 
 /* Reap @pid. Its exit status, or 128 plus the signal that killed it. */
 int wait_for_child(int pid);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "generate.h"
 #include "harness.h"
 
 struct run {
@@ -32,11 +33,8 @@ const char *timeline_domain(const struct timeline *line,
 enum timeline_refusal timeline_convert(struct timeline *line, int64_t value,
 				       int64_t *result)
 {
-	__int128 unit = (__int128)1 << line->skew;
-	__int128 slope = unit + !!line->skew;
-	__int128 exact = line->inverse ? ((__int128)value - line->offset) *
-						 unit / slope :
-					 value * slope / unit + line->offset;
+	__int128 exact = (__int128)value + line->offset +
+			 (line->skew ? value >> line->skew : 0);
 
 	*result = (int64_t)exact;
 	return *result == exact ? TIMELINE_OK : TIMELINE_OUTSIDE;
@@ -45,14 +43,6 @@ enum timeline_refusal timeline_convert(struct timeline *line, int64_t value,
 const char *timeline_cause(const struct timeline *line)
 {
 	return "outside the line";
-}
-
-uint64_t next_random(uint64_t *state)
-{
-	*state ^= *state << 13;
-	*state ^= *state >> 7;
-	*state ^= *state << 17;
-	return *state;
 }
 
 static ssize_t on_read(void *context, void *data, size_t size)

@@ -13,7 +13,6 @@ struct timeline {
 	const char *domain[2];
 	int64_t offset;
 	int skew;
-	bool inverse; /* undo the line instead, to within a nanosecond */
 };
 
 struct bytes {
@@ -45,8 +44,5 @@ bool outcome_equal(const struct outcome *a, const struct outcome *b);
 
 /* Whether the two differ only within numbers. */
 bool same_but_numbers(struct bytes a, struct bytes b);
-
-/* The next number of the sequence that *@state, which is not 0, stands for. */
-uint64_t next_random(uint64_t *state);
 
 #endif /* HARNESS_H */

@@ -9,13 +9,13 @@
 #include "fuzz.h"
 
 static const struct trial trials[] = {
-	{ { { "raw", "realtime" }, 1798201146000000123, 11 } },
-	{ { { "realtime", "raw" }, -1798201146000000123 } },
-	{ { { "realtime", "tai" }, 37000000000 }, .coarse = 3 },
-	{ { { "perf", "nsys" }, -9000000001 }, .coarse = 6 },
-	{ { { "cycles", "raw" }, 7, 1 } },
-	{ { { "boottime", "cycles" }, INT64_MIN / 2, 2 } },
-	{ { { "raw", "raw" } } },
+	{ { { "raw", "realtime" }, 1798201146000000123, 11 }, .coarse = 0 },
+	{ { { "realtime", "raw" }, -1798201146000000123, 0 }, .coarse = 0 },
+	{ { { "realtime", "tai" }, 37000000000, 0 }, .coarse = 3 },
+	{ { { "perf", "nsys" }, -9000000001, 0 }, .coarse = 6 },
+	{ { { "cycles", "raw" }, 7, 1 }, .coarse = 0 },
+	{ { { "boottime", "cycles" }, INT64_MIN / 2, 2 }, .coarse = 0 },
+	{ { { "raw", "raw" }, 0, 0 }, .coarse = 0 },
 };
 
 static enum format named_format(void)

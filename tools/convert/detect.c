@@ -21,6 +21,13 @@ static enum format detect_tracer(struct span line, bool ticks,
 	return FORMAT_PERF;
 }
 
+static bool has_padded_task(struct span line, const struct match *match)
+{
+	return *line.start == ' ' && match->task_end &&
+	       match->task_end - line.start <= TASK_COLUMNS &&
+	       match->text.start - line.start > TASK_COLUMNS + PID_DIGITS;
+}
+
 enum format text_detect(struct span line, bool ticks)
 {
 	struct match plain, traced;
@@ -32,9 +39,7 @@ enum format text_detect(struct span line, bool ticks)
 		return FORMAT_PLAIN;
 
 	/* A log line that quotes a trace, or a number for a task's name? */
-	if (!plain_is_delimited(line, &plain) ||
-	    (*line.start == ' ' &&
-	     traced.task_end == line.start + TASK_COLUMNS))
+	if (!plain_is_delimited(line, &plain) || has_padded_task(line, &traced))
 		return tracer;
 	return plain.point || plain.text.end - plain.text.start > PID_DIGITS ?
 		       FORMAT_PLAIN :

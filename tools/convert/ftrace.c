@@ -63,7 +63,7 @@ bool ftrace_match(struct span line, struct match *match)
 		 * The first header is the real one, unless it is so short that
 		 * it fits in a task's name. Any later one is payload.
 		 */
-		if (drop_header(&rest) &&
+		if (drop_header(&rest) && can_be_task(rest) &&
 		    match->text.end - rest.end >= TASK_COLUMNS - 1) {
 			match->task_end = rest.end;
 			return true;

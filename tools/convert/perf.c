@@ -73,8 +73,13 @@ static bool follows_header(struct span line, struct match *match)
 	drop_time_of_day(&rest);
 	drop_misc(&rest);
 	drop_cpu(&rest);
-	match->task_end = drop_ids(&rest) ? rest.end : NULL;
-	return match->task_end || rest.end - line.start <= TASK_COLUMNS;
+	match->task_end = NULL;
+	/* Digits that end a padded name are no pid. */
+	if (*line.start == ' ' && rest.end - line.start == TASK_COLUMNS)
+		return true;
+	if (drop_ids(&rest))
+		match->task_end = rest.end;
+	return can_be_task(rest);
 }
 
 bool perf_match(struct span line, bool ticks, struct match *match)
@@ -97,7 +102,8 @@ bool perf_match(struct span line, bool ticks, struct match *match)
 /* Call chains, source lines and records without a time. */
 bool perf_is_filler(struct span line)
 {
-	return starts_with(line, "\t") || starts_with(line, "  ") ||
+	return starts_with(line, "\t") ||
+	       (starts_with(line, "  ") && !starts_with(line, "   ")) ||
 	       starts_with(line, "|") || starts_with(line, "PERF_RECORD_");
 }
 

@@ -10,7 +10,7 @@
 
 struct text {
 	struct stream *s;
-	bool seen_pid;
+	bool needs_pid;
 	bool seen_integer;
 	bool seen_seconds;
 	uint64_t strays; /* lines that have no timestamp, and no known reason */
@@ -86,10 +86,9 @@ static bool find_stamp(struct text *t, struct span line, struct match *match)
 		found = s->format == FORMAT_PERF &&
 			perf_match(line, s->from_ticks, match);
 	/* Where events have a pid, a line with none continues a payload. */
-	if (!found || (t->seen_pid && !match->task_end))
-		return false;
-	t->seen_pid = match->task_end;
-	return true;
+	if (found && !s->stamps)
+		t->needs_pid = match->task_end;
+	return found && (match->task_end || !t->needs_pid);
 }
 
 static int refuse_word(struct stream *s, struct span line, struct span word)

@@ -46,6 +46,9 @@ const char *perf_header_clock(struct span line);
  */
 bool next_stamp_word(struct span line, struct match *match);
 
+/* False if @text, from the start of a line, already holds another header. */
+bool can_be_task(struct span text);
+
 /* The format of @line, or FORMAT_AUTO if it has no timestamp. */
 enum format text_detect(struct span line, bool ticks);
 

@@ -1,0 +1,112 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Chrome trace JSON in rawclock convert.
+. selftests/convert/lib.sh
+
+# raw = 1790857026 s + ts - 1798201100.000000123 s, and every ts starts alike.
+mawk '{
+	sub(/1790857026000000000/, "0")
+	if (match($0, /"ts": 7344269[0-9.]+/)) {
+		ns = (substr($0, RSTART + 13, 6) substr($0, RSTART + 20, 3)) - 123
+		$0 = substr($0, 1, RSTART + 5) sprintf("195%06d.%03d", ns / 1000, ns % 1000) \
+			substr($0, RSTART + RLENGTH)
+	}
+	print
+}' "$samples/pytorch.json" | save_unended >pytorch.expected
+as_saved "real sample: pytorch" "$samples/pytorch.json" pytorch.expected --from realtime --to raw
+convert --from realtime --to tai "$samples/pytorch.json" | convert --from tai --to realtime >got
+tap_check "there and back gives the same bytes" cmp "$samples/pytorch.json" got
+
+base='"baseTimeNanoseconds":1798201100000000000'
+gives "Unix time keeps the base" "{$base,\"traceEvents\":[{\"ts\":5.001}]}" \
+	"{$base,\"traceEvents\":[{\"ts\":37000005.001}]}" --from realtime --to tai
+gives "the base after the events" \
+	"{\"traceEvents\":[{\"ts\":5.123}],\"x\":{\"baseTimeNanoseconds\":1},$base}" \
+	'{"traceEvents":[{"ts":5.000}],"x":{"baseTimeNanoseconds":1},"baseTimeNanoseconds":0}' \
+	--from realtime --to raw
+gives "no base" '{"traceEvents":[{"ts":5}]}' '{"traceEvents":[{"ts":1798201100000005.123}]}' --to realtime
+
+# More than is kept in memory, so that a pipe's copy goes to a file.
+long_trace() {
+	echo '{"traceEvents":['
+	seq -f "{\"ts\":%.0f.$1}," 1000000 7 2400000
+	echo "{}],$2}"
+}
+long_trace 123 "$base" >long.json
+long_trace 000 '"baseTimeNanoseconds":0' >long.expected
+# shellcheck disable=SC2002 # a pipe, not a file
+through() {
+	cat long.json | "$@" | convert --from realtime --to raw | cmp - long.expected
+}
+to_file() {
+	gzip -1 >long.gz && convert --from realtime --to raw long.gz | cmp - long.expected
+}
+mkdir spool
+export TMPDIR=spool
+tap_check "a late base on a pipe" through cat
+tap_check "a late base in gzip on a pipe" through gzip -1
+tap_check "a late base in a gzipped file" to_file <long.json
+tap_equal "no copy of the pipe is left" "$(ls -A spool)" ""
+no_room() {
+	export TMPDIR=missing
+	through cat
+}
+tap_refuses "nowhere to keep the pipe" 1 'cannot keep a copy in missing.*TMPDIR' no_room
+unset TMPDIR
+
+gives "an open list: metadata, nested keys, exponents, quotes" "$(cat "$samples/chrome-open-list.json")" \
+	'[{"ph":"M","ts":0,"name":"thread_name","args":{"name":"\\"ts\\":5"}},
+{"dur":1.5e3,"args":{"ts":1,"list":[{"ts":2,"dur":3}]},"ts":1007000000.000,"tts":4,"ph":"X"},
+{"ph":"X","ts":"1008000000.250","dur":-1},'
+gives "an open list with no comma" '[{"ts":1}' '[{"ts":1000000001.000}'
+gives "an empty list" '[]' '[]'
+gives "0 is a time in other events" '[{"ts":0,"ph":"i"}]' '[{"ts":1000000000.000,"ph":"i"}]'
+gives "exponents" '[{"ts":12345E-3},{"ts":0.00012e+6},{"ts":0e999999999999999999999}]' \
+	'[{"ts":1000000012.345},{"ts":1000000120.000},{"ts":1000000000.000}]'
+gives "an escaped key" '[{"\\u0074s":1}]' '[{"\\u0074s":1000000001.000}]'
+gives "comments" '/* "ts":1 */[{"ts":/* 2 */3} // 4\n]' '/* "ts":1 */[{"ts":/* 2 */1000000003.000} // 4\n]'
+gives "only events and samples change" \
+	'{"ts":1,"a":[{"ts":2}],"traceEvents":[{"ts":null}],"samples":[{"ts":3}],"b":[{"ts":4}]}' \
+	'{"ts":1,"a":[{"ts":2}],"traceEvents":[{"ts":null}],"samples":[{"ts":1000000003.000}],"b":[{"ts":4}]}'
+gives "a name that is not UTF-8" '[{"name":"\344","ts":1}]' '[{"name":"\344","ts":1000000001.000}]'
+gives "--precision us" '[{"ts":1.4,"dur":1.2}]' '[{"ts":1000000001,"dur":2}]' --precision us
+
+gives "dur follows the event's end, before or after ts" \
+	'[{"ts":1,"dur":260000000},{"dur":260000000,"ts":1}]' \
+	'[{"ts":1798201100000001.123,"dur":250000000.000},{"dur":250000000.000,"ts":1798201100000001.123}]' \
+	--to realtime
+gives "to ticks" '[{"ts":1.5,"dur":2}]' '[{"ts":3000,"dur":4000}]' --to cycles
+gives "from ticks" '[{"ts":3000,"dur":4000}]' '[{"ts":1.500,"dur":2.000}]' --from cycles --to raw
+
+warns "a double's digits" '[{"ts":1.1000000000000001}]' 'below a nanosecond'
+warns "an embedded trace" '{"traceEvents":[],"systemTraceEvents":"x"}' 'systemTraceEvents is copied'
+refuses "a base with the wrong --from" "{$base,\"traceEvents\":[{\"ts\":5}]}" 'warning: .*use --from realtime'
+
+refuses "outside the log" '[\n{"ts":1},\n{"ts":900000000}]' 'in:3: .*\(at byte 18\)'
+refuses "an end outside the log" '[{"ts":1,"dur":900000000}]' 'the end of this event'
+refuses "a step back within an event" '[{"ts":248000000,"dur":4000000}]' 'would be negative' --to realtime
+refuses "a fraction of a tick" '[{"ts":1.5}]' 'not a whole number of ticks' --from cycles
+refuses "too large" '[{"ts":1e400}]' "'1e400' is too large"
+refuses "a ts in words" '[{"ts":"soon"}]' "'soon' is not a number"
+refuses "a ts that is a list" '[{"ts":[1]}]' 'expected a number'
+refuses "two ts" '[{"ts":1,"ts":2}]' 'second ts'
+refuses "two bases" '{"baseTimeNanoseconds":0,"traceEvents":[],"baseTimeNanoseconds":1}' 'contradicts'
+refuses "an event that is no object" '[{},5]' 'expected an object'
+refuses "other JSON" '{"ts":1}' 'no list of traceEvents'
+refuses "bad syntax" '[{"ts":1},\n\n{"a":1,\nts:2}]' 'in:4: bad JSON'
+refuses "cut off in an event" '[{"ts":1},{"ts":2' 'cut off'
+refuses "cut off before the base" '{"traceEvents":[{"ts":1},' 'cut off'
+refuses "text after the end" '[{"ts":1}] 12' 'stray text'
+
+nested() {
+	echo "[{\"a\":$(repeat $(($1 - 2)) '[')$(repeat $(($1 - 2)) ']')}]" | convert
+}
+endless() {
+	{ printf %s "$1" && tr '\0' "$2" </dev/zero; } | convert
+}
+tap_check "128 levels" nested 128
+tap_refuses "129 levels" 1 'deeper than 128' nested 129
+tap_refuses "endless nesting" 1 'deeper than 128' endless '{"a":' '['
+tap_refuses "an endless string" 1 'longer than 4 MiB' endless '[{"a":"' x
+tap_refuses "an endless number" 1 'longer than 4 MiB' endless '{"a":' 1
+tap_done

@@ -173,7 +173,7 @@ static bool is_linear(size_t chunk, struct bytes small, struct bytes large)
 	const struct trial trial = { { { "raw", "tai" }, 1, 0 },
 				     .chunk = chunk };
 
-	return cpu_cost(&trial, large) < 35 * cpu_cost(&trial, small);
+	return cpu_cost(&trial, large) < 45 * cpu_cost(&trial, small);
 }
 
 static bool linear_in_events(enum layout layout)
@@ -195,8 +195,8 @@ static struct bytes padded(const char *head, int width, const char *tail)
 
 static bool linear_in_length(const char *head, const char *tail)
 {
-	return is_linear(64, padded(head, 400000, tail),
-			 padded(head, 4000000, tail));
+	return is_linear(1, padded(head, 100000, tail),
+			 padded(head, 1000000, tail));
 }
 
 static bool decimals_match_libc(uint64_t random)

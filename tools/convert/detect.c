@@ -13,9 +13,9 @@ static enum format detect_tracer(struct span line, bool ticks,
 
 	if (!perf_match(line, ticks, &perf))
 		return is_ftrace ? FORMAT_FTRACE : FORMAT_AUTO;
-	/* Each can be the other's payload; and "-1 [000]" is perf's. */
+	/* Both take ":-1    -1 [000]", which is how perf shows a lost task. */
 	if (is_ftrace &&
-	    (!perf.task_end || match->text.start < perf.text.start))
+	    (!perf.task_end || match->text.start != perf.text.start))
 		return FORMAT_FTRACE;
 	*match = perf;
 	return FORMAT_PERF;

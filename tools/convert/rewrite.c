@@ -79,18 +79,23 @@ static size_t measure_preamble(struct stream *s)
 	return index;
 }
 
-/* A log line may start with a bracket too. */
+/* A log line or a task's name may start with a bracket too. */
 static bool starts_json(struct stream *s, size_t index)
 {
-	int next;
+	bool list = is_at(s, index, "[");
 
 	if (is_at(s, index, "/*"))
 		return true;
-	if (!is_at(s, index, "{") && !is_at(s, index, "["))
+	if (!list && !is_at(s, index, "{"))
 		return false;
-	next = peek(s, skip_space(s, index + 1));
-	return next <= 0 ||
-	       strchr(is_at(s, index, "{") ? "\"}/" : "{]/", next) != NULL;
+	index = skip_space(s, index + 1);
+	if (is_at(s, index, list ? "{" : "\"") || is_at(s, index, "/*") ||
+	    is_at(s, index, "// "))
+		return true;
+	/* Else only an empty one is JSON. */
+	if (is_at(s, index, list ? "]" : "}"))
+		index = skip_space(s, index + 1);
+	return peek(s, index) < 0;
 }
 
 static int dispatch(struct stream *s)

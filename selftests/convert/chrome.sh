@@ -59,7 +59,7 @@ gives "an open list: metadata, nested keys, exponents, quotes" "$(cat "$samples/
 {"dur":1.5e3,"args":{"ts":1,"list":[{"ts":2,"dur":3}]},"ts":1007000000.000,"tts":4,"ph":"X"},
 {"ph":"X","ts":"1008000000.250","dur":-1},'
 gives "an open list with no comma" '[{"ts":1}' '[{"ts":1000000001.000}'
-gives "an empty list" '[]' '[]'
+warns "an empty list" '[]' 'nothing to convert'
 gives "0 is a time in other events" '[{"ts":0,"ph":"i"}]' '[{"ts":1000000000.000,"ph":"i"}]'
 gives "exponents" '[{"ts":12345E-3},{"ts":0.00012e+6},{"ts":0e999999999999999999999}]' \
 	'[{"ts":1000000012.345},{"ts":1000000120.000},{"ts":1000000000.000}]'

@@ -32,8 +32,6 @@ gives "seconds at the start of a line" "$(cat "$samples/plain-seconds.txt")" \
 gives "nanoseconds at the start of a line" "$(cat "$samples/plain-ns.txt")" \
 	'# time_ns event\n1007000000001 start\n1007250000000,comma,2\n  1008123456789: indented 1.5\n1010000000000'
 gives "Unix time keeps its last digit" '7.000000001 a\n' '1798201107.000000124 a\n' --to realtime
-gives "an empty input" '' ''
-gives "comments alone" '# tracer: nop\n#\n' '# tracer: nop\n#\n'
 gives "bytes that are not text" '1.5 a\n2.5 \377\0000\r\033\n' \
 	'1001.500000000 a\n1002.500000000 \377\0000\r\033\n'
 gives "files that were joined" '1.5 a\n\357\273\2772.5 b\n' \
@@ -74,6 +72,14 @@ tap_match "trace-cmd's boot clock is in nanoseconds" \
 # Warnings.
 warns "digits below a nanosecond" '1.5\n1.0000000005\n' '^[^:]*: in:2: warning: .*below a nanosecond'
 warns "lines with no timestamp" '1.5 a\nTraceback\n  here\n2.5 b\n' 'in:2: warning: no timestamp.*2 in all'
+warns "an empty input" '' 'in: warning: nothing to convert'
+warns "comments alone" '# tracer: nop\n#\n' 'nothing to convert'
+tap_equal "and they are copied" "$tap_stdout" "$(cat in)"
+warns "an event that is not understood" 'sh-1 [000] 7.000000: a\nsh-1\302\240[000] 8.000000: b ==> c\n' \
+	'in:2: warning: no timestamp'
+tap_equal "stacks and notes get no warning" \
+	"$(printf 'CPU 1 is empty\ncpus=2\nsh-1 [000] 7.000000: a\n => f\nCPU:0 [LOST 5 EVENTS]\n' |
+		convert 2>&1 >/dev/null)" ""
 warns "mixed units" '1.5\n2\n' 'in:2: warning: .*without decimals'
 warns "integers in ftrace" 'sh-1     [000] .....  32602631768: x\n' 'in:1: warning: .*use --from cycles'
 tap_refuses "perf's header names its own clock" 0 'warning: .*use --from perf' \

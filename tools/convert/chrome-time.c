@@ -3,6 +3,7 @@
 #include "chrome.h"
 
 #define OUT_OF_RANGE "gives a time out of range"
+#define UNIX_TIME_2001 1000000000000000000
 
 static bool is_unix_time(const struct stream *s, enum timeline_side side)
 {
@@ -14,7 +15,7 @@ int chrome_read_base(struct stream *s, struct span text, struct base *base)
 {
 	if (stamp_read(s, text, 0, &base->from))
 		return -1;
-	if (base->from && !is_unix_time(s, TIMELINE_FROM))
+	if (base->from >= UNIX_TIME_2001 && !is_unix_time(s, TIMELINE_FROM))
 		stamp_doubt_clock(s, text.start, "baseTimeNanoseconds suggests",
 				  "realtime");
 	/*

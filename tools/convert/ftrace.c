@@ -74,9 +74,13 @@ bool ftrace_match(struct span line, struct match *match)
 
 bool ftrace_is_filler(struct span line)
 {
-	line.start = skip_blanks(line.start, line.end);
+	size_t length = line.end - line.start;
+
 	/* A stack, a switch of tasks in function_graph, notes about CPUs. */
-	return memmem(line.start, line.end - line.start, "=> ", 3) ||
-	       starts_with(line, "-----") || starts_with(line, "cpus=") ||
-	       starts_with(line, "CPU") || starts_with(line, "version = ");
+	return starts_with(line, "=> ") ||
+	       memmem(line.start, length, " => ", 4) ||
+	       starts_with(line, " -----") || starts_with(line, "cpus=") ||
+	       starts_with(line, "version = ") || starts_with(line, "CPU:") ||
+	       (starts_with(line, "CPU ") &&
+		memmem(line.start, length, " is empty", 9));
 }

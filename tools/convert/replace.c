@@ -127,8 +127,9 @@ int replace_commit(int fd)
 {
 	char self[64];
 
-	/* A full disk may show only now. */
-	if (fsync(fd) && errno != EINVAL)
+	/* A full disk may show only now, and a crash must not cost both files. */
+	if (close(dup(fd)) ||
+	    (!access(target, F_OK) && fsync(fd) && errno != EINVAL))
 		return -1;
 	if (!named) {
 		named = 1;

@@ -134,6 +134,9 @@ int rewrite(const struct rewrite_job *job)
 	s->end = s->window;
 
 	status = dispatch(s);
+	/* Often the sign that the program before us in a pipe has failed. */
+	if (!status && !s->stamps)
+		job->report(job->context, 0, "warning: nothing to convert");
 	if ((!status || s->stamps) && stream_flush(s))
 		status = -1;
 	free(s);

@@ -51,6 +51,7 @@ TEST_F(file, read_gives_a_flagged_copy)
 	EXPECT_EQ(0, live.header.flags & RAWCLOCK_HEADER_COPY);
 
 	live.header.flags |= RAWCLOCK_HEADER_COPY;
+	live.header.asked = sizeof(copy);
 	EXPECT_EQ(0, memcmp(&live.header, &copy.header, sizeof(live.header)));
 	EXPECT_EQ(0, memcmp(&live.line, &copy.line, sizeof(live.line)));
 }

@@ -1,0 +1,55 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The QEMU command line for each kind of guest. No guest has a network.
+# shellcheck shell=bash disable=SC2154 # selftests/guest/run sets the variables
+
+# machine KERNEL INITRD CMDLINE CPUS MIB CONSOLE OUTPUT VERDICT: set the array qemu.
+machine() {
+	qemu=(-nodefaults -no-user-config -nic none -display none -no-reboot
+		-kernel "$1" -initrd "$2" -smp "$4" -m "$5"
+		-append "panic=-1 oops=panic panic_on_warn=1 printk.time=1 $3"
+		-chardev "file,id=console,path=${6//,/,,}"
+		-chardev "file,id=output,path=${7//,/,,}"
+		-chardev "file,id=verdict,path=${8//,/,,}" -serial chardev:console)
+
+	if [ "$arch" = arm64 ]; then
+		qemu=(qemu-system-aarch64 -M virt "${qemu[@]}"
+			-device "pci-serial,chardev=output"
+			-device "pci-serial,chardev=verdict")
+	else
+		qemu=(qemu-system-x86_64 "${qemu[@]}"
+			-serial chardev:output -serial chardev:verdict)
+	fi
+}
+
+# Always emulated, so that a test means the same on every machine.
+emulated_machine() {
+	# gVisor cannot run with five levels of page tables.
+	local cpu=max,la57=off
+
+	[ "$arch" = amd64 ] || cpu=neoverse-n1
+	machine "$@" "$dir"/{console.log,output.pipe,verdict}
+	qemu+=(-accel "tcg,thread=multi" -cpu "$cpu")
+}
+
+# The emulator offers AMD's virtualization, so an outer guest can run real KVM.
+nested_machine() {
+	local outer file
+
+	machine /vmlinuz /initrd "$cmdline loglevel=5 $append" "$cpus" "$memory" \
+		/dev/ttyS{0,1,2}
+	outer=$("$fetch" kernel 6.12-cloud amd64)
+	root_create "$here/init-hypervisor"
+	modules=$outer/modules root_add_kernel_module kvm-amd
+	root_add qemu-system-x86_64:/usr/bin/qemu-system-x86_64
+	for file in seabios/bios-256k.bin qemu/{kvmvapic,linuxboot_dma}.bin; do
+		root_add "/usr/share/$file"
+	done
+	root_add "$kernel:/vmlinuz"
+	mv "$dir/initrd" "$root/initrd"
+	echo "set -- $(quote "${qemu[@]}" -accel kvm -cpu "$nested_cpu")" \
+		>"$root/etc/guest"
+	root_pack "$dir/initrd"
+
+	emulated_machine "$outer/vmlinuz" "$dir/initrd" "$cmdline loglevel=5" 1 \
+		$((memory + 512 + 2 * $(stat -c %s "$dir/initrd") / 1048576))
+}

@@ -1,0 +1,50 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# `make test` and its relatives; docs/testing.md lists the variables that a
+# suite adds itself to. Some are set after this file, so only recipes use them.
+
+INSTALL_PACKAGES := selftests/setup/install-packages
+FETCH := selftests/setup/fetch
+
+BUILD_PACKAGES += gcc libc6-dev binutils libsqlite3-dev libyajl-dev zlib1g-dev
+# To fetch kernels, build modules for them, and boot them.
+GUEST_PACKAGES := cpio gcc-12 kmod libelf1 qemu-system-x86 xz-utils
+ARM64_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm
+TEST_PACKAGES += $(BUILD_PACKAGES) $(GUEST_PACKAGES)
+FULL_PACKAGES += $(ARM64_PACKAGES)
+
+# Whatever uses these needs "| $(KERNEL_SOURCE)" among its prerequisites.
+KERNEL_SOURCE ?= $(BUILD)/linux
+KSELFTEST_DIR = $(KERNEL_SOURCE)/tools/testing/selftests
+KSELFTEST_CFLAGS = -isystem $(KSELFTEST_DIR)
+CHECKPATCH = $(KERNEL_SOURCE)/scripts/checkpatch.pl
+
+$(BUILD)/linux:
+	$(call say,FETCH) dir=$$($(FETCH) source) && ln -sfn "$$dir" $@
+
+# A second make, so that nothing is compiled before the packages are there.
+SUBMAKE = $(MAKE) --no-print-directory \
+	$(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+only = $(if $(ONLY),$(foreach suite,$(1),$(if $(strip \
+	$(foreach word,$(ONLY),$(findstring $(word),$(suite)))),$(suite))),$(1))
+run_suites = $(if $(strip $(call only,$(1))), \
+	BUILD=$(BUILD) KERNEL_SOURCE=$(KERNEL_SOURCE) selftests/run $(call only,$(1)), \
+	echo "No suite matches ONLY=$(ONLY); there are: $(strip $(1))" >&2; exit 2)
+
+.PHONY: test test-native test-full test-programs full-programs
+
+test-programs:
+	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
+	@+$(SUBMAKE) all $(TEST_PROGRAMS) -s
+
+full-programs: test-programs
+	@$(INSTALL_PACKAGES) $(FULL_PACKAGES)
+	@+$(SUBMAKE) all $(FULL_PROGRAMS) -s
+
+test: test-programs ## run the tests, natively and in guests; ONLY=WORD picks suites
+	@$(call run_suites,$(NATIVE_TESTS) $(GUEST_TESTS))
+
+test-native: test-programs ## run the tests that need no guest
+	@$(call run_suites,$(NATIVE_TESTS))
+
+test-full: full-programs ## run those and the slow ones: every kernel, sanitizers
+	@$(call run_suites,$(NATIVE_TESTS) $(GUEST_TESTS) $(FULL_TESTS))

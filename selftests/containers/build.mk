@@ -2,9 +2,46 @@
 # Tests and the benchmark of the shim, natively and in containers.
 
 CONTAINERS := $(BUILD)/selftests/containers
+TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
 
+NATIVE_TESTS += selftests/containers/shim
+GUEST_TESTS += selftests/containers/guest
+FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys)
+TEST_PROGRAMS += $(MKPAGE) $(TIMER_TESTS) \
+	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so)
+FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so
+FULL_PACKAGES += sqlite3
+TEST_PACKAGES += runsc runc podman conmon musl-tools libjemalloc2 libfaketime \
+	python3-minimal
 BENCHES += selftests/containers/bench
-selftests/containers/bench: | $(CONTAINERS)/bench-shim $(MKPAGE)
+
+# What demo-table needs in its guest.
+DEMO_FILES := $(COMMAND) $(SHIM) $(CONTAINERS)/reader
+
+.PHONY: selftests/containers/bench containers-arm64
+selftests/containers/bench: $(CONTAINERS)/bench-shim $(MKPAGE)
+	@:
 
 $(CONTAINERS)/bench-shim: %: %.o $(BENCH_HARNESS) $(LIB_STATIC)
 	$(LINK) -ldl
+
+$(CONTAINERS)/reader $(CONTAINERS)/early: %: %.o
+	$(LINK) -pthread
+
+$(CONTAINERS)/neighbour.o $(CONTAINERS)/witness.o: TARGET_CFLAGS := -fPIC
+$(CONTAINERS)/%.so: $(CONTAINERS)/%.o
+	$(LINK) -shared
+
+# musl-gcc does not look where the kernel's headers are.
+$(CONTAINERS)/reader-musl: selftests/containers/reader.c
+	$(call say,CC) musl-gcc -D_GNU_SOURCE -O2 -idirafter /usr/include \
+		-idirafter /usr/include/$(MACHINE) -o $@ $<
+
+$(TIMER_TESTS): | $(BUILD)/linux
+	$(call say,CC) $(CC) -O2 -w -I$(KERNEL_SOURCE)/include -o $@ \
+		$(KSELFTEST_DIR)/timers/$(@F).c
+
+containers-arm64:
+	+$(MAKE) CC=aarch64-linux-gnu-gcc BUILD=$(CONTAINERS)/arm64 \
+		$(patsubst $(BUILD)/%,$(CONTAINERS)/arm64/%, \
+		$(COMMAND) $(SHIM) $(CONTAINERS)/reader $(CONTAINERS)/early)

@@ -96,11 +96,22 @@ static const char *obstacle(char path[PATH_MAX])
 	return NULL;
 }
 
-static void warn_if_out_of_reach(const char *name)
+/* We are static too, but these verbs hand the shim on to a dynamic program. */
+static bool hands_shim_on(char **argv)
+{
+	return !strcmp(basename(argv[0]), "rawclock") && argv[1] &&
+	       (!strcmp(argv[1], "check") || !strcmp(argv[1], "run") ||
+		!strcmp(argv[1], "record"));
+}
+
+static void warn_if_out_of_reach(char **argv)
 {
 	char path[PATH_MAX];
-	const char *why = search_path(name, path) ? obstacle(path) : NULL;
+	const char *why;
 
+	if (hands_shim_on(argv) || !search_path(argv[0], path))
+		return;
+	why = obstacle(path);
 	if (why)
 		cli_warn(
 			"warning: %s %s, so it is out of the shim's reach and keeps its local raw clock",
@@ -176,7 +187,7 @@ int verb_run(int argc, char **argv)
 
 	if (require_page() || add_shim())
 		return EXIT_FAILURE;
-	warn_if_out_of_reach(argv[0]);
+	warn_if_out_of_reach(argv);
 	execvp(argv[0], argv);
 	error = errno;
 	cli_warn("cannot run %s: %s", argv[0], strerror(error));

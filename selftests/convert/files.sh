@@ -64,7 +64,9 @@ ln -s loop out/loop
 tap_refuses "a loop of links" 1 'Too many levels' convert one -o out/loop
 echo old >out/a
 convert one -o /dev/stdout >>out/a
-holds "-o /dev/stdout appends" out/a "old
+convert one -o /dev/fd/3 3>>out/a
+holds "a descriptor's file is not replaced" out/a "old
+$good
 $good"
 
 mkfifo pipe results

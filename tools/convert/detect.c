@@ -11,7 +11,9 @@ static enum format detect_tracer(struct span line, bool ticks,
 	bool is_ftrace = ftrace_match(line, match) && match->task_end;
 	struct match perf;
 
-	if (!perf_match(line, ticks, &perf))
+	/* With neither a pid nor padding, it could be any title or remark. */
+	if (!perf_match(line, ticks, &perf) ||
+	    (!perf.task_end && *line.start != ' '))
 		return is_ftrace ? FORMAT_FTRACE : FORMAT_AUTO;
 	/* Both take ":-1    -1 [000]", which is how perf shows a lost task. */
 	if (is_ftrace &&

@@ -2,6 +2,7 @@
 /* Where results go: standard output, a device or a file, gzipped or not. */
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,11 +27,17 @@ static int fail(const struct output *out)
 	return -1;
 }
 
-/* /dev/stdout may lead to a file that the shell opened to append. */
 bool output_is_standard(const char *path)
 {
-	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout") ||
-	       !strcmp(path, "/dev/fd/1");
+	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
+/* Whoever opened it expects the results there, not in a file of its name. */
+static bool names_descriptor(const char *path)
+{
+	return !fnmatch("/dev/fd/*", path, 0) ||
+	       !fnmatch("/dev/std*", path, 0) ||
+	       !fnmatch("/proc/*/fd/*", path, 0);
 }
 
 static int attach(struct output *out, const char *path)
@@ -44,8 +51,10 @@ static int attach(struct output *out, const char *path)
 		return out->fd < 0 ? -1 : 0;
 	}
 	out->name = path;
-	out->replacing = stat(path, &status) || S_ISREG(status.st_mode);
-	out->fd = out->replacing ? replace_begin(path) : open(path, O_WRONLY);
+	out->replacing = !names_descriptor(path) &&
+			 (stat(path, &status) || S_ISREG(status.st_mode));
+	out->fd = out->replacing ? replace_begin(path) :
+				   open(path, O_WRONLY | O_APPEND);
 	if (out->fd < 0)
 		return -1;
 	suffix = strrchr(path, '.');

@@ -55,7 +55,7 @@ $(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = -lyajl
 $(FUZZ)/plain.seeds: $(wildcard selftests/convert/samples/plain*)
 $(FUZZ)/ftrace.seeds: $(wildcard selftests/convert/samples/*trace*.txt)
 $(FUZZ)/perf.seeds: $(wildcard selftests/convert/samples/perf*)
-$(FUZZ)/chrome.seeds: $(wildcard selftests/convert/samples/*.json)
+$(FUZZ)/chrome.seeds: $(wildcard selftests/convert/samples/chrome*)
 
 FUZZERS += page
 $(FUZZ)/page.fuzzer: $(call fuzz_objects,selftests/fuzz/page.c $(LIB_SOURCES))

@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The stress tests and the soak.
+
+STRESS := $(BUILD)/selftests/stress/stress
+# The kselftests' helpers, which their own Makefile builds with other flags.
+STRESS_HELPERS := $(patsubst %,$(BUILD)/selftests/stress/lib/%.o, \
+	check frozen host module readers sandbox util)
+# To build the sanitizer kernel.
+STRESS_PACKAGES := bc bison flex libelf-dev
+
+FULL_PACKAGES += $(STRESS_PACKAGES)
+FULL_PROGRAMS += $(STRESS)
+FULL_TESTS += selftests/stress/run selftests/stress/soak
+
+$(BUILD)/selftests/stress/lib/%.o: selftests/kselftest/lib/%.c
+	$(COMPILE)
+
+$(STRESS): $(call objects,$(wildcard selftests/stress/*.c)) $(STRESS_HELPERS) \
+		$(LIB_STATIC)
+	$(LINK) -pthread
+
+.PHONY: stress soak
+
+stress: ## stress the module on a kernel with sanitizers, which it builds once
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(GUEST_PACKAGES) $(STRESS_PACKAGES)
+	@+$(SUBMAKE) -s $(STRESS)
+	@BUILD=$(BUILD) selftests/run selftests/stress/run
+
+soak: ## read under clock disturbances for SOAK_SECONDS (60), in a guest
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(GUEST_PACKAGES)
+	@+$(SUBMAKE) -s $(STRESS)
+	@BUILD=$(BUILD) selftests/run selftests/stress/soak

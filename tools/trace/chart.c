@@ -54,17 +54,19 @@ static void put_text(FILE *out, const char *text)
 	}
 }
 
-/* Print @ns in the unit that suits @size. */
-static void put_duration(FILE *out, double ns, double size)
+/* @ns in the unit that suits @size. The text lasts until the next call. */
+static const char *duration(double ns, double size)
 {
 	static const char *const units[] = { "ns", "\u00B5s", "ms", "s" };
+	static char text[32];
 	size_t unit = 0;
 
 	for (; fabs(size) >= 1000 && unit + 1 < ARRAY_SIZE(units); unit++) {
 		size /= 1000;
 		ns /= 1000;
 	}
-	fprintf(out, ns ? "%+.6g %s" : "0", ns, units[unit]);
+	snprintf(text, sizeof(text), "%+.6g %s", ns, units[unit]);
+	return ns ? text : "0";
 }
 
 /* 1, 2 or 5 times a power of ten, for at most @ticks steps in @range. */
@@ -119,10 +121,9 @@ static void draw_grid(FILE *out, const struct scale *scale)
 
 		fprintf(out, "<path class='grid' d='M%d %.1fh%d'/>", LEFT, y,
 			PLOT_WIDTH);
-		fprintf(out, "<text class='end' x='%d' y='%.1f'>", LEFT - 6,
-			y + 4);
-		put_duration(out, i * step, fmax(scale->high, -scale->low));
-		fputs("</text>\n", out);
+		fprintf(out, "<text class='end' x='%d' y='%.1f'>%s</text>\n",
+			LEFT - 6, y + 4,
+			duration(i * step, fmax(scale->high, -scale->low)));
 	}
 }
 
@@ -182,7 +183,9 @@ static void draw_labels(FILE *out, const struct chart *chart)
 			mark_class[kind]);
 	for (size_t i = 0; i < chart->mark_count; i++) {
 		const struct mark *mark = &chart->marks[i];
-		size_t chars = strlen(mark->what) + (mark->size ? 11 : 1);
+		const char *size =
+			mark->size ? duration(mark->size, mark->size) : "";
+		size_t chars = strlen(mark->what) + strlen(size) + 2;
 		double width = (double)chars * CHAR_WIDTH;
 		double x = fmin(x_of(chart, mark->time), WIDTH - width);
 
@@ -192,11 +195,7 @@ static void draw_labels(FILE *out, const struct chart *chart)
 		fprintf(out, "<text class='%s' x='%.1f' y='%d'>",
 			mark_class[mark->kind], x, 54 + 16 * mark->kind);
 		put_text(out, mark->what);
-		if (mark->size) {
-			fputc(' ', out);
-			put_duration(out, mark->size, mark->size);
-		}
-		fputs("</text>\n", out);
+		fprintf(out, " %s</text>\n", size);
 	}
 }
 

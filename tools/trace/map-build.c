@@ -137,6 +137,31 @@ static void note_sleep(struct map *map, const struct span *span)
 	map->asleep = asleep;
 }
 
+/* Whether a scheduler clock ran on unbroken, from the edge to @low. */
+static bool runs_on(const struct map *map, wide_t low)
+{
+	return AXIS_BIT(map->from) & AXES_SCHED &&
+	       map->hole == TIMELINE_SKIPPED && low != map->edge &&
+	       wide_abs(low - map->edge) < SCHED_JOINT_NS;
+}
+
+/* Add @span so that it starts at the edge: bridge a gap, or trim an overlap. */
+static void add_joined(struct map *map, const struct span *span, wide_t low,
+		       wide_t high)
+{
+	struct span joint = *span;
+
+	joint.own[map->from].ns += wide_abs(low - map->edge);
+	if (low < map->edge) {
+		add_shown(map, &joint, map->edge, high);
+	} else {
+		joint.end[map->to] = joint.start[map->to];
+		add_shown(map, &joint, map->edge, low);
+		add_shown(map, span, low, high);
+	}
+	map->edge = wide_max(map->edge, high);
+}
+
 void map_add(struct map *map, const struct span *span)
 {
 	bool cycles = map->from == AXIS_CYCLES;
@@ -154,6 +179,10 @@ void map_add(struct map *map, const struct span *span)
 		       span->start[map->from];
 	high = cycles ? cycles_at(span, span->end[RAWCLOCK_RAW]) :
 			span->end[map->from];
+	if (map->started && runs_on(map, low)) {
+		add_joined(map, span, low, high);
+		return;
+	}
 	if (map->started)
 		push_refusal(&map->holes, map->edge, low, map->hole);
 	map->started = true;

@@ -8,9 +8,6 @@
 /* A line's anchor is at most a tick older than the update that brought it. */
 #define BIRTH_SLACK_NS 20000000
 
-/* Without a suspend, a scheduler clock that moves by more than this jumped. */
-#define SCHED_JOINT_NS 1000000
-
 struct walk {
 	struct infile *in;
 	const struct span_sink *sink;
@@ -91,40 +88,19 @@ static void set_sched_straight(struct span *span, const struct interval *in,
 		span->axes &= ~AXIS_BIT(axis);
 }
 
-static bool has_slept(const struct interval *in)
-{
-	return offset_of(&in->a->snapshot, RAWCLOCK_BOOTTIME,
-			 RAWCLOCK_MONOTONIC) != offset_of(&in->b->snapshot,
-							  RAWCLOCK_BOOTTIME,
-							  RAWCLOCK_MONOTONIC);
-}
-
 /* A new generation: each side follows its own sample, at raw's slope. */
 static void set_sched_broken(struct span *span, const struct interval *in,
 			     int axis)
 {
-	wide_t from = span->start[RAWCLOCK_RAW], to = span->end[RAWCLOCK_RAW];
-	bool before = from < in->birth;
-	const struct rawclock_snapshot *near =
-		&(before ? in->a : in->b)->snapshot;
-	const struct rawclock_snapshot *far =
-		&(before ? in->b : in->a)->snapshot;
-	wide_t lead = offset_of(near, axis, RAWCLOCK_RAW);
-	wide_t joint = offset_of(far, axis, RAWCLOCK_RAW) - lead;
-	wide_t at = near->ns[RAWCLOCK_RAW], reach = wide_abs(in->birth - at);
-	bool yields = near->sched_error == far->sched_error ?
-			      !before :
-			      near->sched_error > far->sched_error;
+	bool before = span->start[RAWCLOCK_RAW] < in->birth;
+	const struct sample *near = before ? in->a : in->b;
+	wide_t lead = offset_of(&near->snapshot, axis, RAWCLOCK_RAW);
 
-	/* The clock ran on unbroken, so the less certain side bends to meet. */
-	if (!yields || has_slept(in) || wide_abs(joint) > SCHED_JOINT_NS ||
-	    wide_abs(joint) > reach / 2)
-		joint = 0;
-	span->start[axis] =
-		from + lead + share(joint, wide_abs(from - at), reach);
-	span->end[axis] = to + lead + share(joint, wide_abs(to - at), reach);
-	span->own[axis] = sched_bound(near, reach);
-	span->own[axis].ns += wide_abs(joint);
+	span->start[axis] = span->start[RAWCLOCK_RAW] + lead;
+	span->end[axis] = span->end[RAWCLOCK_RAW] + lead;
+	span->own[axis] =
+		sched_bound(&near->snapshot,
+			    before ? in->birth - in->from : in->to - in->birth);
 	if (before && in->hidden_steps)
 		span->axes &= ~AXIS_BIT(axis);
 }
@@ -212,7 +188,7 @@ static void take_sample(void *context, const struct sample *last,
 	if (in.hidden_steps && !walk->warned && !walk->in->quiet) {
 		cli_warn(
 			"warning: %s: byte %" PRIu64 ": %" PRIu64
-			" steps since the snapshot before, more than the log resolves; what the wall clock showed between them is unknown",
+			" steps since the snapshot before, more than the log resolves; what the clocks showed between them is unknown",
 			walk->in->name, next->offset, (uint64_t)in.steps);
 		walk->warned = true;
 	}

@@ -36,6 +36,9 @@ enum {
 	(AXES_STEPPED | AXIS_BIT(RAWCLOCK_MONOTONIC) | AXIS_BIT(AXIS_GO) | \
 	 AXIS_BIT(AXIS_NSYS))
 
+/* Raw loses a little at a switch; a scheduler clock that moves more jumped. */
+#define SCHED_JOINT_NS 1000000
+
 /* The main cause of an error bound. */
 enum doubt {
 	DOUBT_DISTANCE,

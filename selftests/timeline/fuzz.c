@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Fuzz the readers of clock logs and Go traces, and the model behind them. */
+#include <string.h>
+#include <zlib.h>
+
+#include "../../tools/trace/map.h"
+#include "../fuzz/fuzz.h"
+
+#define HEADER 16
+#define FRAME 4
+#define PROBES 8
+
+static struct map maps[] = {
+	{ .from = RAWCLOCK_REALTIME, .to = RAWCLOCK_RAW },
+	{ .from = RAWCLOCK_PERF, .to = RAWCLOCK_BOOTTIME },
+	{ .from = AXIS_CYCLES, .to = RAWCLOCK_RAW },
+	{ .from = RAWCLOCK_RAW, .to = AXIS_CYCLES },
+	{ .from = AXIS_GO, .to = RAWCLOCK_REALTIME },
+	{ .from = RAWCLOCK_REALTIME, .to = AXIS_GO },
+};
+
+#define MAPS (sizeof(maps) / sizeof(*maps))
+
+static void take_span(void *context, const struct span *span)
+{
+	for (size_t i = 0; i < MAPS; i++)
+		map_add(&maps[i], span);
+}
+
+static void probe(const struct map *map, int64_t value)
+{
+	struct window window;
+	struct segment segment = map_find(map, value, &window);
+	int64_t result;
+
+	if (segment.refusal)
+		return;
+	fuzz_require(window_holds(&window, value), "a window misses its value");
+	result = window_apply(&window, value);
+	fuzz_require(map->from == AXIS_CYCLES || map->to == AXIS_CYCLES ||
+			     (segment.to_low <= result &&
+			      result <= segment.to_high),
+		     "a result lies outside its segment");
+}
+
+static void use_map(struct map *map)
+{
+	map_finish(map);
+	for (size_t i = 0; i < map->shown.count && i < PROBES; i++) {
+		probe(map, map->shown.items[i].low);
+		probe(map, map->shown.items[i].high - 1);
+		probe(map, map->shown.items[i].high);
+	}
+	map_clear(map);
+}
+
+/* Repair frames, links and checksums, or no mutation would get past them. */
+static void reseal(uint8_t *data, size_t size)
+{
+	uint32_t link = 0, crc;
+
+	for (size_t at = HEADER, end; at + FRAME <= size;
+	     at = end + sizeof(crc)) {
+		uint8_t *record = data + at;
+
+		end = at + FRAME + (record[1] | record[2] << 8);
+		record[3] = 0xff ^ record[0] ^ record[1] ^ record[2];
+		if (end + sizeof(crc) > size)
+			return;
+		if (*record == RAWCLOCK_LOG_SNAPSHOT)
+			memcpy(record + FRAME, &link, sizeof(link));
+		crc = htole32(crc32(0, record, end - at));
+		memcpy(data + end, &crc, sizeof(crc));
+		if (*record == RAWCLOCK_LOG_SYNC)
+			link = crc;
+	}
+}
+
+static void read_bytes(uint8_t *data, size_t size)
+{
+	struct infile in = { .file = fmemopen(data, size, "r"), .name = "" };
+	const struct span_sink sink = { take_span, NULL };
+	struct go_trace trace;
+
+	if (!go_detect(&in)) {
+		spans_of_log(&in, &sink);
+	} else if (!go_read(&in, &trace)) {
+		spans_of_go(&trace, &sink);
+		free(trace.generations);
+	}
+	fclose(in.file);
+	for (size_t i = 0; i < MAPS; i++)
+		use_map(&maps[i]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	uint8_t *copy;
+
+	if (!size)
+		return 0;
+	copy = malloc(size);
+	fuzz_require(!!copy, "out of memory");
+	memcpy(copy, data, size);
+	read_bytes(copy, size);
+	if (*copy == (uint8_t)RAWCLOCK_LOG_MAGIC[0]) {
+		reseal(copy, size);
+		read_bytes(copy, size);
+	}
+	free(copy);
+	return 0;
+}

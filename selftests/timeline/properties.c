@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What holds for every history, on seeded random ones; and how costs grow. */
+#include <malloc.h>
+#include <time.h>
+
+#include <kselftest_harness.h>
+
+#include "../../tools/trace/timeline.h"
+#include "sim.h"
+
+#define HISTORIES 150
+#define ACTIONS 120
+#define SWEEP 2000
+#define DAY_SECONDS 86400
+
+static struct sim sim;
+
+static int pick(int low, int high)
+{
+	return low + rand_r(&sim.seed) % (high - low + 1);
+}
+
+/* With @wild, also what makes times ambiguous, and events that no snapshot follows. */
+static void act(bool wild)
+{
+	static const char *const counters[] = { "tsc", "arm", "hpet" };
+
+	switch (pick(0, wild ? 11 : 7)) {
+	case 0 ... 2:
+		sim_word(&sim, "slew", pick(-500, 500));
+		break;
+	case 3:
+		sim_word(&sim, "step", pick(1, 5000));
+		break;
+	case 4:
+		sim_word(&sim, "sleep", pick(1, 5000));
+		break;
+	case 8:
+		sim_word(&sim, pick(0, 3) ? "step" : "tai", -pick(1, 2000));
+		break;
+	case 9:
+		sim_word(&sim, "restart", pick(1, 5000));
+		break;
+	case 10:
+		sim_word(&sim, counters[pick(0, 2)], 0);
+		break;
+	case 11:
+		sim_word(&sim, "slew", pick(-100000, 100000));
+		break;
+	default:
+		break;
+	}
+}
+
+static void make_history(unsigned int seed, bool wild)
+{
+	sim_start(&sim, seed);
+	sim_script(&sim, "snap");
+	for (int i = 0; i < ACTIONS; i++) {
+		for (int half = 0; half < 2; half++) {
+			sim_word(&sim, "run", pick(1, 250));
+			sim_word(&sim, "mark", 0);
+			sim_word(&sim, "run", pick(1, 250));
+			if (!half)
+				act(wild);
+		}
+		if (!wild || pick(0, 2))
+			sim_word(&sim, "snap", 0);
+	}
+	sim_script(&sim, "snap");
+}
+
+static struct timeline *open_pair(int from, int to)
+{
+	struct timeline *timeline;
+
+	if (timeline_open(&timeline, sim.path, sim_names[from], sim_names[to]))
+		abort();
+	return timeline;
+}
+
+/* A wall time that only a step which the log missed could have shown. */
+static bool is_beyond_the_log(int from, const int64_t *mark)
+{
+	struct timeline *back;
+	int64_t value;
+	bool beyond;
+
+	if (from == RAWCLOCK_RAW)
+		return false;
+	back = open_pair(RAWCLOCK_RAW, from);
+	beyond = timeline_convert(back, mark[RAWCLOCK_RAW], &value) ==
+		 TIMELINE_UNRESOLVED;
+	timeline_close(back);
+	return beyond;
+}
+
+TEST(a_result_is_within_its_bound_or_refused)
+{
+	int converted = 0, refused = 0;
+
+	ASSERT_NE(NULL, freopen("/dev/null", "w", stderr));
+	for (int seed = 0; seed < HISTORIES; seed++) {
+		make_history(seed, true);
+		for (int i = 0; i < sim.mark_count; i += 3) {
+			int from = pick(0, SIM_CYCLES);
+			int to = pick(0, RAWCLOCK_FTRACE);
+			struct timeline *timeline = open_pair(from, to);
+			const int64_t *mark = sim.marks[i];
+			int64_t value;
+
+			if (timeline_convert(timeline, mark[from], &value)) {
+				refused++;
+			} else if (llabs(value - mark[to]) <=
+				   timeline_bound(timeline)) {
+				converted++;
+			} else if (!is_beyond_the_log(from, mark)) {
+				ksft_print_msg("seed %d, mark %d, %s to %s\n",
+					       seed, i, sim_names[from],
+					       sim_names[to]);
+				ASSERT_TRUE(false);
+			}
+			timeline_close(timeline);
+		}
+		sim_stop(&sim);
+	}
+	EXPECT_GT(refused, 0);
+	EXPECT_GT(converted, 2 * refused);
+}
+
+static bool is_sched(int domain)
+{
+	return domain == RAWCLOCK_PERF || domain == RAWCLOCK_FTRACE;
+}
+
+TEST(there_and_back_returns_within_rounding)
+{
+	for (int seed = 0; seed < HISTORIES; seed++) {
+		int from = seed % SIM_DOMAINS;
+		int to = seed / SIM_DOMAINS % SIM_DOMAINS;
+		struct timeline *there, *back;
+
+		make_history(seed, false);
+		there = open_pair(from, to);
+		back = open_pair(to, from);
+		for (int i = 0; i < sim.mark_count; i++) {
+			int64_t start = sim.marks[i][from], far, end;
+
+			ASSERT_EQ(0, timeline_convert(there, start, &far));
+			ASSERT_EQ(0, timeline_convert(back, far, &end));
+			ASSERT_LE(llabs(end - start),
+				  from == SIM_CYCLES ? 9 : 2);
+		}
+		/* With one event at most between snapshots, the promise holds. */
+		ASSERT_TRUE(timeline_bound(there) <= 1000 || is_sched(from) ||
+			    is_sched(to));
+		timeline_close(there);
+		timeline_close(back);
+		sim_stop(&sim);
+	}
+}
+
+static bool keeps_order(struct timeline *timeline, int64_t low, int64_t high)
+{
+	int64_t previous = INT64_MIN, value;
+
+	for (int64_t at = low; at < high; at++) {
+		if (timeline_convert(timeline, at, &value))
+			continue;
+		if (value < previous)
+			return false;
+		previous = value;
+	}
+	return true;
+}
+
+TEST(order_is_kept_across_every_joint)
+{
+	for (int seed = 0; seed < SIM_DOMAINS * SIM_DOMAINS; seed++) {
+		int from = seed % SIM_DOMAINS, to = seed / SIM_DOMAINS;
+		struct timeline *timeline;
+
+		sim_start(&sim, seed);
+		for (int i = 0; i < ACTIONS; i++) {
+			sim_script(&sim, "snap mark");
+			sim_word(&sim, "run", pick(1, 500));
+			act(false);
+			sim_script(&sim, "mark");
+			sim_word(&sim, "run", pick(1, 500));
+		}
+		timeline = open_pair(from, to);
+		for (int i = 0; i < sim.mark_count; i++)
+			ASSERT_TRUE(keeps_order(timeline,
+						sim.marks[i][from] - SWEEP,
+						sim.marks[i][from] + SWEEP));
+		timeline_close(timeline);
+		sim_stop(&sim);
+	}
+}
+
+TEST(a_result_does_not_depend_on_the_values_before)
+{
+	struct timeline *warm;
+
+	make_history(1, true);
+	warm = open_pair(RAWCLOCK_REALTIME, SIM_CYCLES);
+	for (int i = 0; i < sim.mark_count; i++) {
+		struct timeline *cold;
+		int64_t value = sim.marks[i][RAWCLOCK_REALTIME], a = 0, b = 0;
+
+		ASSERT_NE(NULL, freopen("/dev/null", "w", stderr));
+		cold = open_pair(RAWCLOCK_REALTIME, SIM_CYCLES);
+		ASSERT_EQ(timeline_convert(cold, value, &a),
+			  timeline_convert(warm, value, &b));
+		ASSERT_EQ(a, b);
+		timeline_close(cold);
+	}
+}
+
+static long record_seconds(int seconds, const char *each)
+{
+	sim_start(&sim, 1);
+	sim_script(&sim, "slew:21 run:100 mark");
+	for (int i = 0; i < seconds; i++)
+		sim_script(&sim, each);
+	return ftell(sim.file);
+}
+
+TEST(a_day_takes_under_10_MB)
+{
+	long steady = record_seconds(DAY_SECONDS, "snap run:1000");
+	long tuned = record_seconds(DAY_SECONDS,
+				    "snap run:600 slew:22 snap run:400");
+
+	ksft_print_msg("%ld bytes, or %ld with an event each second\n", steady,
+		       tuned);
+	EXPECT_LT(steady, 5000000);
+	EXPECT_LT(tuned, 10000000);
+}
+
+static size_t heap_used(void)
+{
+	struct mallinfo2 heap = mallinfo2();
+
+	return heap.uordblks + heap.hblkhd;
+}
+
+/* The least CPU time of several tries, which load on the machine hardly moves. */
+static clock_t measure(int seconds, size_t *memory, long *size)
+{
+	clock_t least = 0;
+
+	*size = record_seconds(seconds, "snap run:1000");
+	for (int try = 0; try < 5; try++) {
+		size_t before = heap_used();
+		clock_t spent = clock();
+		struct timeline *timeline =
+			open_pair(RAWCLOCK_RAW, RAWCLOCK_TAI);
+		int64_t value;
+
+		for (int i = 1; i < seconds; i++)
+			if (timeline_convert(timeline,
+					     sim.marks[0][RAWCLOCK_RAW] +
+						     pick(0, seconds - 2) *
+							     1000 * MS,
+					     &value))
+				abort();
+		spent = clock() - spent;
+		least = try && least < spent ? least : spent;
+		*memory = heap_used() - before;
+		timeline_close(timeline);
+	}
+	return least;
+}
+
+TEST(time_and_memory_grow_linearly)
+{
+	size_t small_memory, large_memory;
+	long small_size, large_size;
+	clock_t small = measure(DAY_SECONDS / 4, &small_memory, &small_size);
+	clock_t large =
+		measure(DAY_SECONDS / 4 * 10, &large_memory, &large_size);
+
+	/* Quadratic would be 100. */
+	EXPECT_LT(large, 40 * small);
+	EXPECT_LT(large_memory, 20 * small_memory);
+	/* Up to half of an array is room to grow, which takes no pages. */
+	EXPECT_LT(large_memory, 2 * large_size);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* verify LOG <READINGS: compare conversions with what witness.c read. */
+#include <err.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include <kselftest.h>
+
+#include "../../tools/trace/timeline.h"
+
+#define PROMISE_NS 1000
+
+struct reading {
+	char phase[16], domain[16];
+	int64_t before, value, after;
+};
+
+struct tally {
+	char phase[16];
+	int converted, wrong;
+	int64_t worst;
+};
+
+static const char *log_path;
+
+static bool parse(char *line, struct reading *reading)
+{
+	int64_t *numbers[] = { &reading->before, &reading->value,
+			       &reading->after };
+	int used = 0;
+
+	if (sscanf(line, "%15s %15s%n", reading->phase, reading->domain,
+		   &used) != 2)
+		return false;
+	line += used;
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		*numbers[i] = strtoll(line, &line, 10);
+	return *line == '\n';
+}
+
+/* One converter for each value, so that the bound is that value's own. */
+static int convert(const char *from, const char *to, int64_t *value,
+		   uint64_t *bound)
+{
+	struct timeline *timeline;
+	int refusal;
+
+	if (timeline_open(&timeline, log_path, from, to))
+		ksft_exit_fail_msg("cannot read %s\n", log_path);
+	refusal = timeline_convert(timeline, *value, value);
+	*bound = timeline_bound(timeline);
+	timeline_close(timeline);
+	return refusal;
+}
+
+static int64_t distance(int64_t value, int64_t low, int64_t high)
+{
+	if (value < low)
+		return low - value;
+	return value > high ? value - high : 0;
+}
+
+static bool is_sched(const struct reading *reading)
+{
+	return !strcmp(reading->domain, "perf") ||
+	       !strcmp(reading->domain, "ftrace");
+}
+
+/* Both ways. The POSIX clocks are held to the promise, cycles to exactness. */
+static const char *check(const struct reading *reading, struct tally *tally)
+{
+	bool cycles = !strcmp(reading->domain, "cycles");
+	int64_t raw = reading->value, low = reading->before;
+	int64_t high = reading->after + cycles, error, limit = PROMISE_NS;
+	uint64_t bound, other;
+	int refusal;
+
+	if (convert("raw", reading->domain, &low, &bound) ||
+	    convert("raw", reading->domain, &high, &other))
+		return "raw is refused";
+	refusal = convert(reading->domain, "raw", &raw, &other);
+	if (!strcmp(reading->phase, "twice") && refusal != TIMELINE_AMBIGUOUS)
+		return "not refused as ambiguous";
+	/* A counter restarts in a suspend, and two counters may overlap. */
+	if (refusal == TIMELINE_AMBIGUOUS &&
+	    (cycles || !strcmp(reading->phase, "twice")))
+		raw = reading->before;
+	else if (refusal)
+		return "refused";
+
+	error = distance(raw, reading->before, reading->after);
+	if (distance(reading->value, low, high) > error)
+		error = distance(reading->value, low, high);
+	if (is_sched(reading))
+		return (uint64_t)error / 2 > bound ? "outside its bound" : NULL;
+	if (error > tally->worst)
+		tally->worst = error;
+	if ((uint64_t)error > bound || error > limit)
+		return "off";
+	return NULL;
+}
+
+static void report(const struct tally *tally)
+{
+	if (tally->converted)
+		ksft_test_result(!tally->wrong,
+				 "%s: %d readings, at worst %" PRId64
+				 " ns off\n",
+				 tally->phase, tally->converted, tally->worst);
+}
+
+int main(int argc, char **argv)
+{
+	struct tally tally = { 0 };
+	struct reading reading;
+	char line[256];
+
+	if (argc != 2)
+		errx(2, "usage: verify LOG <READINGS");
+	log_path = argv[1];
+	while (fgets(line, sizeof(line), stdin)) {
+		const char *fault;
+
+		if (!parse(line, &reading))
+			ksft_exit_fail_msg("not a reading: %s", line);
+		if (strcmp(reading.phase, tally.phase) != 0) {
+			report(&tally);
+			tally = (struct tally){ 0 };
+			memcpy(tally.phase, reading.phase, sizeof(tally.phase));
+		}
+		fault = check(&reading, &tally);
+		if (fault)
+			ksft_print_msg("%s: %s", fault, line);
+		tally.converted++;
+		tally.wrong += !!fault;
+	}
+	report(&tally);
+	printf("1..%u\n", ksft_test_num());
+	return ksft_get_fail_cnt() || !ksft_test_num();
+}

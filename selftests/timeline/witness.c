@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * witness LOG: as the command of "rawclock record" in a guest, disturb the
+ * clocks in every way, and print what they show meanwhile, for verify.c:
+ *
+ *	PHASE DOMAIN RAW_BEFORE VALUE RAW_AFTER
+ */
+#include <err.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/timex.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "sim.h"
+
+#define CLOCKSOURCE \
+	"/sys/devices/system/clocksource/clocksource0/current_clocksource"
+#define NSEC_PER_SEC (1000 * MS)
+#define TRIES 20
+#define ROUNDS 4
+
+static const char *log_path;
+static struct rawclock *page;
+
+static int64_t kernel_time(clockid_t id)
+{
+	struct timespec now;
+
+	clock_gettime(id, &now);
+	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+}
+
+static int64_t read_domain(int domain)
+{
+	static const clockid_t ids[] = { CLOCK_MONOTONIC_RAW, CLOCK_MONOTONIC,
+					 CLOCK_BOOTTIME, CLOCK_REALTIME,
+					 CLOCK_TAI };
+	uint64_t value = 0, generation;
+
+	if (domain <= RAWCLOCK_TAI)
+		return kernel_time(ids[domain]);
+	if (domain == SIM_CYCLES ? rawclock_counter(page, &value, &generation) :
+				   rawclock_gettime(page, domain, &value))
+		errx(1, "cannot read %s", sim_names[domain]);
+	return (int64_t)value;
+}
+
+/* Of several tries, the one between the closest two raw times. */
+static void print_reading(const char *phase, int domain)
+{
+	int64_t best[3] = { 0, 0, INT64_MAX };
+
+	for (int i = 0; i < TRIES; i++) {
+		int64_t now[3];
+
+		now[0] = kernel_time(CLOCK_MONOTONIC_RAW);
+		now[1] = read_domain(domain);
+		now[2] = kernel_time(CLOCK_MONOTONIC_RAW);
+		if (now[2] - now[0] < best[2] - best[0])
+			memcpy(best, now, sizeof(best));
+	}
+	printf("%s %s %" PRId64 " %" PRId64 " %" PRId64 "\n", phase,
+	       sim_names[domain], best[0], best[1], best[2]);
+}
+
+static void watch(const char *phase)
+{
+	for (int round = 0; round < ROUNDS; round++) {
+		usleep(100000);
+		for (int domain = RAWCLOCK_MONOTONIC; domain < SIM_DOMAINS;
+		     domain++)
+			print_reading(phase, domain);
+	}
+}
+
+/* Wait until the recorder has taken a snapshot that began after now. */
+static void await_snapshot(void)
+{
+	struct stat before, now;
+
+	for (int i = 0; i < 2; i++) {
+		if (stat(log_path, &before))
+			err(1, "%s", log_path);
+		while (!stat(log_path, &now) && now.st_size == before.st_size)
+			usleep(5000);
+	}
+}
+
+static void adjust(struct timex change)
+{
+	if (adjtimex(&change) < 0)
+		err(1, "adjtimex");
+}
+
+static void slew(long ppm)
+{
+	adjust((struct timex){ .modes = ADJ_FREQUENCY, .freq = ppm * 65536 });
+}
+
+static void step(long seconds)
+{
+	adjust((struct timex){ .modes = ADJ_SETOFFSET,
+			       .time.tv_sec = seconds });
+}
+
+static void put(const char *path, const char *text)
+{
+	FILE *file = fopen(path, "w");
+
+	if (!file || fputs(text, file) < 0 || fclose(file))
+		err(1, "%s", path);
+}
+
+/* With the recorder stopped, the knee falls midway between two snapshots. */
+static void hide_knee(void)
+{
+	await_snapshot();
+	kill(getppid(), SIGSTOP);
+	watch("knee");
+	slew(500);
+	watch("knee");
+	kill(getppid(), SIGCONT);
+}
+
+static void set_back(void)
+{
+	int64_t before;
+
+	await_snapshot();
+	before = kernel_time(CLOCK_REALTIME);
+	step(-1);
+	print_reading("twice", RAWCLOCK_REALTIME);
+	while (kernel_time(CLOCK_REALTIME) < before + NSEC_PER_SEC / 2)
+		usleep(10000);
+	watch("set-back");
+}
+
+static void suspend(void)
+{
+	int64_t before;
+
+	await_snapshot();
+	watch("suspend");
+	before = kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC);
+	put("/sys/class/rtc/rtc0/wakealarm", "+4");
+	put("/sys/power/state", "mem");
+	if (kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC) <
+	    before + MS)
+		errx(1, "the machine did not sleep");
+	watch("suspend");
+}
+
+static void switch_to(const char *name)
+{
+	await_snapshot();
+	watch("switch");
+	put(CLOCKSOURCE, name);
+	watch("switch");
+}
+
+int main(int argc, char **argv)
+{
+	page = rawclock_open(NULL, 0);
+	if (argc != 2 || !page)
+		errx(2, "usage: rawclock record -o LOG -- witness LOG");
+	log_path = argv[1];
+
+	watch("steady");
+	hide_knee();
+	await_snapshot();
+	watch("step");
+	step(60);
+	watch("step");
+	set_back();
+	suspend();
+	switch_to("hpet");
+	switch_to("tsc");
+	await_snapshot();
+	slew(0);
+	return 0;
+}

@@ -3,6 +3,8 @@
 # shellcheck shell=bash disable=SC2034 # the caller reads the variables
 
 FLAVOURS=(6.1 6.12 6.12-rt kvm-clock hyperv arm64)
+# The emulator misreports the size of the XSAVE area, at which a kernel warns.
+NESTED_CPU=host,xsave=off
 
 # Sets arch, cross (a toolchain prefix), debian_kernel, clocksource, cmdline,
 # and nested_cpu for a guest that needs KVM under it.
@@ -15,9 +17,9 @@ select_flavour() {
 	6.1) debian_kernel=cloud ;;
 	6.12) ;;
 	6.12-rt) debian_kernel=6.12-rt ;;
-	kvm-clock) nested_cpu=host clocksource=kvm-clock ;;
+	kvm-clock) nested_cpu=$NESTED_CPU clocksource=kvm-clock ;;
 	hyperv)
-		nested_cpu=host,kvm=off,hv-time,hv-vpindex,hv-frequencies
+		nested_cpu=$NESTED_CPU,kvm=off,hv-time,hv-vpindex,hv-frequencies
 		clocksource=hyperv_clocksource_tsc_page
 		;;
 	arm64)

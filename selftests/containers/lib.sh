@@ -99,7 +99,7 @@ shifted() {
 
 mount_page() {
 	mkdir -p /run/rawclock
-	mount -t rawclockfs rawclockfs /run/rawclock
+	mount -t rawclockfs -o ro,nosuid,nodev,noexec rawclockfs /run/rawclock
 }
 
 # from_conda PACKAGE=VERSION: set prefix to its files in the cache, or skip.

@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include <sys/utsname.h>
 
 #include "command.h"
 #include "probe/report.h"
@@ -36,27 +35,14 @@ static bool in_time_namespace(void)
 	return shifted;
 }
 
-static int64_t local_time(clockid_t id)
-{
-	struct timespec time = {};
-
-	clock_gettime(id, &time);
-	return time.tv_sec * 1000000000LL + time.tv_nsec;
-}
-
-/* gVisor's RAW is its MONOTONIC, and it shows none of the host's modules. */
+/* Every gVisor claims to be a kernel that was built at this moment. */
 static bool in_gvisor(void)
 {
-	if (!access("/sys/module/kernel", F_OK))
-		return false;
-	for (int i = 0; i < 100; i++) {
-		int64_t before = local_time(CLOCK_MONOTONIC);
-		int64_t raw = local_time(CLOCK_MONOTONIC_RAW);
+	struct utsname kernel;
 
-		if (raw < before || raw > local_time(CLOCK_MONOTONIC))
-			return false;
-	}
-	return true;
+	return !uname(&kernel) &&
+	       (strstr(kernel.version, "Sun Jan 10 15:06:54 PST 2016") ||
+		strstr(kernel.release, "gvisor"));
 }
 
 static bool is_libc(const char *path)
@@ -96,7 +82,7 @@ static int fail(const struct finding *why)
 	if (in_time_namespace())
 		printf("cause: a time namespace shifts the local raw clock\n");
 	else if (in_gvisor())
-		printf("cause: gVisor makes the local raw clock an alias of its CLOCK_MONOTONIC\n");
+		printf("cause: gVisor has a raw clock of its own, usually an alias of its CLOCK_MONOTONIC\n");
 	printf("cause: %s\nfix:   %s\n", why->what, why->fix);
 	return EXIT_FAILURE;
 }

@@ -61,29 +61,29 @@ __attribute__((used)) static int probe(int argc, char **argv)
 }
 
 /*
- * __libc_start_main(probe, argc, argv, NULL, NULL, NULL, stack). The build
- * machine's own start file would tie us to its libc.
+ * __libc_start_main(probe, argc, argv, NULL, NULL, the loader's exit hook,
+ * stack). The build machine's own start file would tie us to its libc.
  */
 __asm__(".pushsection .text\n"
 	".globl _start\n"
 	"_start:\n"
 #ifdef __x86_64__
+	"	mov %rdx, %r9\n"
 	"	lea probe(%rip), %rdi\n"
 	"	mov (%rsp), %rsi\n"
 	"	lea 8(%rsp), %rdx\n"
 	"	xor %ecx, %ecx\n"
 	"	xor %r8d, %r8d\n"
-	"	xor %r9d, %r9d\n"
 	"	push %rsp\n"
 	"	push (%rsp)\n"
 	"	call *__libc_start_main@GOTPCREL(%rip)\n"
 #else
+	"	mov x5, x0\n"
 	"	adr x0, probe\n"
 	"	ldr x1, [sp]\n"
 	"	add x2, sp, 8\n"
 	"	mov x3, 0\n"
 	"	mov x4, 0\n"
-	"	mov x5, 0\n"
 	"	mov x6, sp\n"
 	"	bl __libc_start_main\n"
 #endif

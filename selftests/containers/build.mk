@@ -8,7 +8,8 @@ NATIVE_TESTS += selftests/containers/shim
 GUEST_TESTS += selftests/containers/guest
 FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys)
 TEST_PROGRAMS += $(MKPAGE) $(TIMER_TESTS) \
-	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so)
+	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so \
+	interrupt.so)
 FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so
 FULL_PACKAGES += sqlite3
 TEST_PACKAGES += runsc runc podman conmon musl-tools libjemalloc2 libfaketime \
@@ -28,7 +29,7 @@ $(CONTAINERS)/bench-shim: %: %.o $(BENCH_HARNESS) $(LIB_STATIC)
 $(CONTAINERS)/reader $(CONTAINERS)/early: %: %.o
 	$(LINK) -pthread
 
-$(CONTAINERS)/neighbour.o $(CONTAINERS)/witness.o: TARGET_CFLAGS := -fPIC
+$(addprefix $(CONTAINERS)/,neighbour.o interrupt.o witness.o): TARGET_CFLAGS := -fPIC
 $(CONTAINERS)/%.so: $(CONTAINERS)/%.o
 	$(LINK) -shared
 

@@ -68,6 +68,7 @@ __asm__(".pushsection .text\n"
 	".globl _start\n"
 	"_start:\n"
 #ifdef __x86_64__
+	"	endbr64\n"
 	"	mov %rdx, %r9\n"
 	"	lea probe(%rip), %rdi\n"
 	"	mov (%rsp), %rsi\n"
@@ -78,6 +79,7 @@ __asm__(".pushsection .text\n"
 	"	push (%rsp)\n"
 	"	call *__libc_start_main@GOTPCREL(%rip)\n"
 #else
+	"	hint 34\n" /* bti c */
 	"	mov x5, x0\n"
 	"	adr x0, probe\n"
 	"	ldr x1, [sp]\n"

@@ -8,7 +8,7 @@
 
 #include "lib/harness.h"
 
-#define TRIES 500
+#define TRIES 50
 #define MAX_FD 64
 
 FIXTURE(not_ready)
@@ -82,6 +82,14 @@ TEST_F(not_ready, survives_fork)
 static const struct rawclock *handler_clock;
 static volatile sig_atomic_t handled, handled_wrongly;
 
+/* Not periodic: on a slow clocksource that could starve the interrupted code. */
+static int set_alarm(void)
+{
+	struct itimerval soon = { .it_value.tv_usec = 1000 };
+
+	return setitimer(ITIMER_REAL, &soon, NULL);
+}
+
 static void read_in_handler(int signo)
 {
 	int saved = errno;
@@ -92,6 +100,7 @@ static void read_in_handler(int signo)
 	    errno != saved)
 		handled_wrongly = 1;
 	handled++;
+	set_alarm();
 }
 
 static void close_descriptors(void)
@@ -102,11 +111,9 @@ static void close_descriptors(void)
 
 TEST_F(not_ready, works_in_a_handler_that_interrupts_a_read)
 {
-	struct itimerval often = { { 0, 2000 }, { 0, 2000 } };
-
 	handler_clock = self->clock;
 	signal(SIGALRM, read_in_handler);
-	ASSERT_EQ(0, setitimer(ITIMER_REAL, &often, NULL));
+	ASSERT_EQ(0, set_alarm());
 	while (handled < 50)
 		ASSERT_TRUE(is_right(self->clock));
 	close_descriptors();

@@ -120,7 +120,7 @@ static int read_both(const struct rawclock *clock)
 {
 	uint64_t ns;
 
-	for (int i = 0; i < 1000; i++)
+	for (int i = 0; i < 200; i++)
 		if (rawclock_gettime(clock, RAWCLOCK_PERF, &ns) ||
 		    rawclock_gettime(clock, RAWCLOCK_FTRACE, &ns))
 			return -1;

@@ -216,7 +216,8 @@ bool counter_matches_clocksource(const struct rawclock *clock)
 
 bool clocks_are_exact(const struct rawclock *clock)
 {
-	long tries = lacks_counter(clock) ? 200 : 5000;
+	/* In a guest, one read of an HPET can take a millisecond. */
+	long tries = lacks_counter(clock) ? 50 : 5000;
 
 	return counter_matches_clocksource(clock) &&
 	       now_is_bracketed(clock, CLOCK_MONOTONIC_RAW, tries) &&

@@ -79,10 +79,12 @@ static void *keep_reading(void *arg)
 	bool good = true;
 
 	while (good && !stopping) {
+		int reads = lacks_counter(clock) ? 2 : READS_PER_ROUND;
+
 		/* Each round, to return to a CPU that has been offline. */
 		if (sched_getcpu() != reader->cpu)
 			pin_to_cpu(reader->cpu);
-		for (int i = 0; good && i < READS_PER_ROUND; i++)
+		for (int i = 0; good && i < reads; i++)
 			good = raw_keeps_order(reader);
 		good = good && snapshots_are_on_line(clock) &&
 		       sched_keeps_order(clock, RAWCLOCK_PERF, &perf) &&

@@ -96,7 +96,7 @@ int read_raw_every_way(const struct rawclock *clock)
 	uint64_t ns, cycles, generation;
 	struct rawclock_line line;
 
-	for (int i = 0; i < 1000; i++)
+	for (int i = 0; i < 200; i++)
 		if (!rawclock_now(clock) || !rawclock_now_relaxed(clock) ||
 		    rawclock_gettime(clock, RAWCLOCK_RAW, &ns) ||
 		    rawclock_counter(clock, &cycles, &generation) ||

@@ -27,6 +27,8 @@ static int rawclock_open(struct inode *inode, struct file *file)
 {
 	if (file->f_mode & FMODE_WRITE)
 		return -EPERM;
+	/* A read never blocks. Without this, io_uring would wait for poll. */
+	file->f_mode |= FMODE_NOWAIT;
 	mark_seen(file, READ_ONCE(rawclock_page->snapshot.events));
 	return 0;
 }
@@ -78,6 +80,7 @@ static size_t read_block(struct file *file, loff_t pos, struct iov_iter *to)
 	size_t skip = pos % RAWCLOCK_BLOCK_SIZE;
 	struct rawclock_page copy;
 	u8 record[RECORD_SIZE];
+	size_t done;
 
 	if (pos >= RAWCLOCK_BLOCK_SIZE) {
 		copy_record(record, rawclock_arch_page(pos - skip));
@@ -86,8 +89,10 @@ static size_t read_block(struct file *file, loff_t pos, struct iov_iter *to)
 	rawclock_copy_now(&copy);
 	copy.header.flags |= RAWCLOCK_HEADER_COPY;
 	copy.header.asked = iov_iter_count(to);
-	mark_seen(file, copy.snapshot.events);
-	return copy_block(to, &copy, sizeof(copy), skip);
+	done = copy_block(to, &copy, sizeof(copy), skip);
+	if (!skip && done)
+		mark_seen(file, copy.snapshot.events);
+	return done;
 }
 
 static ssize_t rawclock_read_iter(struct kiocb *iocb, struct iov_iter *to)

@@ -54,13 +54,14 @@ void rawclock_copy_now(struct rawclock_page *copy)
 {
 	struct rawclock_sample sample;
 	struct clocksource *source;
+	struct timespec64 unused;
 	unsigned int seq;
 
 	/*
 	 * The vDSO learns of an update before we do. This waits for one that is
 	 * under way, so our answer is no older than the caller's last.
 	 */
-	ktime_mono_to_any(0, TK_OFFS_BOOT);
+	ktime_get_coarse_ts64(&unused);
 
 	/* A clocksource is replaced under stop_machine(), so not in here. */
 	preempt_disable();
@@ -133,7 +134,8 @@ static void defer(struct irq_work *work)
 	schedule_work(&announce_work);
 }
 
-static DEFINE_IRQ_WORK(defer_work, defer);
+/* Hard, as PREEMPT_RT's irq_work thread may touch it after irq_work_sync(). */
+static struct irq_work defer_work = IRQ_WORK_INIT_HARD(defer);
 
 static struct rawclock_base base_of(const struct tk_read_base *tkr)
 {

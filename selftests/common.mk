@@ -7,3 +7,7 @@ BENCH_HARNESS := $(BUILD)/selftests/bench/bench.o $(FIXTURE)
 
 # Test code includes "unit/fixture.h" and "bench/bench.h".
 $(BUILD)/selftests/%.o: ALL_CPPFLAGS += -Iselftests
+
+# The module's update code, built for userspace, and a timekeeper to drive it.
+NATIVE_MODULE := $(call objects,module/update.c module/track.c \
+	selftests/unit/timekeeper.c)

@@ -10,6 +10,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 #include "rawclock.h"
 
@@ -56,8 +57,19 @@ void bench_verdict(const char *label, double value, enum bench_goal goal,
 void bench_ratio(const struct bench_case *a, const struct bench_case *b,
 		 enum bench_goal goal, double limit);
 
-/* CLOCK_MONOTONIC in nanoseconds. */
-uint64_t bench_now(void);
+/* One of libc's clocks in nanoseconds, as a caller who wants those gets it. */
+static inline uint64_t bench_vdso(clockid_t id)
+{
+	struct timespec now;
+
+	clock_gettime(id, &now);
+	return now.tv_sec * 1000000000ULL + now.tv_nsec;
+}
+
+static inline uint64_t bench_now(void)
+{
+	return bench_vdso(CLOCK_MONOTONIC);
+}
 
 /* The live page if it is ready, else a page file. Says which. */
 struct rawclock *bench_open_clock(void);

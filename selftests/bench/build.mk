@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # `make bench`, and the benchmarks of the library and the module's update.
 
-CLOCK_BENCHES := $(addprefix $(BUILD)/selftests/bench/,reads arrays)
+CLOCK_BENCHES := $(addprefix $(BUILD)/selftests/bench/,reads arrays latency update)
 BENCHES := $(CLOCK_BENCHES) $(BENCHES)
 
 $(CLOCK_BENCHES): %: %.o $(BENCH_HARNESS)
@@ -10,8 +10,9 @@ $(CLOCK_BENCHES): %: %.o $(BENCH_HARNESS)
 $(BUILD)/selftests/bench/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
-$(BUILD)/selftests/bench/arrays: $(LIB_STATIC)
-	$(LINK)
+$(BUILD)/selftests/bench/latency $(BUILD)/selftests/bench/update: $(NATIVE_MODULE)
+$(filter-out %/reads,$(CLOCK_BENCHES)): $(LIB_STATIC)
+	$(LINK) -pthread
 
 .PHONY: bench
 bench: ## measure speed on this machine, which should be idle

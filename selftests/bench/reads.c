@@ -13,14 +13,6 @@
 static const struct rawclock *host, *kvm, *hyperv;
 static const char *host_path;
 
-static inline long vdso(clockid_t id)
-{
-	struct timespec now;
-
-	clock_gettime(id, &now);
-	return now.tv_sec * 1000000000L + now.tv_nsec;
-}
-
 static inline long system_call(void)
 {
 	struct timespec now;
@@ -56,7 +48,7 @@ static uint64_t first_timestamp(void)
 
 BENCH_LOOP(run_bare, rawclock_arch_counter(0))
 BENCH_LOOP(run_fenced, rawclock_arch_counter(1))
-BENCH_LOOP(run_vdso, vdso(CLOCK_MONOTONIC_RAW))
+BENCH_LOOP(run_vdso, bench_vdso(CLOCK_MONOTONIC_RAW))
 BENCH_LOOP(run_syscall, system_call())
 BENCH_LOOP(run_now, rawclock_now(host))
 BENCH_LOOP(run_relaxed, rawclock_now_relaxed(host))

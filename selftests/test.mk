@@ -34,11 +34,13 @@ run_suites = $(if $(strip $(call only,$(1))), \
 
 test-programs:
 	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
-	@+$(SUBMAKE) all $(TEST_PROGRAMS) -s
+	@echo "Building the tests"
+	@+$(SUBMAKE) -s all $(TEST_PROGRAMS)
 
 full-programs: test-programs
 	@$(INSTALL_PACKAGES) $(FULL_PACKAGES)
-	@+$(SUBMAKE) all $(FULL_PROGRAMS) -s
+	@echo "Building the tests"
+	@+$(SUBMAKE) -s all $(FULL_PROGRAMS)
 
 test: test-programs ## run the tests, natively and in guests; ONLY=WORD picks suites
 	@$(call run_suites,$(NATIVE_TESTS) $(GUEST_TESTS))
@@ -47,4 +49,5 @@ test-native: test-programs ## run the tests that need no guest
 	@$(call run_suites,$(NATIVE_TESTS))
 
 test-full: full-programs ## run those and the slow ones: every kernel, sanitizers
-	@$(call run_suites,$(NATIVE_TESTS) $(GUEST_TESTS) $(FULL_TESTS))
+	@$(call run_suites,$(filter-out $(SUPERSEDED_TESTS), \
+		$(NATIVE_TESTS) $(GUEST_TESTS) $(FULL_TESTS)))

@@ -8,6 +8,25 @@
 /* Leaves out one reserved byte, to be a length that nobody saves a page by. */
 #define ASK_SIZE (sizeof(struct rawclock_page) - 1)
 
+void rawclock_guard_fd(struct rawclock *clock)
+{
+	struct stat file;
+
+	if (sys_fstat(clock->fd, &file))
+		return;
+	clock->device = file.st_dev;
+	clock->inode = file.st_ino;
+}
+
+static bool passes_guard(const struct rawclock *clock)
+{
+	struct stat file;
+
+	return !clock->inode ||
+	       (!sys_fstat(clock->fd, &file) && file.st_dev == clock->device &&
+		file.st_ino == clock->inode);
+}
+
 /* Whether @fd answers as this load of the module does. */
 static bool ask(const struct rawclock *clock, int fd,
 		struct rawclock_page *copy)
@@ -32,7 +51,8 @@ int rawclock_page_fresh(const struct rawclock *clock,
 	if (!rawclock_is_live(clock))
 		return -ESTALE;
 	/* By now the descriptor may be any file, even a saved copy. */
-	if (ask(clock, clock->fd, copy) && copy->header.asked == ASK_SIZE)
+	if (passes_guard(clock) && ask(clock, clock->fd, copy) &&
+	    copy->header.asked == ASK_SIZE)
 		return 0;
 
 	/*

@@ -150,6 +150,7 @@ static int attach_path(struct rawclock *clock, const char *path,
 {
 	int err;
 
+	clock->inode = 0;
 	clock->fd = above_stdio(sys_open(path));
 	if (clock->fd < 0)
 		return clock->fd;

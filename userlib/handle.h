@@ -19,10 +19,12 @@ enum rawclock_kind {
 };
 
 /**
- * struct rawclock - a handle; nothing in it changes after rawclock_attach()
+ * struct rawclock - a handle; nothing in it changes once it is in use
  * @prefix: frozen, since inline readers in old binaries use it
  * @kind: what was opened
  * @fd: for pread(); the program may close or reuse it behind our back
+ * @device: with @inode, the file that @fd must be, after rawclock_guard_fd()
+ * @inode: 0 if there is no such guard
  * @mapped: the length of the mapping
  * @path: absolute, to open the page again; "" if it does not fit
  */
@@ -30,6 +32,8 @@ struct rawclock {
 	struct rawclock_prefix prefix;
 	enum rawclock_kind kind;
 	int fd;
+	uint64_t device;
+	uint64_t inode;
 	size_t mapped;
 	char path[960];
 };
@@ -40,6 +44,13 @@ struct rawclock {
  */
 int rawclock_attach(struct rawclock *clock, const char *path, bool allow_saved);
 void rawclock_detach(struct rawclock *clock);
+
+/*
+ * For a program that does not know of the descriptor: check before each pread()
+ * that it is still ours. That is a second system call, but on a device such as
+ * /dev/net/tun the pread() would block, or take the program's data.
+ */
+void rawclock_guard_fd(struct rawclock *clock);
 
 /* 0, or why the first sizeof(*page) bytes of a file are no usable page. */
 int rawclock_page_check(const struct rawclock_page *page);

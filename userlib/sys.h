@@ -10,6 +10,7 @@
 
 #include <fcntl.h>
 #include <stddef.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 static inline long sys_call(long nr, long a, long b, long c, long d, long e)
@@ -52,6 +53,12 @@ static inline int sys_open(const char *path)
 static inline void sys_close(int fd)
 {
 	sys_call(SYS_close, fd, 0, 0, 0, 0);
+}
+
+/* On 64-bit systems libc's struct stat is the kernel's. */
+static inline long sys_fstat(int fd, struct stat *file)
+{
+	return sys_call(SYS_fstat, fd, (long)file, 0, 0, 0);
 }
 
 static inline long sys_pread(int fd, void *buf, size_t size, long offset)

@@ -69,7 +69,7 @@ static const char *fix_for_missing(const char *path)
 	if (!is_standard(path))
 		return "check the path, or use the default, " RAWCLOCK_FS_PATH;
 	if (exists("/sys/module/rawclock"))
-		return "the module is loaded but not mounted here: on the host run 'mount -t rawclockfs rawclockfs /run/rawclock', and bind that directory into a container";
+		return "the module is loaded but not mounted here: on the host run 'mount -t rawclockfs none /run/rawclock', and bind that directory into a container";
 	/* gVisor and a bare chroot show none of the host's modules. */
 	if (exists("/sys/module/kernel"))
 		return "the module is not loaded: run 'modprobe rawclock' on the host";

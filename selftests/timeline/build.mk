@@ -10,15 +10,17 @@ NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs traces)
 GUEST_TESTS += selftests/timeline/guest
 FULL_TESTS += selftests/timeline/toolchains
 TEST_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
+BENCHES += $(TIMELINE)/bench
 TEST_PACKAGES += jq libxml2-utils linux-perf sqlite3
 
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: TARGET_CFLAGS := \
 	$(KSELFTEST_CFLAGS) -Wno-sign-compare -Wno-missing-prototypes
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: | $(KERNEL_SOURCE)
 
-$(TIMELINE_TESTS) $(TIMELINE)/verify: %: %.o $(TIMELINE)/sim.o \
-		$(TIMELINE_OBJECTS) $(COMMON_OBJECTS) $(LIB_STATIC)
-	$(LINK) $(TIMELINE_LIBS)
+$(TIMELINE)/bench: $(BENCH_HARNESS)
+$(TIMELINE_TESTS) $(TIMELINE)/verify $(TIMELINE)/bench: %: %.o \
+		$(TIMELINE)/sim.o $(TIMELINE_OBJECTS) $(COMMON_OBJECTS) $(LIB_STATIC)
+	$(LINK) $(LIB_STATIC) $(TIMELINE_LIBS)
 
 $(MKLOG) $(TIMELINE)/witness: %: %.o $(TIMELINE)/sim.o $(LIB_STATIC)
 	$(LINK)

@@ -23,7 +23,8 @@ tap_equal "an unprivileged record passes on output and status" "$tap_stdout $tap
 tap_refuses "it does not overwrite a log" 1 'exists; pass --force' rawclock record -o log -- true
 tap_check "unless asked" rawclock record --force -o log -- sh -c 'rawclock now >inside'
 tap_check "the log covers the command's life" rawclock convert --log log --from raw --to tai inside
-tap_refuses "a missing command" 127 'absent: No such file' rawclock record -f -o log -- ./absent
+tap_refuses "a missing command" 127 'absent: No such file' rawclock record -o new -- ./absent
+tap_check "leaves no log in the way" test ! -e new
 # shellcheck disable=SC2016 # the inner shell's
 tap_run rawclock record -f -o log -- sh -c 'kill -KILL $$'
 tap_equal "a killed command" "$tap_status" 137

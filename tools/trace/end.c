@@ -7,8 +7,9 @@
 #include "interval.h"
 #include "route.h"
 
-/* Go reads two clocks in turn, and may be preempted in between. */
-#define SAME_HOST_NS 20000000
+/* How far apart a program may have read two clocks that it stores as a pair. */
+#define GO_SKEW_NS 20000000
+#define NSYS_SKEW_NS 100000
 
 static bool parse_file(struct end *end, const char *text, int axis)
 {
@@ -50,7 +51,7 @@ int end_parse(struct end *end, const char *text)
 int end_open(struct end *end, const struct source *main)
 {
 	if (end->axis == AXIS_NSYS)
-		return nsys_read_start(end->path, &end->start);
+		return nsys_read_start(end->path, &end->start, &end->system);
 	if (end->axis != AXIS_GO || (!end->path && main->go.count))
 		return 0;
 	if (!end->path) {
@@ -65,14 +66,17 @@ int end_open(struct end *end, const struct source *main)
  * struct survey - a search through the spans
  * @realtime: the time to find
  * @offset: the distance of realtime from monotonic to find
+ * @skew: how closely
  * @agrees: some span has that distance
+ * @found: exactly what distance
  * @hits: how many spans may have shown that time
- * @monotonic: monotonic at that time, or -1
+ * @monotonic: monotonic at that time
  * @lead: its lead over raw then
  */
 struct survey {
-	wide_t realtime, offset;
+	wide_t realtime, offset, skew;
 	bool agrees;
+	wide_t found;
 	int hits;
 	wide_t monotonic, lead;
 };
@@ -91,7 +95,11 @@ static void survey_span(void *context, const struct span *span)
 
 	if (!(span->axes & AXIS_BIT(RAWCLOCK_REALTIME)))
 		return;
-	survey->agrees |= wide_abs(offset - survey->offset) < SAME_HOST_NS;
+	if (wide_abs(offset - survey->offset) < survey->skew) {
+		survey->agrees = true;
+		survey->found = offset;
+		survey->skew = wide_abs(offset - survey->offset);
+	}
 	if (survey->realtime < from || survey->realtime >= to)
 		return;
 	survey->hits++;
@@ -110,7 +118,7 @@ static int run_survey(struct source *main, struct survey *survey)
 static int place_go(struct end *end, struct source *main)
 {
 	const struct go_generation *first = end->trace.go.generations;
-	struct survey survey = { 0 };
+	struct survey survey = { .skew = GO_SKEW_NS };
 
 	if (!(end->trace.axes & main->axes & AXIS_BIT(RAWCLOCK_REALTIME)))
 		return 0;
@@ -129,12 +137,19 @@ static int place_go(struct end *end, struct source *main)
 /* A session's clock does not follow steps, so only its start is a wall time. */
 static int place_nsys(struct end *end, struct source *main)
 {
-	struct survey survey = { .realtime = end->start };
+	struct survey survey = { .realtime = end->start,
+				 .offset = end->start - end->system,
+				 .skew = end->system ? NSYS_SKEW_NS : 0 };
 
-	if (!main->path || main->go.count)
-		return 0;
 	if (run_survey(main, &survey))
 		return -1;
+	if (survey.agrees) {
+		end->anchor = RAWCLOCK_MONOTONIC;
+		end->start = (int64_t)(end->start - survey.found);
+		return 0;
+	}
+	if (!main->path || main->go.count)
+		return 0;
 	if (survey.hits > 1) {
 		cli_warn(
 			"%s: the session's start is ambiguous: the wall clock was set back, and showed it more than once",
@@ -149,6 +164,7 @@ static int place_nsys(struct end *end, struct source *main)
 	}
 	end->anchor = RAWCLOCK_MONOTONIC;
 	end->start = (int64_t)survey.monotonic;
+	end->unsure = true;
 	end->lead = survey.lead;
 	return 0;
 }
@@ -165,7 +181,8 @@ void end_extend(const struct end *end, struct span *span)
 	span->axes |= AXIS_BIT(AXIS_NSYS);
 	span->start[AXIS_NSYS] = span->start[end->anchor] - end->start;
 	span->end[AXIS_NSYS] = span->end[end->anchor] - end->start;
-	/* The export does not say whether NTP bends the session's clock. */
+	if (!end->unsure)
+		return;
 	span->own[AXIS_NSYS] = (struct bound){
 		wide_max(wide_abs(lead_at(span->start) - end->lead),
 			 wide_abs(lead_at(span->end) - end->lead)),

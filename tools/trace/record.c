@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -100,31 +101,35 @@ static int sample(struct recorder *recorder)
 					rawclock_strerror(err));
 }
 
-static int start_command(char **command)
+static int start_command(const struct recorder *recorder)
 {
+	char **command = recorder->command;
+	posix_spawnattr_t attr;
 	sigset_t all, old;
+	int err = EINTR;
 	pid_t pid;
 
-	/* A signal must find the command's id, or come before it starts. */
+	/* A signal must find the command's id, or keep it from starting. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &old);
-	pid = stopping ? 0 : fork();
-	if (!pid && !stopping) {
-		for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
-			if (signal(stop_signals[i], SIG_DFL) == SIG_IGN)
-				signal(stop_signals[i], SIG_IGN);
-		sigprocmask(SIG_SETMASK, &old, NULL);
-		execvp(command[0], command);
-		pid = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-		cli_warn("%s: %s", command[0], strerror(errno));
-		_exit(pid);
-	}
-	if (pid > 0)
+	posix_spawnattr_init(&attr);
+	posix_spawnattr_setsigmask(&attr, &old);
+	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
+	if (!stopping)
+		err = posix_spawnp(&pid, *command, NULL, &attr, command,
+				   environ);
+	if (!err)
 		child = pid;
-	else
-		cli_warn("%s: %s", command[0], strerror(pid ? errno : EINTR));
+	posix_spawnattr_destroy(&attr);
 	sigprocmask(SIG_SETMASK, &old, NULL);
-	return child ? 0 : EXIT_FAILURE;
+	if (!err)
+		return 0;
+
+	/* We made this file a moment ago, and it would block the next try. */
+	if (!recorder->force)
+		unlink(recorder->path);
+	cli_warn("%s: %s", *command, strerror(err));
+	return err == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
 /* True once the command has ended; @status is then its exit status. */
@@ -140,18 +145,27 @@ static bool reap(int flags, int *status)
 	return true;
 }
 
+static void await_sample(const struct recorder *recorder)
+{
+	int err = rawclock_log_wait(&recorder->log, recorder->clock);
+
+	/* Never spin: the event counts still tell what a late sample missed. */
+	if (err && err != -EINTR)
+		sleep(1);
+}
+
 static int record(struct recorder *recorder)
 {
 	int failed = sample(recorder), status = 0;
 	bool over = false;
 
 	if (!failed && recorder->command)
-		failed = start_command(recorder->command);
+		failed = start_command(recorder);
 	while (!failed && !over) {
 		/* Decide before sampling: the last sample follows the end. */
 		over = stopping || reap(WNOHANG, &status);
 		if (!over) {
-			rawclock_log_wait(&recorder->log, recorder->clock);
+			await_sample(recorder);
 			over = stopping || reap(WNOHANG, &status);
 		}
 		failed = sample(recorder);

@@ -30,12 +30,16 @@ static void take_span(void *context, const struct span *span)
 	}
 }
 
-/* With no log to place it in, a session is realtime less its start. */
+/* A session that is one of the clocks, less its start. */
 static void walk_offset(struct build *build)
 {
-	struct span span = { .axes = AXIS_BIT(RAWCLOCK_REALTIME) };
+	struct span span = {
+		.axes = AXIS_BIT(RAWCLOCK_MONOTONIC) |
+			AXIS_BIT(RAWCLOCK_REALTIME),
+		.end[RAWCLOCK_MONOTONIC] = INT64_MAX,
+		.end[RAWCLOCK_REALTIME] = INT64_MAX,
+	};
 
-	span.end[RAWCLOCK_REALTIME] = INT64_MAX;
 	take_span(build, &span);
 }
 
@@ -65,7 +69,7 @@ static struct source *source_of(struct route *route, struct end *end)
 {
 	if (end->axis == AXIS_GO && end->path)
 		return &end->trace;
-	if (end->axis == AXIS_NSYS && end->anchor == RAWCLOCK_REALTIME)
+	if (end->axis == AXIS_NSYS && !end->unsure)
 		return NULL;
 	return &route->main;
 }

@@ -19,14 +19,17 @@
  * @path: the FILE of go=FILE or nsys=FILE, or NULL
  * @trace: that Go trace
  * @start: when the nsys session began, on @anchor
- * @lead: monotonic's lead over raw then, if @anchor is monotonic
+ * @system: the same on the session's own clock, or 0
+ * @unsure: that clock is taken for monotonic, but may be raw
+ * @lead: monotonic's lead over raw at the start, if so
  */
 struct end {
 	int axis, anchor;
 	bool tsc_only;
 	const char *path;
 	struct source trace;
-	int64_t start;
+	int64_t start, system;
+	bool unsure;
 	wide_t lead;
 };
 

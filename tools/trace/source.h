@@ -35,8 +35,11 @@ int source_require(const struct source *source, int axis);
 
 void source_close(struct source *source);
 
-/* The Unix time at which the session of a Nsight Systems export began. */
-int nsys_read_start(const char *path, int64_t *realtime);
+/*
+ * When the session of an Nsight Systems export began: in Unix time, and on the
+ * session's own clock, which the export does not name, or 0.
+ */
+int nsys_read_start(const char *path, int64_t *realtime, int64_t *system);
 
 const char *axis_name(int axis);
 

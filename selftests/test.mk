@@ -42,6 +42,8 @@ full-programs: test-programs
 	@echo "Building the tests"
 	@+$(SUBMAKE) -s all $(FULL_PROGRAMS)
 
+test test-native: export SUITE_TIMEOUT ?= 1800
+
 test: test-programs ## run the tests, natively and in guests; ONLY=WORD picks suites
 	@$(call run_suites,$(NATIVE_TESTS) $(GUEST_TESTS))
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # TAP for shell tests, on the host and in a guest's busybox. Source this file.
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2034 # the tests read the variables
 
 tap_count=0
 tap_failed=0
@@ -96,11 +96,7 @@ tap_refuses() {
 tap_merge() {
 	tap_prefix=$1 tap_totals=$(mktemp)
 	shift
-	{
-		tap_status=0
-		("$@") 2>&1 || tap_status=$?
-		printf '\ntap-exit-status %d\n' "$tap_status"
-	} | tap_renumber "$tap_prefix" "$tap_totals"
+	tap_with_status "$@" | tap_renumber "$tap_prefix" "$tap_totals"
 	# shellcheck disable=SC2046 # three numbers
 	set -- "$tap_totals" $(cat "$tap_totals")
 	rm -f "$1"
@@ -109,15 +105,26 @@ tap_merge() {
 	tap_failed=$((tap_failed + $3))
 }
 
-# In the shell and not in awk, because mawk holds its input back.
-tap_renumber() (
+tap_with_status() {
+	tap_status=0
+	("$@") 2>&1 || tap_status=$?
+	printf '\ntap-exit-status %d\n' "$tap_status"
+}
+
+# In the shell and not in awk, because mawk holds its input back. It runs in a
+# pipeline, so its variables are its own.
+tap_renumber() {
 	tap_first=$tap_count tap_failed=0 tap_skipped=0 tap_plan='' tap_why=''
 	while IFS= read -r tap_line; do
 		case $tap_line in
 		ok | "ok "* | "not ok" | "not ok "*) tap_adopt "$1" "$tap_line" ;;
 		1..[0-9]*) tap_plan=${tap_line#1..} ;;
 		"Bail out!"*) tap_why=$tap_line ;;
-		"tap-exit-status "*) tap_status=${tap_line#* } ;;
+		"tap-exit-status "*)
+			# A stray background process may never close the pipe.
+			tap_status=${tap_line#* }
+			break
+			;;
 		"" | "TAP version "*) ;;
 		*) printf '# %s\n' "${tap_line#"# "}" ;;
 		esac
@@ -125,7 +132,7 @@ tap_renumber() (
 	tap_conclude "$1" $((tap_count - tap_first))
 	echo $((tap_count - tap_first - tap_failed - tap_skipped)) \
 		"$tap_failed" "$tap_skipped" >"$2"
-)
+}
 
 tap_adopt() {
 	tap_name=${2#*ok}

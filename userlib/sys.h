@@ -42,6 +42,12 @@ static inline long sys_call(long nr, long a, long b, long c, long d, long e)
 #endif
 }
 
+/* Tell static analysis that the kernel has written to @buf. No code. */
+static inline void sys_filled(void *buf)
+{
+	__asm__("" : : "r"(buf));
+}
+
 /* Whatever @path turns out to be, this neither blocks nor takes a terminal. */
 static inline int sys_open(const char *path)
 {
@@ -58,12 +64,18 @@ static inline void sys_close(int fd)
 /* On 64-bit systems libc's struct stat is the kernel's. */
 static inline long sys_fstat(int fd, struct stat *file)
 {
-	return sys_call(SYS_fstat, fd, (long)file, 0, 0, 0);
+	long err = sys_call(SYS_fstat, fd, (long)file, 0, 0, 0);
+
+	sys_filled(file);
+	return err;
 }
 
 static inline long sys_pread(int fd, void *buf, size_t size, long offset)
 {
-	return sys_call(SYS_pread64, fd, (long)buf, (long)size, offset, 0);
+	long got = sys_call(SYS_pread64, fd, (long)buf, (long)size, offset, 0);
+
+	sys_filled(buf);
+	return got;
 }
 
 #endif /* RAWCLOCK_SYS_H */

@@ -42,11 +42,12 @@ static inline long sys_call(long nr, long a, long b, long c, long d, long e)
 #endif
 }
 
-/* Tell static analysis that the kernel has written to @buf. No code. */
-static inline void sys_filled(void *buf)
-{
-	__asm__("" : : "r"(buf));
-}
+/* Static analysis cannot see the kernel write to @buf. */
+#ifdef __clang_analyzer__
+void sys_filled(void *buf);
+#else
+#define sys_filled(buf) ((void)0)
+#endif
 
 /* Whatever @path turns out to be, this neither blocks nor takes a terminal. */
 static inline int sys_open(const char *path)

@@ -4,3 +4,7 @@
 NATIVE_TESTS += $(addprefix selftests/packaging/,install.sh manuals.sh)
 TEST_PACKAGES += mandoc pkgconf
 TEST_PROGRAMS += $(MKPAGE)
+
+FULL_TESTS += $(addprefix selftests/packaging/,dkms.sh deb.sh)
+FULL_PACKAGES += $(DEB_PACKAGES) e2fsprogs lintian mmdebstrap
+FULL_PROGRAMS += $(KERNEL_SOURCE)

@@ -1,0 +1,91 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# In a booted Debian with release $OLD installed: use it, or upgrade it to $NEW.
+# shellcheck disable=SC2317 # tap_check calls the functions
+# shellcheck source=selftests/lib/tap.sh
+. ./tap.sh
+
+as_nobody() {
+	setpriv --reuid nobody --regid nogroup --clear-groups "$@"
+}
+
+example_is_on_time() {
+	before=$(rawclock now) && time=$(as_nobody ./example) && after=$(rawclock now) &&
+		[ "$before" -le "${time% ns}" ] && [ "${time% ns}" -le "$after" ]
+}
+
+stage_use() {
+	tap_equal "anyone may read both files" \
+		"$(stat -c %a /dev/rawclock /run/rawclock/page | xargs)" "444 444"
+	tap_check "the README's example prints the time" example_is_on_time
+	tap_match "the shim serves a time namespace" \
+		"$(unshare --time --monotonic 31536000 --fork rawclock run -- rawclock check)" \
+		'^ok: .*through the shim'
+	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
+}
+
+# With the mounts of the CDI spec and a shifted clock. Checks for each line it reads.
+container() {
+	# shellcheck disable=SC2016 # the inner shell expands these
+	unshare --mount --time --monotonic 31536000 --fork sh -ec '
+		mount -t tmpfs tmpfs /opt
+		sed -n "s/.*Path\": \"\(.*\)\",/\1/p" /etc/cdi/rawclock.json |
+			while read -r from && read -r to; do
+				[ -e "$to" ] || install -D /dev/null "$to"
+				mount --bind "$from" "$to"
+			done
+		PATH=/opt/rawclock/bin:$PATH
+		exec rawclock run -- sh -c "while read -r _; do rawclock check 2>&1; done"'
+}
+
+container_has_host_clock() {
+	echo >&3
+	read -r answer <&4
+	tap_match "$1" "$answer" '^ok: .*through the shim'
+}
+
+loaded() {
+	cat /sys/module/rawclock/version
+	rawclock status | grep '^module id'
+	systemctl show -p ActiveEnterTimestampMonotonic run-rawclock.mount
+}
+
+# As in docs/operations.md.
+reload() {
+	systemctl stop run-rawclock.mount && modprobe -r rawclock &&
+		systemctl start run-rawclock.mount
+}
+
+stage_upgrade() {
+	echo 'MAKE[0]="cp /test/rawclock.ko . #" CLEAN=true' >/etc/dkms/rawclock.conf
+	mkfifo ask answer
+	container <ask >answer &
+	exec 3>ask 4<answer
+	container_has_host_clock "a container holds the page"
+
+	before=$(loaded)
+	tap_check "the packages upgrade meanwhile" dpkg -i "$NEW"/*.deb
+	tap_equal "the module and its mount are undisturbed" "$(loaded)" "$before"
+	container_has_host_clock "the container still has the host's clock"
+	tap_equal "the command is the new one" "$(rawclock --version)" "rawclock $NEW"
+	tap_check "it works with the old module" rawclock run -- rawclock check
+	tap_refuses "the module cannot be reloaded yet" 1 'in use' reload
+	container_has_host_clock "trying did the container no harm"
+
+	exec 3>&- 4<&-
+	wait
+	tap_check "it can once the container has ended" reload
+	tap_equal "the new module is loaded" "$(cat /sys/module/rawclock/version)" "$NEW"
+
+	tap_check "the module's package purges" dpkg --purge rawclock-dkms
+	tap_check "that frees the module" rmmod rawclock
+	tap_refuses "status explains what is missing" 1 'module is not loaded' rawclock status
+	tap_check "it installs on a running system" dpkg -i "$NEW"/rawclock-dkms_*.deb
+	tap_check "rawclock check passes with no reboot" rawclock check
+}
+
+tap_check "after the boot, rawclock check passes" as_nobody rawclock check
+tap_equal "the installed module is loaded" "$(cat /sys/module/rawclock/version)" "$OLD"
+tap_match "its filesystem is mounted" "$(rawclock status)" '^page: +/run/rawclock/page'
+"stage_$STAGE"
+tap_done

@@ -74,7 +74,7 @@ static void measure(enum layout layout, const char *const *convert)
 {
 	const struct recipe recipe = { layout, cases[layout].events, .seed = 1,
 				       .start = 100000000000 };
-	const char *mawk[] = { "mawk", cases[layout].mawk, NULL };
+	const char *const mawk[] = { "mawk", cases[layout].mawk, NULL };
 	FILE *input = fdopen(memfd_create("trace", 0), "w");
 	double speeds[ROUNDS], ratios[ROUNDS], megabytes, speed;
 
@@ -106,8 +106,9 @@ int main(void)
 {
 	const char *build = getenv("BUILD") ?: "build";
 	char program[PATH_MAX], log[PATH_MAX];
-	const char *convert[] = { program,	   "convert", "--from=perf",
-				  "--to=realtime", log,	      NULL };
+	const char *const convert[] = { program,       "convert",
+					"--from=perf", "--to=realtime",
+					log,	       NULL };
 
 	snprintf(program, sizeof(program), "%s/bin/rawclock", build);
 	snprintf(log, sizeof(log), "--log=%s/selftests/convert/slewed.rclog",

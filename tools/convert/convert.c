@@ -79,7 +79,7 @@ static int choose(const struct choice *choices, const char *what,
 	exit(cli_usage("unknown %s '%s'; use %s", what, optarg, known));
 }
 
-static int parse_options(int argc, char **argv, struct options *o)
+static void parse_options(int argc, char **argv, struct options *o)
 {
 	static const struct option longs[] = {
 		{ "log", required_argument, NULL, 'l' },
@@ -109,15 +109,14 @@ static int parse_options(int argc, char **argv, struct options *o)
 				choose(precisions, "precision", "ns, us or ms");
 	}
 	if (!o->from || !o->to)
-		return cli_usage("needs both --from and --to");
-	if (o->output && !*o->output)
-		return cli_usage("the name after -o is empty");
+		exit(cli_usage("needs both --from and --to"));
+	if (!*o->output)
+		exit(cli_usage("the name after -o is empty"));
 	if (argc - optind > 1)
-		return cli_usage("takes one file; '%s' is a second",
-				 argv[optind + 1]);
+		exit(cli_usage("takes one file; '%s' is a second",
+			       argv[optind + 1]));
 	if (optind < argc && strcmp(argv[optind], "-") != 0)
 		o->input = argv[optind];
-	return 0;
 }
 
 /* Whether @path, or with NULL standard input, is the regular file @file. */
@@ -158,11 +157,11 @@ static int protect_inputs(const struct options *o)
 
 int convert_main(int argc, char **argv)
 {
-	struct options o = {};
-	int status = parse_options(argc, argv, &o);
+	struct options o = { .output = "-" };
+	int status;
 
-	if (!status)
-		status = protect_inputs(&o);
+	parse_options(argc, argv, &o);
+	status = protect_inputs(&o);
 	if (!status)
 		status = timeline_open(&o.job.timeline, o.log, o.from, o.to);
 	if (status)

@@ -74,14 +74,12 @@ static enum decimal_status take_digits(const char *p, const char *end,
 	for (; p < end; p++) {
 		if (*p == '.')
 			continue;
-		if (keep <= 0) {
-			inexact |= *p != '0';
-			round_up |= !keep && *p >= '5';
-		} else if (value > INT64_MAX / 10) {
+		if (keep > 0 && value > INT64_MAX / 10)
 			return DECIMAL_RANGE;
-		} else {
+		if (keep > 0)
 			value = value * 10 + (*p - '0');
-		}
+		inexact |= keep <= 0 && *p != '0';
+		round_up |= !keep && *p >= '5';
 		keep--;
 	}
 	for (; keep > 0 && value; keep--) {

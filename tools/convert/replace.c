@@ -118,7 +118,7 @@ int replace_begin(const char *path)
 		return -1;
 	/* If the group cannot stay, its rights must not pass to ours. */
 	if (fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
-		old.st_mode &= ~S_IRWXG | (old.st_mode & S_IRWXO) << 3;
+		old.st_mode &= 0707 | (old.st_mode & 0007) << 3;
 	fchmod(fd, old.st_mode & 0777);
 	return fd;
 }

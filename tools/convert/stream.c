@@ -141,14 +141,14 @@ int stream_fail(struct stream *s, const char *at, const char *format, ...)
 	return -1;
 }
 
-void stream_warn(struct stream *s, enum warning warning, const char *at,
+void stream_warn(struct stream *s, enum warning kind, const char *at,
 		 const char *format, ...)
 {
 	va_list args;
 
-	if (s->warned & 1U << warning)
+	if (s->warned & 1U << kind)
 		return;
-	s->warned |= 1U << warning;
+	s->warned |= 1U << kind;
 	va_start(args, format);
 	report(s, at, format, args);
 	va_end(args);

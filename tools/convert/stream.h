@@ -87,7 +87,7 @@ uint64_t stream_line(const struct stream *s, const char *at);
 __attribute__((format(printf, 3, 4))) int
 stream_fail(struct stream *s, const char *at, const char *format, ...);
 __attribute__((format(printf, 4, 5))) void stream_warn(struct stream *s,
-						       enum warning warning,
+						       enum warning kind,
 						       const char *at,
 						       const char *format, ...);
 

@@ -146,7 +146,7 @@ static void suspend(void)
 	await_snapshot();
 	watch("suspend");
 	before = kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC);
-	put("/sys/class/rtc/rtc0/wakealarm", "+4");
+	put("/sys/class/rtc/rtc0/wakealarm", "+8");
 	put("/sys/power/state", "mem");
 	if (kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC) <
 	    before + MS)

@@ -29,7 +29,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size,
 		offset = offset % 32 + (rand_r(&seed) % 2 ?
 						RAWCLOCK_PVCLOCK_OFFSET :
 						RAWCLOCK_HVCLOCK_OFFSET);
-	LLVMFuzzerMutate(data + offset, 8, 8);
+	if (rand_r(&seed) % 3)
+		LLVMFuzzerMutate(data + offset, 8, 8);
+	else
+		memset(data + offset, rand_r(&seed) % 2 ? 0xff : 0, 4);
 	if (rand_r(&seed) % 8 && line->shift <= RAWCLOCK_MAX_SHIFT)
 		rawclock_fold_line(&line->fold, line->cycles, line->ns,
 				   line->frac, line->mult, line->shift);

@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * A preload that interrupts the shim in the middle of its set-up, where that
- * calls getauxval(), with a signal handler that reads and prints RAW.
+ * calls getauxval(), with a signal handler that reads RAW. It prints that.
  */
 #include <signal.h>
 #include <stdio.h>
 #include <sys/auxv.h>
 #include <time.h>
 
+static struct timespec raw;
+
 static void handler(int number)
 {
-	struct timespec raw = {};
-
 	clock_gettime(CLOCK_MONOTONIC_RAW, &raw);
-	printf("%ld\n", raw.tv_sec * 1000000000L + raw.tv_nsec);
 }
 
 unsigned long getauxval(unsigned long type)
@@ -23,6 +22,7 @@ unsigned long getauxval(unsigned long type)
 	if (!calls++) {
 		signal(SIGUSR1, handler);
 		raise(SIGUSR1);
+		printf("%ld\n", raw.tv_sec * 1000000000L + raw.tv_nsec);
 	}
 	return 0;
 }

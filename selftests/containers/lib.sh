@@ -4,7 +4,7 @@
 
 . selftests/lib/tap.sh
 
-build=$(realpath "$BUILD")
+build=$(realpath "${BUILD:-build}")
 rawclock=$build/bin/rawclock
 shim=$build/lib/librawclock-preload.so
 programs=$build/selftests/containers

@@ -50,6 +50,8 @@ test_not_ready() {
 	switch_to "$slow_clocksource" syscall
 	survives "not ready" wrapped "$reader"
 	gets_host "not ready: before any constructor" wrapped "$programs/early"
+	gets_host "not ready: a device on its descriptor is left alone" \
+		wrapped "$reader" device
 	gets_host "not ready: after chroot" wrapped "$reader" jail
 	tap_refuses "not ready: cut off from the file, the call fails" 1 \
 		"clock 4: No such device" wrapped "$reader" cut-off

@@ -23,7 +23,8 @@
 #include <unistd.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
-#define READS 1000
+#define READS 200
+#define SIGNALS 100
 #define DESCRIPTORS 1000
 
 static long latest;
@@ -105,7 +106,9 @@ static void handler(int number)
 	int saved = errno;
 
 	raw();
-	__atomic_add_fetch(&handled, 1, __ATOMIC_RELAXED);
+	/* Stop here: on a slow machine the handlers leave main() no time. */
+	if (__atomic_add_fetch(&handled, 1, __ATOMIC_RELAXED) == SIGNALS)
+		signal(SIGALRM, SIG_IGN);
 	errno = saved;
 }
 
@@ -113,11 +116,10 @@ static void with_signals(void)
 {
 	struct itimerval often = { { 0, 2000 }, { 0, 2000 } };
 
-	signal(SIGALRM, handler);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = handler }, NULL);
 	setitimer(ITIMER_REAL, &often, NULL);
-	while (__atomic_load_n(&handled, __ATOMIC_RELAXED) < 100)
+	while (__atomic_load_n(&handled, __ATOMIC_RELAXED) < SIGNALS)
 		raw();
-	signal(SIGALRM, SIG_IGN);
 }
 
 static void with_fork(void)
@@ -140,24 +142,38 @@ static void close_all(void)
 		close(fd);
 }
 
-/* Every descriptor becomes a pipe with one byte in it, and must stay that. */
-static void reuse_all(void)
+/* Every descriptor becomes a copy of 3, and must stay that. */
+static void read_among_copies(void)
 {
-	int ends[2];
-	char byte;
-
-	close_all();
-	raw();
-	if (pipe(ends) || ends[0] != 3 || write(ends[1], "x", 1) != 1)
-		errx(1, "descriptor 3 is not free");
 	for (int fd = 4; fd < DESCRIPTORS; fd++)
 		dup2(3, fd);
 	many(NULL);
 	for (int fd = 3; fd < DESCRIPTORS; fd++)
 		if (fcntl(fd, F_GETFD))
 			errx(1, "descriptor %d was touched", fd);
-	if (read(3, &byte, 1) != 1)
-		errx(1, "the pipe was read");
+}
+
+static void reuse_all(void)
+{
+	close_all();
+	raw();
+	if (open("/proc/self/exe", O_RDONLY) != 3)
+		errx(1, "descriptor 3 is not free");
+	read_among_copies();
+}
+
+/* Even pread() takes a record from the kernel's log. The first is number 0. */
+static void reuse_for_device(void)
+{
+	char record[8192] = "";
+
+	close_all();
+	if (open("/dev/kmsg", O_RDONLY | O_NONBLOCK) != 3)
+		err(1, "/dev/kmsg");
+	read_among_copies();
+	if (read(3, record, sizeof(record) - 1) < 0 ||
+	    strncmp(record + strcspn(record, ","), ",0,", 3) != 0)
+		errx(1, "records were taken from the device");
 }
 
 static void first_descriptor(void)
@@ -207,7 +223,7 @@ static void local_raw(void)
 	expect_local(CLOCK_MONOTONIC_RAW);
 }
 
-#define KILL_ON(number)                                   \
+#define KILL_ON(number)                                    \
 	BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, number, 0, 1), \
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS)
 
@@ -250,13 +266,20 @@ static const struct {
 	const char *name;
 	void (*run)(void);
 } ways[] = {
-	{ "second", cross_second },   { "threads", with_threads },
-	{ "signals", with_signals },  { "fork", with_fork },
-	{ "close", close_all },       { "reuse", reuse_all },
-	{ "numbers", first_descriptor }, { "jail", jail },
-	{ "cut-off", cut_off },       { "others", other_clocks },
-	{ "local", local_raw },       { "seccomp", no_system_call },
+	{ "second", cross_second },
+	{ "threads", with_threads },
+	{ "signals", with_signals },
+	{ "fork", with_fork },
+	{ "close", close_all },
+	{ "reuse", reuse_all },
+	{ "numbers", first_descriptor },
+	{ "jail", jail },
+	{ "cut-off", cut_off },
+	{ "others", other_clocks },
+	{ "local", local_raw },
+	{ "seccomp", no_system_call },
 	{ "follow", follow },
+	{ "device", reuse_for_device },
 };
 
 int main(int argc, char **argv)

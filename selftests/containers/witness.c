@@ -31,7 +31,7 @@ static void note(const struct timespec *time, void *caller)
 
 int clock_gettime(clockid_t id, struct timespec *time)
 {
-	static int (*next)(clockid_t id, struct timespec *time);
+	static typeof(clock_gettime) *next;
 	int result;
 
 	if (!next)

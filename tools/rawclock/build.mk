@@ -3,16 +3,12 @@
 
 COMMAND := $(BUILD)/bin/rawclock
 COMMAND_OBJECTS := $(call objects,$(wildcard tools/rawclock/*.c))
-PROBE := $(BUILD)/tools/rawclock/probe/probe
+PROBE := $(BUILD)/tools/rawclock/probe/rawclock-probe
 PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
 
 all: $(COMMAND)
 
-# Lint compiles every file with these too.
-ALL_CPPFLAGS += -DPROBE_FILE='"$(PROBE)"' \
-	-DLIBDIR='"$(or $(LIBDIR),/usr/local/lib)"' \
-	-DMULTIARCH='"$(firstword $(subst -, ,$(MACHINE)))-linux-gnu"'
-
+$(COMMAND_OBJECTS): TARGET_CFLAGS = -DLIBDIR='"$(LIBDIR)"' -Wa,-I$(dir $(PROBE))
 $(PROBE_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
 
 # An empty library, to get libc's name into the probe without its versions.
@@ -26,5 +22,6 @@ $(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
 
 $(BUILD)/tools/rawclock/launch.o: $(PROBE)
 
-$(COMMAND): $(COMMAND_OBJECTS) $(PROBE:probe=measure.o) $(COMMON_OBJECTS) $(LIB_STATIC)
+$(COMMAND): $(COMMAND_OBJECTS) $(dir $(PROBE))measure.o \
+		$(COMMON_OBJECTS) $(LIB_STATIC)
 	$(LINK) -static

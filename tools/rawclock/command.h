@@ -11,6 +11,10 @@
 
 #define SHIM_NAME "librawclock-preload.so"
 
+#ifndef LIBDIR
+#define LIBDIR "/usr/local/lib"
+#endif
+
 /* Each takes its own name as argv[0], and returns the exit status. */
 int verb_status(int argc, char **argv);
 int verb_now(int argc, char **argv);

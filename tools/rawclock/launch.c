@@ -21,7 +21,7 @@
 
 __asm__(".pushsection .rodata\n"
 	".balign 8\n"
-	"probe_start: .incbin \"" PROBE_FILE "\"\n"
+	"probe_start: .incbin \"rawclock-probe\"\n"
 	"probe_end:\n"
 	".popsection\n");
 extern const char probe_start[] __attribute__((visibility("hidden")));

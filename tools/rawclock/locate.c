@@ -7,6 +7,12 @@
 
 #include "command.h"
 
+#ifdef __x86_64__
+#define MULTIARCH "x86_64-linux-gnu"
+#else
+#define MULTIARCH "aarch64-linux-gnu"
+#endif
+
 bool locate(const char *relative, char path[PATH_MAX])
 {
 	char self[PATH_MAX], joined[2 * PATH_MAX];

@@ -60,7 +60,7 @@ static const char *privilege(const char *path)
 		return NULL;
 	if (file.st_mode & S_ISUID)
 		return "is setuid";
-	if ((file.st_mode & S_ISGID) && (file.st_mode & S_IXGRP))
+	if ((file.st_mode & S_ISGID) && (file.st_mode & 0010))
 		return "is setgid";
 	if (getuid() && getxattr(path, "security.capability", NULL, 0) > 0)
 		return "has file capabilities";

@@ -74,6 +74,7 @@ static struct rawclock *open_clock(const char *path)
 		return &no_page;
 	}
 	move_aside(clock);
+	rawclock_guard_fd(clock);
 	return clock;
 }
 

@@ -12,12 +12,18 @@ FIXTURE(page)
 	long tries;
 };
 
-FIXTURE_DOORS(page);
+FIXTURE_VARIANT(page)
+{
+	const char *path;
+};
+
+FIXTURE_VARIANT_ADD(page, dev){ RAWCLOCK_DEV_PATH };
+FIXTURE_VARIANT_ADD(page, fs){ RAWCLOCK_FS_PATH };
 
 FIXTURE_SETUP(page)
 {
 	SKIP_IF(lacks_enabled_module());
-	REQUIRE_DOOR(variant->path);
+	require_door(_metadata, variant->path);
 	ASSERT_TRUE(become_nobody());
 	self->clock = open_clock(variant->path);
 	ASSERT_NE(NULL, self->clock);

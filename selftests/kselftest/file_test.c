@@ -13,12 +13,18 @@ FIXTURE(file)
 	int fd;
 };
 
-FIXTURE_DOORS(file);
+FIXTURE_VARIANT(file)
+{
+	const char *path;
+};
+
+FIXTURE_VARIANT_ADD(file, dev){ RAWCLOCK_DEV_PATH };
+FIXTURE_VARIANT_ADD(file, fs){ RAWCLOCK_FS_PATH };
 
 FIXTURE_SETUP(file)
 {
 	SKIP_IF(lacks_enabled_module());
-	REQUIRE_DOOR(variant->path);
+	require_door(_metadata, variant->path);
 	ASSERT_TRUE(become_nobody());
 	self->clock = open_clock(variant->path);
 	ASSERT_NE(NULL, self->clock);

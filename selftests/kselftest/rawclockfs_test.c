@@ -18,7 +18,7 @@ FIXTURE(fs)
 
 FIXTURE_SETUP(fs)
 {
-	REQUIRE_DOOR(PAGE);
+	require_door(_metadata, PAGE);
 	/* Whether or not this is refused, what follows must be. */
 	mount(NULL, RAWCLOCK_FS_DIR, NULL, MS_REMOUNT, NULL);
 	ASSERT_EQ(0, stat(PAGE, &self->before));

@@ -25,13 +25,19 @@ FIXTURE(page)
 	int count;
 };
 
-FIXTURE_DOORS(page);
+FIXTURE_VARIANT(page)
+{
+	const char *path;
+};
+
+FIXTURE_VARIANT_ADD(page, dev){ RAWCLOCK_DEV_PATH };
+FIXTURE_VARIANT_ADD(page, fs){ RAWCLOCK_FS_PATH };
 
 FIXTURE_SETUP(page)
 {
 	struct rawclock_page_header header;
 
-	REQUIRE_DOOR(variant->path);
+	require_door(_metadata, variant->path);
 	self->fd = open(variant->path, O_RDONLY);
 	ASSERT_EQ(sizeof(header), read(self->fd, &header, sizeof(header)));
 	self->size = header.file_size;

@@ -18,12 +18,18 @@ FIXTURE(not_ready)
 	bool switched;
 };
 
-FIXTURE_DOORS(not_ready);
+FIXTURE_VARIANT(not_ready)
+{
+	const char *path;
+};
+
+FIXTURE_VARIANT_ADD(not_ready, dev){ RAWCLOCK_DEV_PATH };
+FIXTURE_VARIANT_ADD(not_ready, fs){ RAWCLOCK_FS_PATH };
 
 FIXTURE_SETUP(not_ready)
 {
 	SKIP_IF(lacks_enabled_module());
-	REQUIRE_DOOR(variant->path);
+	require_door(_metadata, variant->path);
 	self->clock = open_clock(variant->path);
 	ASSERT_NE(NULL, self->clock);
 	if (!lacks_counter(self->clock)) {
@@ -111,8 +117,10 @@ static void close_descriptors(void)
 
 TEST_F(not_ready, works_in_a_handler_that_interrupts_a_read)
 {
+	struct sigaction action = { .sa_handler = read_in_handler };
+
 	handler_clock = self->clock;
-	signal(SIGALRM, read_in_handler);
+	ASSERT_EQ(0, sigaction(SIGALRM, &action, NULL));
 	ASSERT_EQ(0, set_alarm());
 	while (handled < 50)
 		ASSERT_TRUE(is_right(self->clock));

@@ -39,13 +39,13 @@ TEST_F(posix, latest_lies_between_kernel_reads)
 		uint64_t before[RAWCLOCK_TAI + 1];
 		struct rawclock_snapshot latest;
 
-		for_each_posix_domain(domain)
+		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
 			before[domain] = kernel_ns(posix_clocks[domain]);
 		/* The first may have been under way already. */
 		ASSERT_TRUE(wait_for_ticks(self->clock, 2));
 		ASSERT_EQ(0, rawclock_snapshot_latest(self->clock, &latest));
 		EXPECT_EQ(0, latest.flags);
-		for_each_posix_domain(domain)
+		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
 			ASSERT_TRUE(in_order(domain_names[domain],
 					     before[domain], latest.ns[domain],
 					     kernel_ns(posix_clocks[domain])));
@@ -72,13 +72,13 @@ TEST_F(posix, fresh_continues_latest)
 		uint32_t seq = rawclock_seq_begin((void *)&page->snapshot.seq);
 		struct rawclock_page_snapshot latest = page->snapshot;
 		struct rawclock_snapshot fresh;
-		unsigned __int128 passed;
+		__uint128_t passed;
 
 		ASSERT_EQ(0,
 			  rawclock_snapshot_fresh(self->clock, &fresh, NULL));
 		if (seq & 1 || seq != page->snapshot.seq)
 			continue;
-		passed = (unsigned __int128)(fresh.cycles - latest.cycles) *
+		passed = (__uint128_t)(fresh.cycles - latest.cycles) *
 			 latest.mono_rate;
 		ASSERT_LE(latest.cycles, fresh.cycles);
 		ASSERT_EQ(latest.monotonic +
@@ -107,10 +107,10 @@ static int read_posix_clocks(const struct rawclock *clock)
 	uint64_t ns;
 
 	for (int i = 0; i < 100; i++)
-		for_each_posix_domain(
-			domain) if (rawclock_gettime(clock, domain, &ns) ||
-				    rawclock_snapshot_latest(
-					    clock, &latest)) return -1;
+		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
+			if (rawclock_gettime(clock, domain, &ns) ||
+			    rawclock_snapshot_latest(clock, &latest))
+				return -1;
 	return 0;
 }
 

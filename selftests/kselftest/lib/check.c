@@ -88,9 +88,9 @@ static bool domain_is_bracketed(const struct rawclock *clock,
 bool domains_are_bracketed(const struct rawclock *clock, long tries)
 {
 	while (tries--)
-		for_each_posix_domain(
-			domain) if (!domain_is_bracketed(clock,
-							 domain)) return false;
+		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
+			if (!domain_is_bracketed(clock, domain))
+				return false;
 	return true;
 }
 
@@ -98,8 +98,7 @@ bool fresh_is_bracketed(const struct rawclock *clock)
 {
 	struct rawclock_snapshot fresh;
 
-	for_each_posix_domain(domain)
-	{
+	for (int domain = 0; domain <= RAWCLOCK_TAI; domain++) {
 		uint64_t before = kernel_ns(posix_clocks[domain]);
 		int err = rawclock_snapshot_fresh(clock, &fresh, NULL);
 		uint64_t after = kernel_ns(posix_clocks[domain]);

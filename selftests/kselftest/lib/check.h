@@ -5,10 +5,6 @@
 
 #include "util.h"
 
-#define for_each_posix_domain(domain)                    \
-	for (enum rawclock_domain domain = RAWCLOCK_RAW; \
-	     (domain) <= RAWCLOCK_TAI; (domain)++)
-
 extern const char *const domain_names[RAWCLOCK_FTRACE + 1];
 extern const clockid_t posix_clocks[RAWCLOCK_TAI + 1];
 

@@ -4,6 +4,7 @@
 #define RAWCLOCK_TEST_EVENTS_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "util.h"
 
@@ -18,7 +19,7 @@ enum change {
 /* A thread that sleeps with no time limit, so that only a wakeup ends it. */
 struct sleeper {
 	pthread_t thread;
-	_Atomic int tid;
+	atomic_int tid;
 	int result;
 };
 

@@ -116,7 +116,7 @@ bool equals_frozen_vdso(const struct rawclock *clock, int tries)
 		return true;
 	sigaction(SIGSEGV, &action, NULL);
 	while (equal && tries--)
-		for_each_posix_domain(domain)
+		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
 			equal = equal && domain_equals_vdso(clock, domain);
 	signal(SIGSEGV, SIG_DFL);
 	return equal || fail("with the counter held at %" PRIu64, frozen);

@@ -59,13 +59,13 @@ static bool parse(const struct ring_page *page, uint64_t *times, int *count)
 		if (type == TYPE_TIME_EXTEND || type == TYPE_TIME_STAMP) {
 			delta += (uint64_t)*word++ << DELTA_BITS;
 			time = type == TYPE_TIME_STAMP ? delta : time + delta;
-		} else if (type > TYPE_MAX_DATA || *count == STAMP_EVENTS) {
-			return fail("an unexpected event of type %u", type);
-		} else {
-			time += delta;
-			times[(*count)++] = time;
-			word += type ?: *word / sizeof(*word);
+			continue;
 		}
+		if (type > TYPE_MAX_DATA || *count == STAMP_EVENTS)
+			return fail("an unexpected event of type %u", type);
+		time += delta;
+		times[(*count)++] = time;
+		word += type ?: *word / sizeof(*word);
 	}
 	return true;
 }

@@ -14,34 +14,25 @@
 #undef TEST_TIMEOUT_DEFAULT
 #define TEST_TIMEOUT_DEFAULT 600
 
-/* Skip the test if @reason, a string or NULL, names something that it lacks. */
-#define SKIP_IF(reason)                           \
-	do {                                      \
-		const char *why_ = (reason);      \
-		if (why_)                         \
-			SKIP(return, "%s", why_); \
-	} while (0)
+static inline void skip_if(struct __test_metadata *_metadata,
+			   const char *reason)
+{
+	if (reason)
+		SKIP(_exit(KSFT_SKIP), "%s", reason);
+}
 
-/* Run a fixture's tests through the device, and again through rawclockfs. */
-#define FIXTURE_DOORS(name)                                          \
-	FIXTURE_VARIANT(name)                                        \
-	{                                                            \
-		const char *path;                                    \
-	};                                                           \
-	FIXTURE_VARIANT_ADD(name, dev){ .path = RAWCLOCK_DEV_PATH }; \
-	FIXTURE_VARIANT_ADD(name, fs)                                \
-	{                                                            \
-		.path = RAWCLOCK_FS_PATH                             \
-	}
+/* End the test as skipped if @reason, a string or NULL, names what it lacks. */
+#define SKIP_IF(reason) skip_if(_metadata, reason)
 
 /* Make the page appear at @path, for which root mounts its own rawclockfs. */
-#define REQUIRE_DOOR(path)                                         \
-	do {                                                       \
-		SKIP_IF(lacks_module());                           \
-		if (geteuid() && access(path, F_OK))               \
-			SKIP(return, "there is no %s", path);      \
-		if (!geteuid() && !strcmp(path, RAWCLOCK_FS_PATH)) \
-			ASSERT_TRUE(mount_rawclockfs());           \
-	} while (0)
+static inline void require_door(struct __test_metadata *_metadata,
+				const char *path)
+{
+	SKIP_IF(lacks_module());
+	if (geteuid() && access(path, F_OK))
+		SKIP(_exit(KSFT_SKIP), "there is no %s", path);
+	if (!geteuid() && !strcmp(path, RAWCLOCK_FS_PATH))
+		ASSERT_TRUE(mount_rawclockfs());
+}
 
 #endif /* RAWCLOCK_TEST_HARNESS_H */

@@ -4,7 +4,7 @@
 
 # machine KERNEL INITRD CMDLINE CPUS MIB CONSOLE OUTPUT VERDICT: set the array qemu.
 machine() {
-	qemu=(-nodefaults -no-user-config -nic none -display none -no-reboot
+	qemu=(-nodefaults -no-user-config -nic none -display none -no-reboot -qmp stdio
 		-kernel "$1" -initrd "$2" -smp "$4" -m "$5"
 		-append "panic=-1 oops=panic panic_on_warn=1 printk.time=1 $3"
 		-chardev "file,id=console,path=${6//,/,,}"
@@ -39,6 +39,7 @@ nested_machine() {
 		/dev/ttyS{0,1,2}
 	outer=$("$fetch" kernel 6.12-cloud amd64)
 	root_create "$here/init-hypervisor"
+	root_add "$here/wake.sh:/wake.sh"
 	modules=$outer/modules root_add_kernel_module kvm-amd
 	root_add qemu-system-x86_64:/usr/bin/qemu-system-x86_64
 	for file in seabios/bios-256k.bin qemu/{kvmvapic,linuxboot_dma}.bin; do

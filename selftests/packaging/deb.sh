@@ -55,13 +55,14 @@ boot() {
 	select_flavour 6.12
 	emulated_machine "$root/boot/vmlinuz-$1" "$root/boot/initrd.img-$1" \
 		"$cmdline root=/dev/nvme0n1 rw systemd.wants=test.service
-		systemd.mask=serial-getty@ttyS0.service systemd.default_timeout_start_sec=900
+		systemd.show_status=0 systemd.mask=serial-getty@ttyS0.service
+		systemd.default_timeout_start_sec=900
 		systemd.setenv=STAGE=$2 systemd.setenv=OLD=$version systemd.setenv=NEW=$next" 1 768
 	timeout -k 10 1800 "${qemu[@]}" -device nvme,drive=root,serial=root \
 		-drive "file=$disk,if=none,id=root,format=raw,snapshot=on" </dev/null || status=$?
 	tr -d '\r' <"$dir/output.pipe"
 	echo "# The console is in $dir/console.log"
-	return $status
+	return "$status"
 }
 
 new_root

@@ -57,7 +57,7 @@ reload() {
 }
 
 stage_upgrade() {
-	echo 'MAKE[0]="cp /test/rawclock.ko . #" CLEAN=true' >/etc/dkms/rawclock.conf
+	echo 'MAKE[0]="cp /test/rawclock.ko ." CLEAN=true' >/etc/dkms/rawclock.conf
 	mkfifo ask answer
 	container <ask >answer &
 	exec 3>ask 4<answer
@@ -70,6 +70,11 @@ stage_upgrade() {
 	tap_equal "the command is the new one" "$(rawclock --version)" "rawclock $NEW"
 	tap_check "it works with the old module" rawclock run -- rawclock check
 	tap_refuses "the module cannot be reloaded yet" 1 'in use' reload
+	tap_equal "a search of the mounts finds the container, and nothing else" \
+		"$(grep -l rawclockfs /proc/[0-9]*/mountinfo | sed s/mountinfo/comm/ | xargs cat | sort | xargs)" \
+		"sh unshare"
+	tap_check "a search of the mappings finds it" \
+		grep -qsE '/(rawclock/page|dev/rawclock)$' /proc/[0-9]*/maps
 	container_has_host_clock "trying did the container no harm"
 
 	exec 3>&- 4<&-

@@ -137,13 +137,10 @@ TEST(a_cut_at_any_byte_keeps_every_whole_record)
 		kept -= kept && length < starts[kept];
 		ASSERT_EQ(kept ? 0 : -1, read_file());
 		ASSERT_EQ(kept, samples);
-		if (!kept) {
-			ASSERT_NE(NULL, strstr(message, "missing sync header"));
-		} else if (length == starts[kept]) {
-			ASSERT_STREQ("", message);
-		} else {
-			ASSERT_TRUE(says(starts[kept], "the file is cut off"));
-		}
+		ASSERT_EQ(kept && length == starts[kept], !*message);
+		ASSERT_TRUE(kept ? !*message || says(starts[kept],
+						     "the file is cut off") :
+				   !!strstr(message, "missing sync header"));
 	}
 }
 

@@ -3,8 +3,8 @@
 # in-guest.sh GUIDE: rawclock record, the live page and the guide, in a guest.
 . selftests/lib/tap.sh
 
-build=$(realpath "$BUILD")
-export PATH="$build/bin:$PATH"
+built=$(realpath "$BUILD")
+export PATH="$built/bin:$PATH"
 mkdir -m 777 /tmp/timeline && cd /tmp/timeline || exit
 
 snapshots() {
@@ -18,7 +18,7 @@ await() {
 	done
 }
 
-tap_run su nobody -c "$build/bin/rawclock record -o log -- sh -c 'echo out; exit 7'"
+tap_run su nobody -c "$built/bin/rawclock record -o log -- sh -c 'echo out; exit 7'"
 tap_equal "an unprivileged record passes on output and status" "$tap_stdout $tap_status" "out 7"
 tap_refuses "it does not overwrite a log" 1 'exists; pass --force' rawclock record -o log -- true
 tap_check "unless asked" rawclock record --force -o log -- sh -c 'rawclock now >inside'
@@ -52,6 +52,7 @@ tap_check "after kill -9 the log is read" rawclock dump killed
 
 # Each step brings a snapshot at once, so the disk's one page fills quickly.
 mkdir full && mount -t tmpfs -o size=4k none full
+# shellcheck disable=SC2016 # the inner shell's
 tap_refuses "a full disk is reported, and the command runs on" 1 'No space left' \
 	sh -c 'rawclock record -o full/log -- sh -c "
 		until [ -s complaint ]; do date -s @1700000000 >/dev/null; done
@@ -89,7 +90,7 @@ tap_equal "and list the three sources in the order of cause and effect" \
 		timeline.txt | sed 's/[:].*//' | tr '\n' ,)" \
 	'request begins,exec,sys_enter_clock_nanosleep,sys_exit_clock_nanosleep,sched_process_exit,request ends,'
 
-rawclock record -o /results/rclog -- "$build/selftests/timeline/witness" /results/rclog \
+rawclock record -o /results/rclog -- "$built/selftests/timeline/witness" /results/rclog \
 	>/results/readings
 tap_equal "recording across a slew, steps, a suspend and two switches" $? 0
 

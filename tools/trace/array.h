@@ -10,7 +10,7 @@
 /* Make room for one more item. The capacity is the next power of two. */
 static inline void *array_grow(void *items, size_t count, size_t size)
 {
-	if (count & (count - 1))
+	if (items && count & (count - 1))
 		return items;
 	items = reallocarray(items, count ? 2 * count : 1, size);
 	if (!items)

@@ -44,8 +44,9 @@ static void put_text(FILE *out, const char *text)
 
 		/* XML has no way to write controls, U+FFFE or U+FFFF. */
 		if (!length || (unsigned char)*text < ' ' ||
-		    !strncmp(text, "\uFFFE", 3) || !strncmp(text, "\uFFFF", 3))
-			fputs("\uFFFD", out);
+		    !strncmp(text, "\357\277\276", 3) ||
+		    !strncmp(text, "\357\277\277", 3))
+			fputs("&#xFFFD;", out);
 		else if (strchr("<>&", *text))
 			fprintf(out, "&#%d;", *text);
 		else
@@ -57,7 +58,7 @@ static void put_text(FILE *out, const char *text)
 /* @ns in the unit that suits @size. The text lasts until the next call. */
 static const char *duration(double ns, double size)
 {
-	static const char *const units[] = { "ns", "\u00B5s", "ms", "s" };
+	static const char *const units[] = { "ns", "\302\265s", "ms", "s" };
 	static char text[32];
 	size_t unit = 0;
 
@@ -206,7 +207,7 @@ static void draw_panel(FILE *out, const struct chart *chart, int axis, int top)
 	wide_t first = wide_abs(series->first);
 
 	fprintf(out,
-		"<g id='%s'><text x='%d' y='%d'><tspan class='name'>%s \u2212 %s</tspan>, relative to %s%lld.%09lld s at the start</text>\n",
+		"<g id='%s'><text x='%d' y='%d'><tspan class='name'>%s &#x2212; %s</tspan>, relative to %s%lld.%09lld s at the start</text>\n",
 		domain_name(axis), LEFT, top - 6, domain_name(axis),
 		domain_name(chart->base), series->first < 0 ? "-" : "+",
 		(long long)(first / NSEC_PER_SEC),

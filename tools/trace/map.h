@@ -36,25 +36,25 @@ struct segments {
  * @from: set by the caller, who zeroes the rest
  * @to: likewise
  * @tsc_only: likewise; of all counters, only the TSC's cycles count
+ * @started: there has been a span that knows @from
+ * @hole: what a gap after @edge would be
+ * @edge: where the latest such span has left it
+ * @asleep: the time spent in suspend, by the latest span that knows it
  * @shown: what the clock showed; once finished, by ascending @high
  * @twice: what it showed more than once; disjoint and ascending
  * @holes: what it jumped over, and why
  * @lines: the lines of the generations
  * @line_count: how many there are
- * @edge: where the latest span that knows @from has left it
- * @asleep: the time spent in suspend, by the latest span that knows it
- * @started: there has been such a span
- * @hole: what a gap after @edge would be
  */
 struct map {
 	int from, to;
 	bool tsc_only;
+	bool started;
+	enum timeline_refusal hole;
+	wide_t edge, asleep;
 	struct segments shown, twice, holes;
 	struct rawclock_line *lines;
 	size_t line_count;
-	wide_t edge, asleep;
-	bool started;
-	enum timeline_refusal hole;
 };
 
 /**
@@ -97,11 +97,11 @@ static inline bool window_holds(const struct window *window, int64_t value)
 static inline int64_t window_apply(const struct window *window, int64_t value)
 {
 	uint64_t delta = (uint64_t)value - window->origin;
-	unsigned __int128 part;
+	__uint128_t part;
 
 	if (window->inverse)
 		return (int64_t)rawclock_line_to_cycles(window->inverse, value);
-	part = (unsigned __int128)delta * window->fraction + window->phase;
+	part = (__uint128_t)delta * window->fraction + window->phase;
 	return (int64_t)(window->base + delta * window->whole +
 			 (uint64_t)(part >> 64));
 }

@@ -69,7 +69,7 @@ static const char *ambiguity(int axis)
 	return "is ambiguous: the clock jumped back, and passed more than once through";
 }
 
-static const char *outside(const struct stage *stage)
+static const char *extent(const struct stage *stage)
 {
 	if (!stage->source || stage->source->clock)
 		return "is outside the clock's range, which is";
@@ -94,7 +94,7 @@ static const char *phrase(const struct stage *stage,
 			return "is unresolved: the log does not show the TSC as the counter during";
 		return "is unresolved: the clocks were stepped at a time that the log does not show, within";
 	default:
-		return outside(stage);
+		return extent(stage);
 	}
 }
 

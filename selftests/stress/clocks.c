@@ -183,9 +183,11 @@ static bool slew_once(void)
 /* After every @batch, each reader must get on. */
 static bool repeat(bool (*disturb)(void), long count, long batch)
 {
-	for (long i = 1; i <= count; i++)
+	for (long i = 1; i <= count; i++) {
 		if (!disturb() || (i % batch == 0 && !readers_pass(0)))
 			return fail("in round %ld", i);
+		progress(i, count);
+	}
 	return equals_frozen_vdso(our_clock(), 10);
 }
 

@@ -12,7 +12,7 @@
 #define MOUNT_DIR "/run/reload"
 
 /* Pauses are up to this long, so that the module is sometimes free to go. */
-#define MAX_PAUSE_US 20000
+#define MAX_PAUSE_US 100000
 
 struct racer {
 	pid_t pid;
@@ -64,7 +64,7 @@ static bool keep_racing(int role)
 			racer->refused++;
 		else
 			return fail("racer %d: %m", role);
-		usleep(random() % (role == STEPPER ? 2000 : MAX_PAUSE_US));
+		usleep(random() % MAX_PAUSE_US);
 	}
 	return true;
 }
@@ -143,6 +143,6 @@ bool stress_reload(long cycles)
 		race->racers[role].pid = pid;
 	}
 	while (done < cycles && cycle(done, &refusals))
-		done++;
+		progress(++done, cycles);
 	return finish(done, refusals) && done == cycles;
 }

@@ -41,6 +41,9 @@ bool stress_hammer(const char *door, long calls);
 /* Zeroed memory that children share. Exits if there is none. */
 void *shared_alloc(size_t size);
 
+/* Say how far a long test is, at each tenth. */
+void progress(long done, long total);
+
 /* Wait until another process has brought @counter to @goal. */
 bool wait_for_count(const atomic_long *counter, long goal);
 

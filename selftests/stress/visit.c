@@ -23,6 +23,12 @@ void *shared_alloc(size_t size)
 	return memory;
 }
 
+void progress(long done, long total)
+{
+	if (total >= 10 && done % (total / 10) == 0)
+		note("%ld of %ld", done, total);
+}
+
 bool wait_for_count(const atomic_long *counter, long goal)
 {
 	uint64_t deadline = 0;

@@ -14,7 +14,7 @@ TOP := ../..
 OUTPUT ?= $(abspath $(TOP)/build/selftests/kselftest)
 
 # The harness does not build cleanly with -Wextra or -Wshadow.
-CFLAGS += -std=gnu11 -O2 -g -Wall -pthread -isystem $(KSFT_DIR) \
+CFLAGS += -std=gnu11 -g -Wall -pthread -isystem $(KSFT_DIR) \
 	-I$(TOP)/uapi -I$(TOP)/userlib
 LOCAL_HDRS := $(wildcard lib/*.h $(TOP)/uapi/*.h $(TOP)/userlib/rawclock*.h)
 
@@ -26,6 +26,12 @@ LIBRARY := $(OUTPUT)/librawclock/lib/librawclock.a
 EXTRA_CLEAN := $(OUTPUT)/lib/*.o $(OUTPUT)/librawclock
 
 include $(KSFT_DIR)/lib.mk
+
+# Optimised, the harness loses a variable in the longjmp() of a failed ASSERT,
+# and then runs the parent's teardown in the test's process, which may be unable
+# to restore the machine. The hot loops are in the helpers.
+CFLAGS += -O0
+$(HELPERS): CFLAGS += -O2
 
 $(TEST_GEN_PROGS): $(HELPERS) $(LIBRARY)
 

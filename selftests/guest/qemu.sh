@@ -24,10 +24,16 @@ machine() {
 # Always emulated, so that a test means the same on every machine.
 emulated_machine() {
 	# gVisor cannot run with five levels of page tables.
-	local cpu=max,la57=off
+	local cpu=max,la57=off calibration=''
 
-	[ "$arch" = amd64 ] || cpu=neoverse-n1
-	machine "$@" "$dir"/{console.log,output.pipe,verdict}
+	if [ "$arch" = amd64 ]; then
+		# On a busy machine the kernel's own calibration can be far off.
+		gcc -O -o "$dir/tsc-khz" "$here/tsc-khz.c"
+		calibration=tsc_early_khz=$("$dir/tsc-khz")
+	else
+		cpu=neoverse-n1
+	fi
+	machine "$1" "$2" "$calibration $3" "$4" "$5" "$dir"/{console.log,output.pipe,verdict}
 	qemu+=(-accel "tcg,thread=multi" -cpu "$cpu")
 }
 

@@ -61,11 +61,6 @@ static bool disarm(void)
 	return injected;
 }
 
-static bool is_a_shortage(int error)
-{
-	return error == ENOMEM || error == EFAULT;
-}
-
 static bool works_and_unloads(void)
 {
 	if (visit_path(RAWCLOCK_DEV_PATH) != VISIT_DONE)

@@ -57,6 +57,9 @@ bool module_is_gone(void);
 /* Take all of the kernel's messages from @log, and count those with @phrase. */
 long log_count(int log, const char *phrase);
 
+/* Whether an injected fault explains @error. */
+bool is_a_shortage(int error);
+
 enum visit {
 	VISIT_DONE,
 	VISIT_REFUSED, /* a call failed, and errno says how */

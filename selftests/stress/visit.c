@@ -89,6 +89,11 @@ long log_count(int log, const char *phrase)
 	return count;
 }
 
+bool is_a_shortage(int error)
+{
+	return error == ENOMEM || error == EFAULT;
+}
+
 static enum visit read_and_poll(int fd, const struct rawclock_page *live)
 {
 	struct pollfd pollfd = { .fd = fd, .events = POLLIN };
@@ -149,7 +154,7 @@ enum visit visit_mount(const char *dir)
 	result = visit_path(path);
 	error = errno;
 	while (umount(dir)) {
-		if (errno != ENOMEM) {
+		if (!is_a_shortage(errno)) {
 			note("cannot unmount %s: %m", dir);
 			return VISIT_WRONG;
 		}

@@ -71,7 +71,7 @@ static bool run(const struct test *test, long count)
 	return true;
 }
 
-static int usage(FILE *to, int status)
+static int print_help(FILE *to, int status)
 {
 	fputs("usage: stress TEST COUNT\n\n"
 	      "For a guest only: it changes clocks and reloads $RAWCLOCK_KO.\n"
@@ -89,13 +89,13 @@ int main(int argc, char **argv)
 	char *end;
 
 	if (argc == 2 && !strcmp(argv[1], "--help"))
-		return usage(stdout, 0);
+		return print_help(stdout, 0);
 	if (argc != 3)
-		return usage(stderr, 2);
+		return print_help(stderr, 2);
 	errno = 0;
 	count = strtol(argv[2], &end, 10);
 	if (errno || *end || count < 1)
-		return usage(stderr, 2);
+		return print_help(stderr, 2);
 
 	for (size_t i = 0; i < ARRAY_SIZE(tests); i++) {
 		if (strcmp(argv[1], tests[i].name))
@@ -104,5 +104,5 @@ int main(int argc, char **argv)
 			return !fail("%s: %s", argv[1], lacks_consent());
 		return !run(&tests[i], count);
 	}
-	return usage(stderr, 2);
+	return print_help(stderr, 2);
 }

@@ -49,7 +49,7 @@ static bool shows(const void *at, long offset)
 		return offset >= FILE_SIZE || fail("SIGBUS at %ld", offset);
 	word = *(const volatile uint64_t *)at;
 	if (offset >= FILE_SIZE || (word == RAWCLOCK_MAGIC) != !offset)
-		return fail("offset %ld shows %#" PRIx64, offset, word);
+		return fail("offset %ld holds %#" PRIx64, offset, word);
 	return true;
 }
 

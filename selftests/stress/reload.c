@@ -69,7 +69,7 @@ static bool keep_racing(int role)
 	return true;
 }
 
-static bool unload(long *refusals)
+static bool unload_when_free(long *refusals)
 {
 	uint64_t deadline = 0;
 	int err;
@@ -89,7 +89,7 @@ static bool cycle(long number, long *refusals)
 	long goal = *done + (number % RACERS != STEPPER);
 
 	return module_load("rawclock", number % 7 ? "" : "enabled=0") &&
-	       wait_for_count(done, goal) && unload(refusals);
+	       wait_for_count(done, goal) && unload_when_free(refusals);
 }
 
 static bool prepare(void)

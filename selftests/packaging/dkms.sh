@@ -12,6 +12,8 @@ must "make dist" unpack_release "$root/test/source"
 must "dkms add" in_root dkms add /test/source
 tap_equal "its version is that of VERSION" "$(in_root dkms status)" "$module: added"
 rm -r "$root/test/source"
+tap_refuses "a kernel before 5.14 is skipped" 77 BUILD_EXCLUSIVE \
+	in_root dkms build "$module" -k 5.10.0 --kernelsourcedir "/lib/modules/$old/build"
 
 for kernel in "${kernels[@]}"; do
 	must "dkms build for $kernel" in_root dkms build "$module" -k "$kernel"

@@ -3,6 +3,7 @@
 # The Debian packages: build, install, boot, upgrade and purge, in a scratch root.
 # shellcheck disable=SC2317 # tap_check calls the functions
 . selftests/packaging/root.sh
+here=selftests/guest
 . selftests/guest/flavours.sh
 . selftests/guest/qemu.sh
 
@@ -59,7 +60,8 @@ boot() {
 		systemd.default_timeout_start_sec=900
 		systemd.setenv=STAGE=$2 systemd.setenv=OLD=$version systemd.setenv=NEW=$next" 1 768
 	timeout -k 10 1800 "${qemu[@]}" -device nvme,drive=root,serial=root \
-		-drive "file=$disk,if=none,id=root,format=raw,snapshot=on" </dev/null || status=$?
+		-drive "file=$disk,if=none,id=root,format=raw,snapshot=on" \
+		</dev/null >"$dir/qmp.log" || status=$?
 	tr -d '\r' <"$dir/output.pipe"
 	echo "# The console is in $dir/console.log"
 	return "$status"

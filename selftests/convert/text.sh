@@ -49,6 +49,14 @@ gives "a timestamp for a task's name" '       1.500000:   309 [001]     7.000000
 	'       1.500000:   309 [001]     1007.000000000: x\n'
 gives "perf's task that is gone" ':-1    -1 [001]  7.000000: x\nsh     5 [001]  8.000000: x\n' \
 	':-1    -1 [001]  1007.000000000: x\nsh     5 [001]  1008.000000000: x\n'
+gives "perf's CPU first" '[001]     7.000000: x\n' '[001]     1007.000000000: x\n'
+gives "perf's time first, and call chains" \
+	'    7.000000: cycles:\n\t          401136 main\n\n    8.000000: cycles:\n' \
+	'    1007.000000000: cycles:\n\t          401136 main\n\n    1008.000000000: cycles:\n'
+gives "a number after perf's time" '    7.000000: 1.5: x\n' '    1007.000000000: 1.5: x\n' --format perf
+tap_equal "a title that looks like perf's" \
+	"$(convert_text ' Version 2.5: started\n1.5 a\n' 2>/dev/null)" \
+	"$(printf ' Version 2.5: started\n1001.500000000 a')"
 
 # Precision and ticks.
 gives "--precision us rounds to the nearest" '1.0000004 a\n1.0000005 b\n1.9999995 c\n' \

@@ -5,15 +5,23 @@
 /* The largest pid, 4194304, is shorter than any likely timestamp. */
 #define PID_DIGITS 7
 
+/* With no pid, CPU or padding, it could be any title or remark. */
+static bool has_perf_header(struct span line, const struct match *match)
+{
+	struct span rest = { line.start, match->text.start };
+
+	drop_all(&rest, is_blank);
+	return perf_is_usual(match) &&
+	       (match->task_end || *line.start == ' ' || drop_cpu(&rest));
+}
+
 static enum format detect_tracer(struct span line, bool ticks,
 				 struct match *match)
 {
 	bool is_ftrace = ftrace_match(line, match) && match->task_end;
 	struct match perf;
 
-	/* With neither a pid nor padding, it could be any title or remark. */
-	if (!perf_match(line, ticks, &perf) ||
-	    (!perf.task_end && *line.start != ' '))
+	if (!perf_match(line, ticks, &perf) || !has_perf_header(line, &perf))
 		return is_ftrace ? FORMAT_FTRACE : FORMAT_AUTO;
 	/* Both take ":-1    -1 [000]", which is how perf shows a lost task. */
 	if (is_ftrace &&

@@ -4,10 +4,13 @@
  *
  *	TASK PID/TID [CPU] MISC DATE TIME-OF-DAY TIME: EVENT
  */
+#include <ctype.h>
 #include <time.h>
 
 #include "../common/domain.h"
 #include "text.h"
+
+#define ADDRESS_COLUMNS 16
 
 static bool is_date_part(char c)
 {
@@ -82,6 +85,14 @@ static bool follows_header(struct span line, struct match *match)
 	return can_be_task(rest);
 }
 
+bool perf_is_usual(const struct match *match)
+{
+	struct span whole = match->text;
+
+	drop_all(&whole, is_digit);
+	return !match->point || (match->text.end - whole.end) % 3 == 0;
+}
+
 bool perf_match(struct span line, bool ticks, struct match *match)
 {
 	struct match word = { .text.end = line.start };
@@ -90,6 +101,8 @@ bool perf_match(struct span line, bool ticks, struct match *match)
 	while (next_stamp_word(line, &word)) {
 		if ((!word.point && !ticks) || !follows_header(line, &word))
 			continue;
+		if (found && perf_is_usual(match) && !perf_is_usual(&word))
+			continue;
 		*match = word;
 		found = true;
 		/* Before this column it may be part of the task's name. */
@@ -97,6 +110,18 @@ bool perf_match(struct span line, bool ticks, struct match *match)
 			break;
 	}
 	return found;
+}
+
+/* A tab, and an address that is aligned to the right. */
+bool perf_is_frame(struct span line)
+{
+	const char *end = skip_blanks(line.start, line.end);
+
+	if (!starts_with(line, "\t"))
+		return false;
+	while (end < line.end && isxdigit((unsigned char)*end))
+		end++;
+	return end - line.start == 1 + ADDRESS_COLUMNS;
 }
 
 /* Call chains, source lines and records without a time. */

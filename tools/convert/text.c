@@ -11,6 +11,7 @@
 struct text {
 	struct stream *s;
 	bool needs_pid;
+	bool may_be_perf; /* plain text so far, but the first time has a colon */
 	bool seen_integer;
 	bool seen_seconds;
 	uint64_t strays; /* lines that have no timestamp, and no known reason */
@@ -76,8 +77,15 @@ static bool find_stamp(struct text *t, struct span line, struct match *match)
 	struct stream *s = t->s;
 	bool found;
 
-	if (s->format == FORMAT_AUTO)
+	if (s->format == FORMAT_AUTO) {
 		s->format = text_detect(line, s->from_ticks);
+		t->may_be_perf = s->format == FORMAT_PLAIN &&
+				 perf_match(line, s->from_ticks, match) &&
+				 !match->task_end;
+	}
+	/* An address may have decimal digits only, and pass for a time. */
+	if (t->may_be_perf && perf_is_frame(line))
+		s->format = FORMAT_PERF;
 	if (s->format == FORMAT_PLAIN)
 		return plain_match(line, match);
 	if (s->format == FORMAT_FTRACE)

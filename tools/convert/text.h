@@ -37,6 +37,12 @@ bool plain_is_delimited(struct span line, const struct match *match);
 bool ftrace_is_filler(struct span line);
 bool perf_is_filler(struct span line);
 
+/* Whether perf, or a conversion of its text, writes a time like this one. */
+bool perf_is_usual(const struct match *match);
+
+/* Whether @line is an entry of a call chain. */
+bool perf_is_frame(struct span line);
+
 /* The usual name of the clock that this header line names, or NULL. */
 const char *perf_header_clock(struct span line);
 

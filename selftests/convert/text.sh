@@ -89,6 +89,7 @@ warns "an event that is not understood" 'sh-1 [000] 7.000000: a\nsh-1\302\240[00
 tap_equal "stacks and notes get no warning" \
 	"$(printf 'CPU 1 is empty\ncpus=2\nsh-1 [000] 7.000000: a\n => f\nCPU:0 [LOST 5 EVENTS]\n' |
 		convert 2>&1 >/dev/null)" ""
+warns "a timestamp after a lone CR" '1.5 a\r\n2.5 10%\r2.6 20%\r\n' 'in:2: warning: .*lone CR'
 warns "mixed units" '1.5\n2\n' 'in:2: warning: .*without decimals'
 warns "integers in ftrace" 'sh-1     [000] .....  32602631768: x\n' 'in:1: warning: .*use --from cycles'
 tap_refuses "perf's header names its own clock" 0 'warning: .*use --from perf' \

@@ -19,6 +19,7 @@ enum warning {
 	WARNING_CLOCK,
 	WARNING_UNITS,
 	WARNING_EMBEDDED,
+	WARNING_RETURN,
 };
 
 /**

@@ -14,6 +14,7 @@ struct text {
 	bool may_be_perf; /* plain text so far, but the first time has a colon */
 	bool seen_integer;
 	bool seen_seconds;
+	bool seen_return; /* spares other files a search of each line */
 	uint64_t strays; /* lines that have no timestamp, and no known reason */
 	uint64_t first_stray;
 };
@@ -160,12 +161,29 @@ static int rewrite_stamp(struct text *t, const struct match *match)
 	return 0;
 }
 
+/* A progress meter logs many times on what is one line here. */
+static void check_return(struct stream *s, struct span line)
+{
+	const char *last = memrchr(line.start, '\r', line.end - line.start);
+
+	if (!last)
+		return;
+	line.start = last + 1;
+	if (text_detect(line, s->from_ticks) == FORMAT_AUTO)
+		return;
+	stream_warn(
+		s, WARNING_RETURN, last,
+		"warning: timestamps after a lone CR are copied unchanged; to convert them, pipe the file through tr '\\r' '\\n'");
+}
+
 static int rewrite_line(struct text *t, struct span line)
 {
 	struct match match;
 
 	while (drop_char(&line, '\r'))
 		;
+	if (t->seen_return)
+		check_return(t->s, line);
 	/* Files that were joined have one in the middle. */
 	if (starts_with(line, UTF8_BOM))
 		line.start += strlen(UTF8_BOM);
@@ -187,6 +205,8 @@ static int rewrite_whole_lines(struct text *t, const char **line,
 	struct stream *s = t->s;
 	const char *newline;
 
+	if (!t->seen_return)
+		t->seen_return = memchr(from, '\r', s->end - from);
 	while ((newline = memchr(from, '\n', s->end - from))) {
 		if (rewrite_line(t, (struct span){ *line, newline }))
 			return -1;

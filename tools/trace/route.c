@@ -124,6 +124,17 @@ static int open_live(struct route *route)
 	return 0;
 }
 
+/* Two sandboxes each have a monotonic clock, and both may start near 0. */
+static int link_traces(struct end *ends)
+{
+	if (ends[0].axis != AXIS_GO || ends[1].axis != AXIS_GO)
+		return 0;
+	if (end_place(&ends[0], &ends[1].trace))
+		return -1;
+	ends[1].anchor = ends[0].anchor;
+	return 0;
+}
+
 static int open_sources(struct route *route, const char *log)
 {
 	struct end *ends = route->ends;
@@ -133,7 +144,7 @@ static int open_sources(struct route *route, const char *log)
 	    end_open(&ends[1], main))
 		return -1;
 	if (!log && !needs_page(route))
-		return 0;
+		return link_traces(ends);
 	if (!log && open_live(route))
 		return -1;
 	return end_place(&ends[0], main) || end_place(&ends[1], main);

@@ -172,7 +172,7 @@ int convert_main(int argc, char **argv)
 	else
 		status = transfer(o.job, o.input, o.output);
 	if (!status)
-		timeline_report(o.job.timeline);
+		timeline_report(o.job.timeline, true);
 	timeline_close(o.job.timeline);
 	return status;
 }

@@ -18,6 +18,7 @@
 struct files {
 	struct input *input;
 	struct output *output;
+	struct timeline *streamed; /* set if results are seen as they come */
 	bool progress;
 	bool rewound;
 	uint64_t unpacked;
@@ -81,6 +82,9 @@ static int on_write(void *context, const void *data, size_t size)
 {
 	struct files *f = context;
 
+	/* A stream may end by a signal, and its results count all the same. */
+	if (f->streamed)
+		timeline_report(f->streamed, false);
 	return output_write(f->output, data, size);
 }
 
@@ -107,6 +111,8 @@ int transfer(struct rewrite_job job, const char *input, const char *output)
 		f.progress =
 			isatty(STDERR_FILENO) &&
 			!(output_is_standard(output) && isatty(STDOUT_FILENO));
+		if (output_is_standard(output))
+			f.streamed = job.timeline;
 		job.context = &f;
 		job.read = on_read;
 		job.rewind = on_rewind;

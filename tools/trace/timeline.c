@@ -15,11 +15,13 @@
  * struct timeline - a converter
  * @route: its stages
  * @recheck: the raw time before which the live page is not asked again
+ * @reported: the bound in the latest warning
  * @cause: of the latest refusal
  */
 struct timeline {
 	struct route route;
 	uint64_t recheck;
+	uint64_t reported;
 	char cause[512];
 };
 
@@ -233,18 +235,22 @@ static const char *const doubts[] = {
 		"NTP slewed the clocks, and the export does not say whether nsys followed",
 };
 
-void timeline_report(const struct timeline *timeline)
+void timeline_report(struct timeline *timeline, bool last)
 {
 	const struct stage *worst = timeline->route.stages;
 	uint64_t bound = timeline_bound(timeline);
 
+	if (bound <= PROMISED_NS ||
+	    (last ? bound : bound / 10) <= timeline->reported)
+		return;
+	timeline->reported = bound;
 	for (int i = 1; i < timeline->route.count; i++)
 		if (timeline->route.stages[i].bound > worst->bound)
 			worst = &timeline->route.stages[i];
 	if (bound == TIMELINE_UNBOUNDED)
 		cli_warn("warning: some times have no error bound: %s",
 			 doubts[worst->doubt]);
-	else if (bound > PROMISED_NS)
+	else
 		cli_warn("warning: the error bound of some times is %" PRIu64
 			 " ns: %s",
 			 bound, doubts[worst->doubt]);

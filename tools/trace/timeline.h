@@ -68,7 +68,10 @@ const char *timeline_cause(const struct timeline *timeline);
 /* The widest error bound of any result so far, in nanoseconds. */
 uint64_t timeline_bound(const struct timeline *timeline);
 
-/* After the last value: warn, with the cause, if that bound is above 1 us. */
-void timeline_report(const struct timeline *timeline);
+/*
+ * Warn, with the cause, if that bound is above 1 us and has grown since the
+ * last warning. Until the @last value, only tenfold growth counts.
+ */
+void timeline_report(struct timeline *timeline, bool last);
 
 #endif /* TIMELINE_H */

@@ -7,6 +7,7 @@
 
 #include "../common/cli.h"
 #include "../common/domain.h"
+#include "../trace/infile.h"
 #include "../trace/verbs.h"
 #include "output.h"
 #include "transfer.h"
@@ -94,7 +95,7 @@ static void parse_options(int argc, char **argv, struct options *o)
 
 	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1) {
 		if (option == 'l')
-			o->log = optarg;
+			o->log = infile_path(optarg);
 		else if (option == 'f')
 			o->from = optarg;
 		else if (option == 't')
@@ -117,6 +118,9 @@ static void parse_options(int argc, char **argv, struct options *o)
 			       argv[optind + 1]));
 	if (optind < argc && strcmp(argv[optind], "-") != 0)
 		o->input = argv[optind];
+	if (!o->input && o->log && !strcmp(o->log, infile_path("-")))
+		exit(cli_usage(
+			"the log and the input cannot both be standard input"));
 }
 
 /* Whether @path, or with NULL standard input, is the regular file @file. */

@@ -214,7 +214,7 @@ int dump_main(int argc, char **argv)
 	if (optind != argc - 1)
 		return cli_usage("name one log");
 
-	err = source_open(&source, argv[optind]);
+	err = source_open(&source, infile_path(argv[optind]));
 	if (!err && source.go.count)
 		(json ? json_go : text_go)(&source.go);
 	else if (!err)

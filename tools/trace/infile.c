@@ -27,6 +27,11 @@ static int close_gz(void *gz)
 	return 0;
 }
 
+const char *infile_path(const char *name)
+{
+	return !strcmp(name, "-") ? "/dev/stdin" : name;
+}
+
 int infile_open(struct infile *in, const char *path)
 {
 	cookie_io_functions_t calls = { .read = read_gz, .close = close_gz };

@@ -21,6 +21,9 @@ struct infile {
 	bool quiet;
 };
 
+/* The file that a log's name on the command line stands for. */
+const char *infile_path(const char *name);
+
 /* 0, or -1 after a message. Close it with fclose(). */
 int infile_open(struct infile *in, const char *path);
 

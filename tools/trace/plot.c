@@ -134,8 +134,9 @@ static int gather(struct plot *plot, const char *path)
 	int err = source_open(&source, path);
 
 	plot->chart.base = source.go.count ? RAWCLOCK_MONOTONIC : RAWCLOCK_RAW;
-	if (!err)
-		err = source_require(&source, RAWCLOCK_REALTIME);
+	if (!err && !(source.axes & AXIS_BIT(RAWCLOCK_REALTIME)))
+		err = cli_fail("%s: with one clock there is nothing to plot",
+			       path);
 	if (!err)
 		err = source_walk(&source,
 				  &(struct span_sink){ take_span, plot });
@@ -178,7 +179,7 @@ int plot_main(int argc, char **argv)
 		{ "output", required_argument, NULL, 'o' },
 		{ 0 },
 	};
-	const char *output = NULL;
+	const char *log, *output = NULL;
 	struct plot plot = { 0 };
 	int status = EXIT_FAILURE;
 
@@ -186,11 +187,12 @@ int plot_main(int argc, char **argv)
 		output = optarg;
 	if (optind != argc - 1)
 		return cli_usage("name one log");
-	if (output && same_file(output, argv[optind]))
+	log = infile_path(argv[optind]);
+	if (output && same_file(output, log))
 		return cli_fail("%s is the log itself", output);
 
-	plot.chart.title = argv[optind];
-	if (!gather(&plot, argv[optind]))
+	plot.chart.title = log;
+	if (!gather(&plot, log))
 		status = write_chart(&plot.chart, output);
 	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
 		free(plot.chart.series[axis].points);

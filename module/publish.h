@@ -29,7 +29,7 @@ static __always_inline void publish_part(struct rawclock_part *shared,
 	WRITE_ONCE(shared->mode, next->mode);
 	for (i = 0; sizeof(*next) + i * sizeof(u64) < size; i++)
 		WRITE_ONCE(shared->words[i], next->words[i]);
-	/* Every field before even; pairs with rawclock_seq_begin()'s acquire. */
+	/* Every field before even; pairs with rawclock_seq_begin()'s fence. */
 	smp_wmb();
 	WRITE_ONCE(shared->seq, seq + 2);
 }

@@ -32,10 +32,16 @@ int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,
 
 #define RAWCLOCK_LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
 
-/* The acquire pairs with the writer's barrier before it makes @seq even. */
+/*
+ * The fence pairs with the writer's barrier before it makes @seq even. Unlike a
+ * load-acquire, it also keeps the caller's earlier loads ahead of the counter.
+ */
 RAWCLOCK_HOT uint32_t rawclock_seq_begin(const uint32_t *seq)
 {
-	return __atomic_load_n(seq, __ATOMIC_ACQUIRE);
+	uint32_t begin = RAWCLOCK_LOAD(*seq);
+
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return begin;
 }
 
 /* The fence pairs with the writer's barrier after it makes @seq odd. */

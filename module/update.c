@@ -34,16 +34,13 @@ static const char *find_fault(const struct rawclock_reading *last,
 	return NULL;
 }
 
-/*
- * @counter on the 64-bit scale. As in the kernel, the last eighth of the range
- * is a CPU that lags and not a long sleep, and is clamped.
- */
+/* @counter on the 64-bit scale, clamped where the kernel's reads clamp it. */
 static u64 widen(const struct rawclock_writer *writer, u64 counter)
 {
 	u64 mask = writer->last.mask;
 	u64 delta = (counter - writer->last.raw.cycle_last) & mask;
 
-	return writer->cycle_last + (delta > mask - (mask >> 3) ? 0 : delta);
+	return writer->cycle_last + (delta > mask >> 1 ? 0 : delta);
 }
 
 /*

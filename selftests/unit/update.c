@@ -146,17 +146,19 @@ TEST_F(clock, a_lagging_cpu_is_clamped_as_in_the_kernel)
 	EXPECT_EQ(raw, self->page->snapshot.raw);
 }
 
-TEST_F(clock, a_read_long_after_the_last_update_is_not_clamped)
+TEST_F(clock, a_read_past_half_a_wrap_stands_still_as_the_kernel_does)
 {
 	struct rawclock_page_snapshot snapshot;
-	struct rawclock_sample sample;
+	struct rawclock_sample sample = { .before = acpi_pm.mask / 2 };
 
 	switch_to(&self->tk, &acpi_pm, 0);
-	counter = acpi_pm.mask / 4 * 3;
-	rawclock_sample(&acpi_pm, &sample);
 	rawclock_snapshot_at(&self->tk.writer, &sample, &snapshot);
-	EXPECT_EQ(timekeeper_read(&self->tk, &self->tk.now.raw, counter),
+	EXPECT_EQ(timekeeper_read(&self->tk, &self->tk.now.raw, sample.before),
 		  snapshot.raw);
+
+	sample.before++;
+	rawclock_snapshot_at(&self->tk.writer, &sample, &snapshot);
+	EXPECT_EQ(self->page->snapshot.raw, snapshot.raw);
 }
 
 TEST_F(clock, readers_never_meet_a_wrap)

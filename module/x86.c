@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The counters of x86-64: the TSC, kvm-clock and the Hyper-V TSC page. */
 #include <linux/clocksource.h>
+#include <linux/kvm_para.h>
 #include <linux/mm.h>
 #include <clocksource/hyperv_timer.h>
 #include <asm/cpufeature.h>
@@ -8,6 +9,8 @@
 
 #include "compat.h"
 #include "internal.h"
+
+#define KVM_SIGNATURE_EBX 0x4b4d564b /* "KVMK" */
 
 static const void *pvclock_page __ro_after_init;
 static const void *hvclock_page __ro_after_init;
@@ -23,6 +26,30 @@ static const void *mappable(const void *page)
 								     NULL;
 }
 
+/* kvm_para_has_feature() is not exported. Hyper-V's leaves may come first. */
+static u32 kvm_features(void)
+{
+	u32 base;
+
+	for (base = 0; base < 0x10000; base += 0x100)
+		if (cpuid_ebx(KVM_CPUID_SIGNATURE + base) == KVM_SIGNATURE_EBX)
+			return cpuid_eax(KVM_CPUID_FEATURES + base);
+	return 0;
+}
+
+/*
+ * sched_clock_stable() is not exported. It is false if kvm-clock fails this
+ * test, or with an unstable TSC, which is then not the clocksource. track.c
+ * finds any other case by its behaviour.
+ */
+static bool promises_stability(const struct pvclock_vcpu_time_info *record)
+{
+	if (kvm_para_available() &&
+	    !(kvm_features() & BIT(KVM_FEATURE_CLOCKSOURCE_STABLE_BIT)))
+		return false;
+	return record->flags & PVCLOCK_TSC_STABLE_BIT;
+}
+
 u32 rawclock_arch_init(void)
 {
 	struct pvclock_vsyscall_time_info *pv = pvclock_get_pvti_cpu0_va();
@@ -32,12 +59,7 @@ u32 rawclock_arch_init(void)
 	unmapped_reason = guest_is_encrypted() ?
 				  RAWCLOCK_REASON_ENCRYPTED :
 				  RAWCLOCK_REASON_NO_HYPERVISOR_PAGE;
-	/*
-	 * sched_clock_stable() is not exported. It is false if kvm-clock lacks
-	 * this bit, or with an unstable TSC, which is then not the clocksource.
-	 * track.c finds any other case by its behaviour.
-	 */
-	sched_unstable = pv && !(pv->pvti.flags & PVCLOCK_TSC_STABLE_BIT);
+	sched_unstable = pv && !promises_stability(&pv->pvti);
 	return RAWCLOCK_X86_FILE_SIZE;
 }
 

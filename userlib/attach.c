@@ -86,6 +86,7 @@ static int map_page(struct rawclock *clock, bool allow_saved)
 	if (err)
 		return err;
 
+	clock->echoes = copy.header.asked == sizeof(copy);
 	clock->mapped = RAWCLOCK_BLOCK_SIZE;
 	if (copy.header.file_size >= RAWCLOCK_X86_FILE_SIZE &&
 	    reaches(clock->fd, RAWCLOCK_X86_FILE_SIZE))
@@ -148,17 +149,22 @@ static int above_stdio(int fd)
 static int attach_path(struct rawclock *clock, const char *path,
 		       bool allow_saved)
 {
+	struct stat file;
 	int err;
 
-	clock->inode = 0;
 	clock->fd = above_stdio(sys_open(path));
 	if (clock->fd < 0)
 		return clock->fd;
-	err = map_page(clock, allow_saved);
+	err = (int)sys_fstat(clock->fd, &file);
+	if (!err)
+		err = map_page(clock, allow_saved);
 	if (err) {
 		sys_close(clock->fd);
 		return err;
 	}
+	clock->device = file.st_dev;
+	clock->inode = file.st_ino;
+	clock->guarded = false;
 	keep_path(clock, path);
 	return 0;
 }
@@ -175,9 +181,18 @@ int rawclock_attach(struct rawclock *clock, const char *path, bool allow_saved)
 	return err;
 }
 
+bool rawclock_owns_fd(const struct rawclock *clock)
+{
+	struct stat file;
+
+	return !sys_fstat(clock->fd, &file) && file.st_dev == clock->device &&
+	       file.st_ino == clock->inode;
+}
+
 void rawclock_detach(struct rawclock *clock)
 {
 	sys_call(SYS_munmap, (long)clock->prefix.page, (long)clock->mapped, 0,
 		 0, 0);
-	sys_close(clock->fd);
+	if (rawclock_owns_fd(clock))
+		sys_close(clock->fd);
 }

@@ -23,8 +23,10 @@ enum rawclock_kind {
  * @prefix: frozen, since inline readers in old binaries use it
  * @kind: what was opened
  * @fd: for pread(); the program may close or reuse it behind our back
- * @device: with @inode, the file that @fd must be, after rawclock_guard_fd()
- * @inode: 0 if there is no such guard
+ * @device: with @inode, the file that @fd was opened on
+ * @inode: see @device
+ * @guarded: check that before each pread(); see rawclock_guard_fd()
+ * @echoes: the file reports the length of a read, unless a sandbox resizes it
  * @mapped: the length of the mapping
  * @path: absolute, to open the page again; "" if it does not fit
  */
@@ -34,6 +36,8 @@ struct rawclock {
 	int fd;
 	uint64_t device;
 	uint64_t inode;
+	bool guarded;
+	bool echoes;
 	size_t mapped;
 	char path[960];
 };
@@ -50,7 +54,13 @@ void rawclock_detach(struct rawclock *clock);
  * that it is still ours. That is a second system call, but on a device such as
  * /dev/net/tun the pread() would block, or take the program's data.
  */
-void rawclock_guard_fd(struct rawclock *clock);
+static inline void rawclock_guard_fd(struct rawclock *clock)
+{
+	clock->guarded = true;
+}
+
+/* Whether the handle's descriptor is still open on the same file. */
+bool rawclock_owns_fd(const struct rawclock *clock);
 
 /* 0, or why the first sizeof(*page) bytes of a file are no usable page. */
 int rawclock_page_check(const struct rawclock_page *page);

@@ -173,6 +173,16 @@ TEST_F(file, no_descriptor_leaks_or_lands_on_stdin)
 	rawclock_close(clock);
 }
 
+TEST_F(file, close_spares_a_descriptor_that_the_program_reused)
+{
+	struct rawclock *clock = fixture_open(&self->f);
+	int fd = clock->fd;
+
+	ASSERT_EQ(fd, dup2(STDOUT_FILENO, fd));
+	rawclock_close(clock);
+	EXPECT_NE(-1, fcntl(fd, F_GETFD));
+}
+
 TEST(fallback_forgives_a_missing_page)
 {
 	struct rawclock *clock = rawclock_open(MISSING, RAWCLOCK_OPEN_FALLBACK);

@@ -147,6 +147,8 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock);
  * @domain: which clock
  * @ns: receives the time
  *
+ * With RAWCLOCK_SOURCE_ALIAS and _SYSTEM the clocks are the process's own.
+ *
  * Return: 0, or
  *	-EINVAL      an unknown domain
  *	-EOPNOTSUPP  perf or ftrace from a disabled module or with no page
@@ -210,7 +212,7 @@ int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line);
 /* 0 if @line keeps to the limits above, else -EDOM. For lines from a file. */
 int rawclock_line_check(const struct rawclock_line *line);
 
-/* 1 if @line is still the kernel's, else 0. */
+/* 1 if @line is still the page's, else 0. */
 int rawclock_line_is_current(const struct rawclock *clock,
 			     const struct rawclock_line *line);
 

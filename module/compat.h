@@ -3,7 +3,12 @@
 #ifndef RAWCLOCK_COMPAT_H
 #define RAWCLOCK_COMPAT_H
 
+#include <linux/irq_work.h>
 #include <linux/mm.h>
+
+#ifndef IRQ_WORK_INIT_HARD
+#error "rawclock needs Linux 5.14 or later."
+#endif
 
 #ifndef HAVE_VM_FLAGS_SET
 static inline void vm_flags_set(struct vm_area_struct *vma, unsigned long flags)

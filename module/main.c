@@ -7,6 +7,7 @@
 #include <linux/module.h>
 #include <linux/random.h>
 
+#include "compat.h"
 #include "internal.h"
 
 static bool enabled = true;

@@ -14,6 +14,7 @@ typedef int64_t s64;
 
 #define READ_ONCE(x) __atomic_load_n(&(x), __ATOMIC_RELAXED)
 #define WRITE_ONCE(x, value) __atomic_store_n(&(x), value, __ATOMIC_RELAXED)
+/* No weaker than the kernel's. */
 #define smp_wmb() __atomic_thread_fence(__ATOMIC_RELEASE)
 
 #define min(a, b) ((a) < (b) ? (a) : (b))

@@ -53,6 +53,11 @@ gives "perf's CPU first" '[001]     7.000000: x\n' '[001]     1007.000000000: x\
 gives "perf's time first, and call chains" \
 	'    7.000000: cycles:\n\t          401136 main\n\n    8.000000: cycles:\n' \
 	'    1007.000000000: cycles:\n\t          401136 main\n\n    1008.000000000: cycles:\n'
+gives "perf's task alone, and call chains" 'sh     7.000000: \n\t          401136\n' \
+	'sh     1007.000000000: \n\t          401136\n'
+gives "perf's time of day first" '2026-12-25 12:19:45.709709     7.000000: \n' \
+	'2026-12-25 12:19:45.709709     1007.000000000: \n'
+gives "a short time, and a line that looks like perf's" '5 took 7.000000: x\n' '1000000000005 took 7.000000: x\n'
 gives "a number after perf's time" '    7.000000: 1.5: x\n' '    1007.000000000: 1.5: x\n' --format perf
 tap_equal "a title that looks like perf's" \
 	"$(convert_text ' Version 2.5: started\n1.5 a\n' 2>/dev/null)" \

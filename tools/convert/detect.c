@@ -4,8 +4,9 @@
 
 /* The largest pid, 4194304, is shorter than any likely timestamp. */
 #define PID_DIGITS 7
+#define PERF_DECIMALS 6
 
-/* With no pid, CPU or padding, it could be any title or remark. */
+/* Whether more than the time itself shows that this is no title or remark. */
 static bool has_perf_header(struct span line, const struct match *match)
 {
 	struct span rest = { line.start, match->text.start };
@@ -38,12 +39,27 @@ static bool has_padded_task(struct span line, const struct match *match)
 	       match->text.start - line.start > TASK_COLUMNS + PID_DIGITS;
 }
 
+/* As a last resort, a time with all of perf's decimals will do. */
+static bool has_perf_time(struct span line)
+{
+	struct match match;
+
+	return !starts_with(line, "#") && !starts_with(line, "//") &&
+	       perf_match(line, false, &match) && perf_is_usual(&match) &&
+	       count_decimals(&match) >= PERF_DECIMALS;
+}
+
 enum format text_detect(struct span line, bool ticks)
 {
 	struct match plain, traced;
 	enum format tracer = detect_tracer(line, ticks, &traced);
+	bool is_plain = plain_match(line, &plain);
 
-	if (!plain_match(line, &plain))
+	if (tracer == FORMAT_AUTO &&
+	    !(is_plain && plain_is_delimited(line, &plain)) &&
+	    has_perf_time(line))
+		return FORMAT_PERF;
+	if (!is_plain)
 		return tracer;
 	if (tracer == FORMAT_AUTO)
 		return FORMAT_PLAIN;

@@ -87,10 +87,7 @@ static bool follows_header(struct span line, struct match *match)
 
 bool perf_is_usual(const struct match *match)
 {
-	struct span whole = match->text;
-
-	drop_all(&whole, is_digit);
-	return !match->point || (match->text.end - whole.end) % 3 == 0;
+	return count_decimals(match) % 3 == 0;
 }
 
 bool perf_match(struct span line, bool ticks, struct match *match)

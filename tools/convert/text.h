@@ -102,6 +102,14 @@ static inline bool drop_all(struct span *rest, bool (*wanted)(char c))
 	return rest->end != end;
 }
 
+static inline long count_decimals(const struct match *match)
+{
+	struct span whole = match->text;
+
+	drop_all(&whole, is_digit);
+	return match->point ? match->text.end - whole.end : 0;
+}
+
 /* "[003] " */
 static inline bool drop_cpu(struct span *rest)
 {

@@ -37,6 +37,9 @@ wait $!
 tap_equal "SIGINT ends a recording" $? 0
 tap_check "after a last snapshot" \
 	sh -c "echo $before | rawclock convert --log stopped --from raw --to tai"
+cp stopped joined
+rawclock record -f -o /dev/stdout -- true >>joined
+tap_check "appending to a log keeps what it had" cmp -n "$(wc -c <stopped)" stopped joined
 
 rawclock record -o passed -- sh -c 'trap "exit 9" TERM; : >ready; while :; do sleep 0.1; done' &
 until [ -e ready ]; do sleep 0.1; done

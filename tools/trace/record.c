@@ -178,6 +178,17 @@ static int record(struct recorder *recorder)
 	return status ? status : failed;
 }
 
+static int open_log(const struct recorder *recorder)
+{
+	/* To open it anew would empty a log that the shell appends to. */
+	if (recorder->force && !strcmp(recorder->path, "/dev/stdout"))
+		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	return open(recorder->path,
+		    O_WRONLY | O_CREAT | O_CLOEXEC |
+			    (recorder->force ? O_TRUNC : O_EXCL),
+		    0666);
+}
+
 static int create(struct recorder *recorder)
 {
 	struct rawclock_snapshot snapshot;
@@ -187,10 +198,7 @@ static int create(struct recorder *recorder)
 	if (err)
 		return cli_fail("no snapshot of the clocks: %s",
 				rawclock_strerror(err));
-	recorder->fd = open(recorder->path,
-			    O_WRONLY | O_CREAT | O_CLOEXEC |
-				    (recorder->force ? O_TRUNC : O_EXCL),
-			    0666);
+	recorder->fd = open_log(recorder);
 	if (recorder->fd >= 0)
 		return 0;
 	if (errno == EEXIST)

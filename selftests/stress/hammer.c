@@ -22,8 +22,10 @@
 #define TIMEKEEPER_SEQ "tk_core.seq.seqcount"
 #define MODULE_SEQ "writer_seq"
 
-/* As CONFIG_HZ. A tick takes the lock once; allow as much again for NTP's work. */
-#define MAX_LOCKS_PER_SECOND (2 * 250)
+/* A tick takes this lock once, and then the timekeeper's once. */
+#define TICK_LOCK "jiffies_lock"
+/* Ticks that are under way as the counting starts. */
+#define MAX_UNCOUNTED_TICKS 8
 
 /* What the kernel may say once by itself, such as "hrtimer: interrupt took". */
 #define MAX_STRAY_LINES 3
@@ -89,26 +91,25 @@ static long acquisitions(const char *class)
 
 static bool leaves_lock_alone(const char *door, long calls)
 {
-	uint64_t start = kernel_ns(CLOCK_MONOTONIC);
-	long taken, allowed;
+	long taken, ticks;
 
-	if (!write_text("/proc/sys/kernel/lock_stat", "1") ||
-	    !write_text("/proc/lock_stat", "0") || !run_hammers(door, calls) ||
+	if (!write_text("/proc/lock_stat", "0") ||
+	    !write_text("/proc/sys/kernel/lock_stat", "1") ||
+	    !run_hammers(door, calls) ||
 	    !write_text("/proc/sys/kernel/lock_stat", "0"))
 		return false;
-	allowed = (long)((kernel_ns(CLOCK_MONOTONIC) - start) *
-			 MAX_LOCKS_PER_SECOND / NSEC_PER_SEC);
+	ticks = acquisitions(TICK_LOCK);
 	taken = acquisitions(TIMEKEEPER_LOCK);
-	note("| hammer %s: %ld reads and polls; the timekeeper's lock taken %ld times",
-	     door, calls, taken);
-	return (taken > 0 && taken <= allowed) ||
-	       fail("ticks explain at most %ld", allowed);
+	note("| hammer %s: %ld reads and polls, %ld ticks, the timekeeper's lock taken %ld times",
+	     door, calls, ticks, taken);
+	return (taken > 0 && taken <= ticks + MAX_UNCOUNTED_TICKS) ||
+	       fail("ticks do not explain that");
 }
 
 /*
  * In /proc/lockdep a class's line ends in ": NAME", and a line " -> [KEY] NAME"
- * follows for each class that has been taken right inside it. The kernel's own
- * dependencies do not come from its seqcount, except the clock's: a seqcount.
+ * follows for each class that has been taken right inside it. A seqcount's
+ * writer never waits, so that of the module is the one class allowed.
  */
 static bool update_takes_no_lock(void)
 {
@@ -125,7 +126,8 @@ static bool update_takes_no_lock(void)
 		else if (inside && !strcmp(name, " " MODULE_SEQ "\n"))
 			seen = true;
 		else if (inside)
-			alone = fail("an update takes%s", name);
+			alone = fail("an update takes%.*s",
+				     (int)strcspn(name, "\n"), name);
 	}
 	if (graph)
 		fclose(graph);

@@ -193,7 +193,11 @@ static bool repeat(bool (*disturb)(void), long count, long batch)
 
 bool stress_switches(long count)
 {
-	return repeat(switch_once, count, 1);
+	struct clocksource home = clocksource_current();
+
+	/* Only a counter that userspace reads can show an error of 1 ns. */
+	return repeat(switch_once, count, 1) && switch_to(home.name) &&
+	       equals_frozen_vdso(our_clock(), 10);
 }
 
 bool stress_steps(long count)

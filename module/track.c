@@ -49,14 +49,12 @@ static s64 tolerance(const struct rawclock_fold *fold)
 	return max_t(s64, CLOCK_STEP_NS, fold->rate >> 32) + ROUNDING_NS;
 }
 
-/* Narrow @lag by a sample of the clock, and catch up. False on a surprise. */
-static bool narrow(struct rawclock_fold *fold, s64 *lag, u64 clock,
-		   const struct rawclock_sample *sample)
+/*
+ * Narrow @lag, and catch up, given that the clock was @least to @most ahead of
+ * @fold. False on a surprise.
+ */
+static bool narrow(struct rawclock_fold *fold, s64 *lag, s64 least, s64 most)
 {
-	s64 least = clock - rawclock_fold_at(fold, sample->after);
-	s64 most = clock - rawclock_fold_at(fold, sample->before) +
-		   tolerance(fold);
-
 	if (most < 0 || least > *lag)
 		return false;
 	*lag = min(*lag, most);
@@ -71,10 +69,15 @@ static bool narrow_both(struct rawclock_tracker *tracker,
 			const struct rawclock_sample *sample)
 {
 	struct rawclock_page_sched *sched = &tracker->sched;
+	u64 before = rawclock_fold_at(&sched->ftrace, sample->before);
+	u64 after = rawclock_fold_at(&sched->ftrace, sample->after);
+	s64 width = after - before + tolerance(&sched->ftrace);
+	s64 perf = sample->perf - after - rawclock_perf_lead(sched);
+	s64 ftrace = sample->ftrace - after;
 
-	return narrow(&sched->perf, &tracker->perf_lag, sample->perf, sample) &&
-	       narrow(&sched->ftrace, &tracker->ftrace_lag, sample->ftrace,
-		      sample);
+	return narrow(&sched->perf, &tracker->perf_lag, perf, perf + width) &&
+	       narrow(&sched->ftrace, &tracker->ftrace_lag, ftrace,
+		      ftrace + width);
 }
 
 static s64 error_now(const struct rawclock_tracker *tracker)

@@ -8,8 +8,9 @@
 
 #define RATE_ONE_NS (1ULL << 32)
 
-static void fold_base(struct rawclock_fold *fold,
-		      const struct rawclock_base *base, u64 cycle_last)
+static __always_inline void fold_base(struct rawclock_fold *fold,
+				      const struct rawclock_base *base,
+				      u64 cycle_last)
 {
 	rawclock_fold_line(fold, cycle_last, base->ns, base->frac, base->mult,
 			   base->shift);
@@ -117,16 +118,18 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 	const struct rawclock_page_line *line = &writer->page->line;
 	const struct rawclock_reading *now = &writer->last;
 	u64 cycles = widen(writer, sample->before);
+	u64 delta = cycles - writer->cycle_last;
 	struct rawclock_fold mono;
 
-	fold_base(&mono, &now->mono, writer->cycle_last);
+	/* Anchored at 0, this takes a distance and needs no multiplication. */
+	fold_base(&mono, &now->mono, 0);
 	snap->mode = line->mode;
 	snap->generation = line->generation;
 	snap->cycles = cycles;
 	snap->raw = rawclock_fold_at(&line->fold, cycles);
 	snap->raw_rate = line->fold.rate;
-	snap->monotonic = rawclock_fold_at(&mono, cycles);
-	snap->mono_frac = rawclock_fold_frac_at(&mono, cycles);
+	snap->monotonic = rawclock_fold_at(&mono, delta);
+	snap->mono_frac = rawclock_fold_frac_at(&mono, delta);
 	snap->mono_rate = mono.rate;
 	snap->boottime = snap->monotonic + now->offs_boot;
 	snap->realtime = snap->monotonic + now->offs_real;
@@ -136,8 +139,8 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 	snap->sched_error = sched->error;
 	if (RAWCLOCK_MODE_STATE(sched->mode) == RAWCLOCK_STATE_READY) {
 		/* The folds, so that slow and fast reads keep one order. */
-		snap->perf = rawclock_fold_at(&sched->perf, cycles);
 		snap->ftrace = rawclock_fold_at(&sched->ftrace, cycles);
+		snap->perf = snap->ftrace + rawclock_perf_lead(sched);
 	} else {
 		snap->perf = sample->perf;
 		snap->ftrace = sample->ftrace;

@@ -85,6 +85,12 @@ struct rawclock_tracker {
 	u64 calm;
 };
 
+/* The two folds differ only in their whole nanoseconds. */
+static inline u64 rawclock_perf_lead(const struct rawclock_page_sched *sched)
+{
+	return sched->perf.ns - sched->ftrace.ns;
+}
+
 /* Begin anew, for a new @line. */
 void rawclock_track_reset(struct rawclock_tracker *tracker,
 			  const struct rawclock_page_line *line,

@@ -136,7 +136,9 @@ tap_renumber() {
 
 tap_adopt() {
 	tap_name=${2#*ok}
-	tap_name=${tap_name#"${tap_name%%[!0-9 ]*}"}
+	tap_name=${tap_name# }
+	tap_name=${tap_name#"${tap_name%%[!0-9]*}"}
+	tap_name=${tap_name# }
 	case $2 in
 	not*) tap_fail "$1: ${tap_name#- }" ;;
 	*"# "[Ss][Kk][Ii][Pp]*)

@@ -9,8 +9,7 @@
 #define EXPORT __attribute__((visibility("default")))
 #define NOINLINE __attribute__((noinline))
 
-/* `rawclock check` knows the shim by this, whatever its file is called. */
-EXPORT const char rawclock_preload_version[] = RAWCLOCK_VERSION;
+const char rawclock_preload_version[] = RAWCLOCK_VERSION;
 
 /* Zero until first needed. Racing writers store equally good values. */
 static struct {

@@ -36,4 +36,8 @@ static inline const char *after_prefix(const char *text, const char *prefix)
 	return text;
 }
 
+/* `rawclock check` knows the shim by this, whatever its file is called. */
+extern const char rawclock_preload_version[]
+	__attribute__((visibility("default")));
+
 #endif /* RAWCLOCK_PRELOAD_H */

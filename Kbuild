@@ -24,6 +24,7 @@ rawclock-probe = $(shell echo 'void *probe = $(2);' | $(CC) $(NOSTDINC_FLAGS) \
 rawclock-flags := -I$(src)/uapi \
 	-DRAWCLOCK_VERSION='"$(shell cat $(src)/VERSION)"' \
 	$(call rawclock-probe,linux/mm.h,vm_flags_set,HAVE_VM_FLAGS_SET) \
-	$(call rawclock-probe,linux/cc_platform.h,cc_platform_has,HAVE_CC_PLATFORM)
+	$(call rawclock-probe,linux/cc_platform.h,cc_platform_has,HAVE_CC_PLATFORM) \
+	$(call rawclock-probe,asm/cpuid/api.h,cpuid_eax,HAVE_CPUID_API)
 ccflags-y += $(rawclock-flags)
 endif

@@ -23,6 +23,10 @@ static inline void vm_flags_clear(struct vm_area_struct *vma,
 }
 #endif
 
+#ifdef HAVE_CPUID_API
+#include <asm/cpuid/api.h>
+#endif
+
 #ifdef HAVE_CC_PLATFORM
 #include <linux/cc_platform.h>
 #define guest_is_encrypted() cc_platform_has(CC_ATTR_GUEST_MEM_ENCRYPT)

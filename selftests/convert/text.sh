@@ -59,6 +59,10 @@ gives "perf's time of day first" '2026-12-25 12:19:45.709709     7.000000: \n' \
 	'2026-12-25 12:19:45.709709     1007.000000000: \n'
 gives "a short time, and a line that looks like perf's" '5 took 7.000000: x\n' '1000000000005 took 7.000000: x\n'
 gives "a number after perf's time" '    7.000000: 1.5: x\n' '    1007.000000000: 1.5: x\n' --format perf
+gives "a time after perf's time" '    7.000000000: 1.500000: x\n' '    1007.000000000: 1.500000: x\n' \
+	--format perf
+gives "a timestamp for a task's name, and no pid" '       1.500000:     7.000000: x\n' \
+	'       1.500000:     1007.000000000: x\n' --format perf
 tap_equal "a title that looks like perf's" \
 	"$(convert_text ' Version 2.5: started\n1.5 a\n' 2>/dev/null)" \
 	"$(printf ' Version 2.5: started\n1001.500000000 a')"

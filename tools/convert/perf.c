@@ -11,6 +11,7 @@
 #include "text.h"
 
 #define ADDRESS_COLUMNS 16
+#define SECONDS_COLUMNS 5
 
 static bool is_date_part(char c)
 {
@@ -90,6 +91,25 @@ bool perf_is_usual(const struct match *match)
 	return count_decimals(match) % 3 == 0;
 }
 
+/* perf pads the seconds, and puts one more blank after the field before. */
+static bool is_padded(struct span line, const struct match *match)
+{
+	struct span rest = { line.start, match->text.start };
+
+	drop_all(&rest, is_blank);
+	return skip_digits(match->text.start, match->text.end) - rest.end >
+	       SECONDS_COLUMNS;
+}
+
+/* Whether @later is the time and @first part of a task's name, not payload. */
+static bool overrules(struct span line, const struct match *first,
+		      const struct match *later)
+{
+	return !perf_is_usual(first) ||
+	       (perf_is_usual(later) &&
+		(later->task_end || is_padded(line, later)));
+}
+
 bool perf_match(struct span line, bool ticks, struct match *match)
 {
 	struct match word = { .text.end = line.start };
@@ -98,7 +118,7 @@ bool perf_match(struct span line, bool ticks, struct match *match)
 	while (next_stamp_word(line, &word)) {
 		if ((!word.point && !ticks) || !follows_header(line, &word))
 			continue;
-		if (found && perf_is_usual(match) && !perf_is_usual(&word))
+		if (found && !overrules(line, match, &word))
 			continue;
 		*match = word;
 		found = true;

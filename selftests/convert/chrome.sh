@@ -70,6 +70,9 @@ gives "only events and samples change" \
 	'{"ts":1,"a":[{"ts":2}],"traceEvents":[{"ts":null}],"samples":[{"ts":1000000003.000}],"b":[{"ts":4}]}'
 gives "a name that is not UTF-8" '[{"name":"\344","ts":1}]' '[{"name":"\344","ts":1000000001.000}]'
 gives "--precision us" '[{"ts":1.4,"dur":1.2}]' '[{"ts":1000000001,"dur":2}]' --precision us
+odd='"baseTimeNanoseconds":1798201100000000900'
+gives "--precision us with a base that is not round" "{$odd,\"traceEvents\":[{\"ts\":5}]}" \
+	"{$odd,\"traceEvents\":[{\"ts\":37000005.100}]}" --from realtime --to tai --precision us
 
 gives "dur follows the event's end, before or after ts" \
 	'[{"ts":1,"dur":260000000},{"dur":260000000,"ts":1}]' \

@@ -74,6 +74,9 @@ void stamp_write(struct stream *s, struct span text, int scale, int64_t value)
 {
 	int dropped = s->job->coarse < scale ? s->job->coarse : scale;
 
+	/* A round time is not a round distance from a base that is not round. */
+	if (dropped && value % (int64_t)decimal_power(dropped))
+		dropped = 0;
 	if (dropped)
 		value /= (int64_t)decimal_power(dropped);
 	stream_replace(s, text.start, text.end, value, scale - dropped);

@@ -52,6 +52,11 @@ append_to_input() {
 tap_refuses "appending to the input" 1 'use -o' append_to_input
 cp "$log" out/log
 tap_refuses "-o names the log" 1 'clocks are read from this file' convert one --log out/log -o out/log
+append_to_log() {
+	# shellcheck disable=SC2094 # the mistake that is tested
+	convert one --log out/log >>out/log
+}
+tap_refuses "appending to the log" 1 'standard output: the clocks are read from' append_to_log
 
 ln -s a out/link
 ln -s missing out/dangling

@@ -2,14 +2,12 @@
 /* rawclock convert: its options. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "../common/cli.h"
 #include "../common/domain.h"
 #include "../trace/infile.h"
+#include "../trace/output.h"
 #include "../trace/verbs.h"
-#include "output.h"
 #include "transfer.h"
 
 static const char help[] =
@@ -123,39 +121,25 @@ static void parse_options(int argc, char **argv, struct options *o)
 			"the log and the input cannot both be standard input"));
 }
 
-/* Whether @path, or with NULL standard input, is the regular file @file. */
-static bool is_file(const char *path, const struct stat *file)
-{
-	struct stat other;
-
-	return !(path ? stat(path, &other) : fstat(STDIN_FILENO, &other)) &&
-	       S_ISREG(other.st_mode) && other.st_dev == file->st_dev &&
-	       other.st_ino == file->st_ino;
-}
-
-static bool domain_is_file(const char *domain, const struct stat *file)
+static bool output_is_domain(const char *output, const char *domain)
 {
 	const char *equals = strchr(domain, '=');
 
-	return equals && is_file(equals + 1, file);
+	return equals && output_is_file(output, equals + 1);
 }
 
 static int protect_inputs(const struct options *o)
 {
-	struct stat out;
-
-	if (output_is_standard(o->output)) {
-		if (!fstat(STDOUT_FILENO, &out) && is_file(o->input, &out))
-			return cli_fail(
-				"standard output is the input file; to convert in place, use -o");
-	} else if (!stat(o->output, &out) &&
-		   ((o->log && is_file(o->log, &out)) ||
-		    domain_is_file(o->from, &out) ||
-		    domain_is_file(o->to, &out))) {
+	if (output_is_standard(o->output) &&
+	    output_is_file(o->output, o->input))
 		return cli_fail(
-			"%s: the clocks are read from this file; name another after -o",
-			o->output);
-	}
+			"standard output is the input file; to convert in place, use -o");
+	if ((o->log && output_is_file(o->output, o->log)) ||
+	    output_is_domain(o->output, o->from) ||
+	    output_is_domain(o->output, o->to))
+		return cli_fail(
+			"%s: the clocks are read from this file; name another",
+			output_name(o->output));
 	return 0;
 }
 

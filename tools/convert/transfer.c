@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "../common/cli.h"
+#include "../trace/output.h"
 #include "input.h"
-#include "output.h"
 #include "transfer.h"
 
 /* Smaller inputs are done before anyone could read it. */

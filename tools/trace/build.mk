@@ -3,7 +3,7 @@
 
 TRACE_PROGRAM := $(BUILD)/libexec/rawclock/rawclock-trace
 TRACE_VERB_SOURCES := $(addprefix tools/trace/,main.c record.c dump.c plot.c \
-	chart.c)
+	chart.c output.c replace.c)
 
 # The time model and its readers, which tests link too.
 TIMELINE_SOURCES := $(filter-out $(TRACE_VERB_SOURCES),$(wildcard tools/trace/*.c))

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* rawclock plot: gather each clock's offset, the steps and the generations. */
 #include <inttypes.h>
-#include <sys/stat.h>
 
-#include "../convert/output.h"
 #include "array.h"
 #include "chart.h"
+#include "output.h"
 #include "source.h"
 #include "verbs.h"
 
@@ -145,14 +144,6 @@ static int gather(struct plot *plot, const char *path)
 	return err;
 }
 
-static bool same_file(const char *a, const char *b)
-{
-	struct stat x, y;
-
-	return !stat(a, &x) && !stat(b, &y) && x.st_dev == y.st_dev &&
-	       x.st_ino == y.st_ino;
-}
-
 static int write_chart(const struct chart *chart, const char *path)
 {
 	struct output *output = NULL;
@@ -188,8 +179,8 @@ int plot_main(int argc, char **argv)
 	if (optind != argc - 1)
 		return cli_usage("name one log");
 	log = infile_path(argv[optind]);
-	if (output && same_file(output, log))
-		return cli_fail("%s is the log itself", output);
+	if (output_is_file(output, log))
+		return cli_fail("%s is the log itself", output_name(output));
 
 	plot.chart.title = log;
 	if (!gather(&plot, log))

@@ -32,6 +32,23 @@ bool output_is_standard(const char *path)
 	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
 }
 
+const char *output_name(const char *path)
+{
+	return output_is_standard(path) ? "standard output" : path;
+}
+
+bool output_is_file(const char *path, const char *input)
+{
+	struct stat out, in;
+
+	if (output_is_standard(path) ? fstat(STDOUT_FILENO, &out) :
+				       stat(path, &out))
+		return false;
+	return !(input ? stat(input, &in) : fstat(STDIN_FILENO, &in)) &&
+	       S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
+	       in.st_ino == out.st_ino;
+}
+
 /* Whoever opened it expects the results there, not in a file of its name. */
 static bool names_descriptor(const char *path)
 {
@@ -45,12 +62,11 @@ static int attach(struct output *out, const char *path)
 	const char *suffix;
 	struct stat status;
 
+	out->name = output_name(path);
 	if (output_is_standard(path)) {
-		out->name = "standard output";
 		out->fd = dup(STDOUT_FILENO);
 		return out->fd < 0 ? -1 : 0;
 	}
-	out->name = path;
 	out->replacing = !names_descriptor(path) &&
 			 (stat(path, &status) || S_ISREG(status.st_mode));
 	out->fd = out->replacing ? replace_begin(path) :

@@ -14,6 +14,12 @@ struct output;
 /* Whether @path, which may be NULL, stands for standard output. */
 bool output_is_standard(const char *path);
 
+/* For messages. */
+const char *output_name(const char *path);
+
+/* Whether @path is the regular file @input, or with NULL standard input. */
+bool output_is_file(const char *path, const char *input);
+
 /* A name that ends in .gz gets gzip. */
 struct output *output_open(const char *path);
 

@@ -13,8 +13,7 @@ static bool line_is_sane(const struct rawclock_page_line *line)
 {
 	struct rawclock_fold fold;
 
-	if (!line->mult || line->shift > RAWCLOCK_MAX_SHIFT ||
-	    (uint64_t)line->frac >> line->shift)
+	if (!rawclock_slope_is_sane(line->mult, line->shift, line->frac))
 		return false;
 	rawclock_fold_line(&fold, line->cycles, line->ns, line->frac,
 			   line->mult, line->shift);

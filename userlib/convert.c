@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Between counter values and nanoseconds, on a copy of a line. */
 #include <errno.h>
-#include <stdbool.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
 #include "convert.h"
+#include "handle.h"
 
 static struct rawclock_fold fold_of(const struct rawclock_line *line)
 {
@@ -20,8 +20,7 @@ static struct rawclock_fold fold_of(const struct rawclock_line *line)
 
 int rawclock_line_check(const struct rawclock_line *line)
 {
-	if (!line->mult || line->shift > RAWCLOCK_MAX_SHIFT ||
-	    (uint64_t)line->frac >> line->shift)
+	if (!rawclock_slope_is_sane(line->mult, line->shift, line->frac))
 		return -EDOM;
 	return 0;
 }

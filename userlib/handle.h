@@ -11,6 +11,8 @@
 
 #include "rawclock.h"
 
+#define NSEC_PER_SEC 1000000000L
+
 enum rawclock_kind {
 	RAWCLOCK_KIND_LIVE,
 	RAWCLOCK_KIND_SAVED,
@@ -61,6 +63,13 @@ static inline void rawclock_guard_fd(struct rawclock *clock)
 
 /* Whether the handle's descriptor is still open on the same file. */
 bool rawclock_owns_fd(const struct rawclock *clock);
+
+/* The limits of a line, on the page or off it. */
+static inline bool rawclock_slope_is_sane(uint32_t mult, uint32_t shift,
+					  uint64_t frac)
+{
+	return mult && shift <= RAWCLOCK_MAX_SHIFT && !(frac >> shift);
+}
 
 /* 0, or why the first sizeof(*page) bytes of a file are no usable page. */
 int rawclock_page_check(const struct rawclock_page *page);

@@ -4,8 +4,6 @@
 
 #include "handle.h"
 
-#define NSEC_PER_SEC 1000000000ULL
-
 static int export_line(struct rawclock_line *to,
 		       const struct rawclock_page_line *from)
 {

@@ -26,7 +26,7 @@ static int local_time(const struct rawclock *clock, enum rawclock_domain domain,
 	if (clock_gettime(ids[domain], &now))
 		err = -errno;
 	else
-		*ns = now.tv_sec * 1000000000ULL + now.tv_nsec;
+		*ns = (uint64_t)now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 	errno = saved;
 	return err;
 }

@@ -8,7 +8,6 @@
 #include "sys.h"
 
 #define NSEC_PER_MSEC 1000000L
-#define NSEC_PER_SEC 1000000000L
 
 /* How often to look where poll() is no help, as under gVisor. */
 #define NAP_NS (5 * NSEC_PER_MSEC)

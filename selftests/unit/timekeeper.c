@@ -2,8 +2,6 @@
 /* A small timekeeper that drives the module's own update code. */
 #include "timekeeper.h"
 
-#define NSEC_PER_SEC 1000000000ULL
-
 struct clocksource cpu_source = { "cpu", FIXTURE_NATIVE, ~0ULL, 6710886, 24 };
 
 static void advance(struct rawclock_base *base, u64 delta)

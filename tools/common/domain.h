@@ -5,6 +5,8 @@
 
 #include <rawclock.h>
 
+#define NSEC_PER_SEC 1000000000L
+
 #define DOMAIN_COUNT (RAWCLOCK_FTRACE + 1)
 
 /* For help texts and messages. */

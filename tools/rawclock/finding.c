@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../common/domain.h"
 #include "command.h"
 
 bool found(struct finding *why, const char *fix, const char *format, ...)
@@ -25,7 +26,7 @@ char *seconds(char text[SECONDS_SIZE], int64_t ns)
 	uint64_t size = ns < 0 ? -(uint64_t)ns : (uint64_t)ns;
 
 	snprintf(text, SECONDS_SIZE, "%c%" PRIu64 ".%09" PRIu64,
-		 ns < 0 ? '-' : '+', size / 1000000000, size % 1000000000);
+		 ns < 0 ? '-' : '+', size / NSEC_PER_SEC, size % NSEC_PER_SEC);
 	return text;
 }
 

@@ -3,6 +3,7 @@
 #ifndef GO_H
 #define GO_H
 
+#include "../common/domain.h"
 #include "infile.h"
 
 /* The first version with clock snapshots, as its minor number. */
@@ -10,7 +11,7 @@
 
 /* At this frequency the runtime's tick is its monotonic clock, divided. */
 #define GO_TICK_NS 64
-#define GO_NANOTIME_FREQUENCY (1000000000 / GO_TICK_NS)
+#define GO_NANOTIME_FREQUENCY (NSEC_PER_SEC / GO_TICK_NS)
 
 /**
  * struct go_generation - about a second of a trace

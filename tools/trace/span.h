@@ -12,8 +12,6 @@
 #include "log.h"
 #include "timeline.h"
 
-#define NSEC_PER_SEC 1000000000LL
-
 /* Holds any sum of times from a file, however absurd. */
 typedef __int128 wide_t;
 

@@ -5,7 +5,6 @@
 #include "preload.h"
 #include "sys.h"
 
-#define NSEC_PER_SEC 1000000000ULL
 #define EXPORT __attribute__((visibility("default")))
 #define NOINLINE __attribute__((noinline))
 

@@ -3,8 +3,7 @@
 #include <errno.h>
 #include <time.h>
 
-#include <rawclock.h>
-
+#include "../../common/domain.h"
 #include "report.h"
 
 #define TRIES 200
@@ -24,7 +23,7 @@ static int compare(const struct rawclock *clock, int64_t *offset)
 		if (!before || !after)
 			return errno;
 
-		plain = time.tv_sec * 1000000000ULL + time.tv_nsec;
+		plain = (uint64_t)time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
 		if ((plain < before || plain > after) &&
 		    after - before < narrowest) {
 			narrowest = after - before;

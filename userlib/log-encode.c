@@ -188,7 +188,7 @@ int rawclock_log_encode(struct rawclock_log *log,
 
 	if (line->generation != snapshot->generation)
 		return -EINVAL;
-	if (rawclock_line_check(line))
+	if (rawclock_line_check(line) || !line->frequency)
 		return -EDOM;
 	if (!state->records)
 		at = put_header(at);

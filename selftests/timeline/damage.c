@@ -278,6 +278,9 @@ TEST(the_writer_writes_nothing_that_a_reader_refuses)
 	EXPECT_EQ(0, encode());
 	sim.info.id[0]++;
 	EXPECT_EQ(-EXDEV, encode());
+	sim.line.frequency = 0;
+	EXPECT_EQ(-EDOM, encode());
+	sim.line.frequency = 1;
 	sim.line.mult = 0;
 	EXPECT_EQ(-EDOM, encode());
 	sim.line.generation++;

@@ -25,6 +25,9 @@ tap_check "unless asked" rawclock record --force -o log -- sh -c 'rawclock now >
 tap_check "the log covers the command's life" rawclock convert --log log --from raw --to tai inside
 tap_refuses "a missing command" 127 'absent: No such file' rawclock record -o new -- ./absent
 tap_check "leaves no log in the way" test ! -e new
+# shellcheck disable=SC2016 # the script's
+echo 'echo "$1"' >bare && chmod +x bare
+tap_equal "a script with no #! runs" "$(rawclock record -f -o log -- ./bare 'a b')" "a b"
 # shellcheck disable=SC2016 # the inner shell's
 tap_run rawclock record -f -o log -- sh -c 'kill -KILL $$'
 tap_equal "a killed command" "$tap_status" 137
@@ -62,6 +65,9 @@ tap_refuses "a full disk is reported, and the command runs on" 1 'No space left'
 		: >finished" 2>complaint; status=$?; cat complaint >&2; exit $status'
 tap_check "to its end" test -e finished
 tap_check "and the records before it are read" test "$(snapshots full/log)" -gt 50
+tap_refuses "a disk that is full from the start" 1 'No space left' \
+	rawclock record -o full/new -- touch started
+tap_check "starts no command and leaves no log" test ! -e started -a ! -e full/new
 
 now=$(rawclock now --clock realtime)
 tap_refuses "the live page warns of what it cannot know" 0 'past steps' \

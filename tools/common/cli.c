@@ -8,6 +8,9 @@
 
 #include "cli.h"
 
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
 #define MAX_OPTIONS 16
 #define HELP_OPTION 0x10000
 
@@ -58,6 +61,12 @@ int cli_usage(const char *format, ...)
 	print_name();
 	fputs(" --help'.\n", stderr);
 	return EXIT_USAGE;
+}
+
+int cli_cannot_run(const char *command, int error)
+{
+	cli_warn("cannot run %s: %s", command, strerror(error));
+	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 
 static int bad_option(int option, const char *word)

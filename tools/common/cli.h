@@ -22,6 +22,9 @@ CLI_PRINTF int cli_fail(const char *format, ...);
 /* Also points to --help. Returns EXIT_USAGE. */
 CLI_PRINTF int cli_usage(const char *format, ...);
 
+/* Say that exec failed with @error. Returns a shell's status: 126 or 127. */
+int cli_cannot_run(const char *command, int error);
+
 /*
  * getopt_long(), where argv[0] is the verb. For -h or --help, which the caller
  * does not list, it prints @help and exits; a bad option exits with EXIT_USAGE.

@@ -10,9 +10,6 @@
 
 #include "command.h"
 
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
-
 /* The kernel follows no longer chain of "#!" lines. */
 #define MAX_INTERPRETERS 5
 
@@ -178,8 +175,6 @@ static int require_page(void)
 
 int verb_run(int argc, char **argv)
 {
-	int error;
-
 	cli_option(argc, argv, "+", NULL, help);
 	if (optind == argc)
 		return cli_usage("no command to run");
@@ -189,7 +184,5 @@ int verb_run(int argc, char **argv)
 		return EXIT_FAILURE;
 	warn_if_out_of_reach(argv);
 	execvp(argv[0], argv);
-	error = errno;
-	cli_warn("cannot run %s: %s", argv[0], strerror(error));
-	return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	return cli_cannot_run(argv[0], errno);
 }

@@ -13,9 +13,7 @@
 #include "../common/cli.h"
 #include "verbs.h"
 
-/* As shells have them. */
-#define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
+/* As shells have it. */
 #define EXIT_SIGNALLED 128
 
 static const char help[] =
@@ -101,9 +99,30 @@ static int sample(struct recorder *recorder)
 					rawclock_strerror(err));
 }
 
+/* Unlike execvp(), posix_spawnp() leaves a script with no "#!" to its caller. */
+static int spawn(pid_t *pid, const posix_spawnattr_t *attr, char **command)
+{
+	int err = posix_spawnp(pid, *command, NULL, attr, command, environ);
+	char *const shell[] = { "/bin/sh", "-c", "exec \"$0\" \"$@\"" };
+	size_t count = 0;
+	char **words;
+
+	if (err != ENOEXEC)
+		return err;
+	while (command[count++])
+		;
+	words = calloc(ARRAY_SIZE(shell) + count, sizeof(*words));
+	if (!words)
+		return ENOMEM;
+	memcpy(words, shell, sizeof(shell));
+	memcpy(words + ARRAY_SIZE(shell), command, count * sizeof(*words));
+	err = posix_spawn(pid, *words, NULL, attr, words, environ);
+	free(words);
+	return err;
+}
+
 static int start_command(const struct recorder *recorder)
 {
-	char **command = recorder->command;
 	posix_spawnattr_t attr;
 	sigset_t all, old;
 	int err = EINTR;
@@ -116,20 +135,12 @@ static int start_command(const struct recorder *recorder)
 	posix_spawnattr_setsigmask(&attr, &old);
 	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
 	if (!stopping)
-		err = posix_spawnp(&pid, *command, NULL, &attr, command,
-				   environ);
+		err = spawn(&pid, &attr, recorder->command);
 	if (!err)
 		child = pid;
 	posix_spawnattr_destroy(&attr);
 	sigprocmask(SIG_SETMASK, &old, NULL);
-	if (!err)
-		return 0;
-
-	/* We made this file a moment ago, and it would block the next try. */
-	if (!recorder->force)
-		unlink(recorder->path);
-	cli_warn("%s: %s", *command, strerror(err));
-	return err == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+	return err ? cli_cannot_run(*recorder->command, err) : 0;
 }
 
 /* True once the command has ended; @status is then its exit status. */
@@ -161,6 +172,9 @@ static int record(struct recorder *recorder)
 
 	if (!failed && recorder->command)
 		failed = start_command(recorder);
+	/* We made this file a moment ago, and it would block the next try. */
+	if (failed && !recorder->force)
+		unlink(recorder->path);
 	while (!failed && !over) {
 		/* Decide before sampling: the last sample follows the end. */
 		over = stopping || reap(WNOHANG, &status);

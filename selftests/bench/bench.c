@@ -17,12 +17,17 @@ static int compare(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
+void bench_sort(double *values, size_t count)
+{
+	qsort(values, count, sizeof(*values), compare);
+}
+
 static double quartile(const double *rounds, int which)
 {
 	double sorted[BENCH_ROUNDS];
 
 	memcpy(sorted, rounds, sizeof(sorted));
-	qsort(sorted, BENCH_ROUNDS, sizeof(*sorted), compare);
+	bench_sort(sorted, BENCH_ROUNDS);
 	return sorted[(BENCH_ROUNDS - 1) * which / 4];
 }
 

@@ -41,6 +41,7 @@ struct bench_case {
 /* Measure @cases, and print the median and interquartile range of each. */
 void bench_run(const char *title, struct bench_case *cases, size_t count);
 
+void bench_sort(double *values, size_t count);
 double bench_median(const struct bench_case *result);
 
 enum bench_goal {

@@ -148,11 +148,12 @@ static void report(const struct setting *setting)
 /* Give the page the counter's real rate, so that its nanoseconds are real. */
 static void calibrate(struct clocksource *source)
 {
-	uint64_t cycles = rawclock_arch_counter(1), ns = bench_now();
+	struct fixture fixture;
 
-	nanosleep(&(struct timespec){ .tv_nsec = 100000000 }, NULL);
-	cycles = rawclock_arch_counter(1) - cycles;
-	source->mult = ((bench_now() - ns) << source->shift) / cycles;
+	fixture_create(&fixture, FIXTURE_NATIVE, 0);
+	fixture_follow_kernel(&fixture);
+	source->mult = fixture.page->line.fold.rate >> (32 - source->shift);
+	fixture_destroy(&fixture);
 }
 
 int main(void)

@@ -33,6 +33,12 @@ void fixture_destroy(struct fixture *fixture);
 void fixture_set_line(struct fixture *fixture, uint64_t cycles, uint64_t ns,
 		      uint32_t frac, uint32_t mult, uint32_t shift);
 
+/*
+ * Give a page of this CPU's counter the line that the kernel's raw clock follows
+ * for the next second. It then drifts from that clock by some 0.01 ppm.
+ */
+void fixture_follow_kernel(struct fixture *fixture);
+
 /* Set the mode of all three parts. */
 void fixture_set_mode(struct fixture *fixture, uint32_t mode);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Write a saved page that reads about NS now to standard output. */
+/* Print a saved page that reads about NS now, or that follows the kernel. */
 #include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,12 +14,14 @@ int main(int argc, char **argv)
 
 	if (argc != 3)
 		errx(2,
-		     "usage: mkpage ready|pvclock|hvclock|not-ready NS >FILE");
+		     "usage: mkpage ready|pvclock|hvclock|not-ready NS|kernel >FILE");
 	if (!strcmp(argv[1], "pvclock"))
 		counter = RAWCLOCK_COUNTER_PVCLOCK;
 	else if (!strcmp(argv[1], "hvclock"))
 		counter = RAWCLOCK_COUNTER_HVCLOCK;
 	fixture_create(&fixture, counter, strtoull(argv[2], NULL, 10));
+	if (!strcmp(argv[2], "kernel"))
+		fixture_follow_kernel(&fixture);
 
 	if (!strcmp(argv[1], "not-ready")) {
 		fixture_set_mode(&fixture, RAWCLOCK_STATE_NOT_READY);

@@ -57,16 +57,9 @@ static double cpu_seconds(const char *const *argv, int input)
 	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-static int compare(const void *a, const void *b)
-{
-	double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
-}
-
 static double median(double *values)
 {
-	qsort(values, ROUNDS, sizeof(*values), compare);
+	bench_sort(values, ROUNDS);
 	return values[ROUNDS / 2];
 }
 

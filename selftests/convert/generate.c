@@ -28,12 +28,12 @@ static void make_awkward(char *text, size_t size, uint64_t *random)
 		" 5 ",	      "[001]", " [2] ", "1.000000",
 		"1.500000: ", " 3.5:", "d..2",	"x-1 [000] 12.345678: ",
 	};
-	size_t count = 1 + next_random(random) % (size / 2), used = 0;
+	size_t count = 1 + random_u64(random) % (size / 2), used = 0;
 
 	while (count-- && used < size)
 		used += snprintf(
 			text + used, size - used, "%s",
-			pieces[next_random(random) % ARRAY_SIZE(pieces)]);
+			pieces[random_u64(random) % ARRAY_SIZE(pieces)]);
 }
 
 static void print_chrome(FILE *out, const struct recipe *recipe,
@@ -94,8 +94,8 @@ void generate(FILE *out, const struct recipe *recipe)
 		fprintf(out, "{" BASE ", \"traceEvents\": [", recipe->base);
 
 	for (size_t i = 0; i < recipe->events; i++) {
-		e.pid = (int)(next_random(&random) % 100000);
-		e.length = next_random(&random) % 1000000;
+		e.pid = (int)(random_u64(&random) % 100000);
+		e.length = random_u64(&random) % 1000000;
 		if (recipe->awkward) {
 			make_awkward(e.task, sizeof(e.task), &random);
 			make_awkward(e.payload, sizeof(e.payload), &random);
@@ -105,7 +105,7 @@ void generate(FILE *out, const struct recipe *recipe)
 		else
 			print_line(out, recipe->layout, &e);
 		/* Some events are only nanoseconds apart, or not at all. */
-		e.time += next_random(&random) % (i % 4 ? 100000 : 3);
+		e.time += random_u64(&random) % (i % 4 ? 100000 : 3);
 	}
 
 	if (json && late)

@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "../unit/random.h"
+
 enum layout {
 	LAYOUT_NANOSECONDS,
 	LAYOUT_SECONDS,
@@ -22,7 +24,7 @@ enum layout {
  * struct recipe - a trace
  * @layout: its look
  * @events: how many
- * @seed: not 0; all else but @start and @base follows from it
+ * @seed: all else but @start and @base follows from it
  * @start: the time of the first event; each next one is up to 0.1 ms later
  * @base: baseTimeNanoseconds, at most @start
  * @awkward: task names and payloads are made of pieces of headers
@@ -39,14 +41,5 @@ struct recipe {
 };
 
 void generate(FILE *out, const struct recipe *recipe);
-
-/* The next number of the sequence that *@state, which is not 0, stands for. */
-static inline uint64_t next_random(uint64_t *state)
-{
-	*state ^= *state << 13;
-	*state ^= *state >> 7;
-	*state ^= *state << 17;
-	return *state;
-}
 
 #endif /* GENERATE_H */

@@ -51,7 +51,7 @@ static ssize_t on_read(void *context, void *data, size_t size)
 	size_t chunk = run->trial->chunk;
 
 	if (chunk && run->random)
-		chunk = 1 + next_random(&run->random) % chunk;
+		chunk = 1 + random_u64(&run->random) % chunk;
 	if (chunk && size > chunk)
 		size = chunk;
 	if (size > run->size - run->done)

@@ -49,14 +49,14 @@ static bool gives(const struct trial *trial, struct bytes input,
 
 static struct recipe random_recipe(enum layout layout, uint64_t *random)
 {
-	uint64_t start =
-		SECOND + next_random(random) % (1ULL << 60 >> *random % 28);
+	uint64_t limit = 1ULL << 60 >> random_u64(random) % 28;
+	uint64_t start = SECOND + random_u64(random) % limit;
 
 	return (struct recipe){ layout,
 				200,
-				next_random(random),
+				random_u64(random),
 				start,
-				next_random(random) % start,
+				random_u64(random) % start,
 				true };
 }
 
@@ -64,7 +64,7 @@ static struct recipe random_recipe(enum layout layout, uint64_t *random)
 static bool there_and_back(enum layout layout, uint64_t random)
 {
 	struct recipe recipe = random_recipe(layout, &random);
-	uint64_t offset = next_random(&random) % (1ULL << 61);
+	uint64_t offset = random_u64(&random) % (1ULL << 61);
 	struct trial trial = {
 		.timeline = { { "realtime", "tai" }, (int64_t)offset, 0 }
 	};
@@ -95,12 +95,12 @@ static bool any_chunking(enum layout layout, uint64_t random)
 	input = make(&recipe);
 	/* A refusal must name the same line too. */
 	if (random & 1)
-		input.data[next_random(&random) % input.size] = '"';
+		input.data[random_u64(&random) % input.size] = '"';
 	whole = trial_run(&trial, input.data, input.size);
 	for (trial.chunk = 1; trial.chunk <= 64; trial.chunk++) {
 		struct outcome pieces;
 
-		trial.seed = trial.chunk > 32 ? next_random(&random) : 0;
+		trial.seed = trial.chunk > 32 ? random_u64(&random) : 0;
 		pieces = trial_run(&trial, input.data, input.size);
 		ok &= outcome_equal(&whole, &pieces);
 		outcome_free(&pieces);
@@ -203,7 +203,7 @@ static bool decimals_match_libc(uint64_t random)
 {
 	for (int i = 0; i < 200000; i++) {
 		uint64_t near = decimal_power(i % 19) + i % 3 - 1;
-		uint64_t size = i % 7 ? next_random(&random) >> (1 + i % 63) :
+		uint64_t size = i % 7 ? random_u64(&random) >> (1 + i % 63) :
 					near;
 		int64_t value = i & 8 ? -(int64_t)size : (int64_t)size, back;
 		int decimals = i / 16 % 10;

@@ -2,9 +2,6 @@
 # The stress tests and the soak.
 
 STRESS := $(BUILD)/selftests/stress/stress
-# The kselftests' helpers, which their own Makefile builds with other flags.
-STRESS_HELPERS := $(patsubst %,$(BUILD)/selftests/stress/lib/%.o, \
-	check frozen host module readers sandbox util)
 # To build the sanitizer kernel.
 STRESS_PACKAGES := bc bison flex libelf-dev
 
@@ -12,10 +9,7 @@ FULL_PACKAGES += $(STRESS_PACKAGES)
 FULL_PROGRAMS += $(STRESS)
 FULL_TESTS += selftests/stress/run selftests/stress/soak
 
-$(BUILD)/selftests/stress/lib/%.o: selftests/kselftest/lib/%.c
-	$(COMPILE)
-
-$(STRESS): $(call objects,$(wildcard selftests/stress/*.c)) $(STRESS_HELPERS) \
+$(STRESS): $(call objects,$(wildcard selftests/stress/*.c)) $(HOST_HELPERS) \
 		$(LIB_STATIC)
 	$(LINK) -pthread
 

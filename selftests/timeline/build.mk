@@ -22,8 +22,9 @@ $(TIMELINE_TESTS) $(TIMELINE)/verify $(TIMELINE)/bench: %: %.o \
 		$(TIMELINE)/sim.o $(TIMELINE_OBJECTS) $(COMMON_OBJECTS) $(LIB_STATIC)
 	$(LINK) $(LIB_STATIC) $(TIMELINE_LIBS)
 
+$(TIMELINE)/witness: $(HOST_HELPERS)
 $(MKLOG) $(TIMELINE)/witness: %: %.o $(TIMELINE)/sim.o $(LIB_STATIC)
-	$(LINK)
+	$(LINK) -pthread
 
 # One source reads both kinds of file; the seeds decide which it explores.
 FUZZERS += clock-log go-trace

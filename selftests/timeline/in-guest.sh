@@ -99,8 +99,8 @@ tap_equal "and list the three sources in the order of cause and effect" \
 		timeline.txt | sed 's/[:].*//' | tr '\n' ,)" \
 	'request begins,exec,sys_enter_clock_nanosleep,sys_exit_clock_nanosleep,sched_process_exit,request ends,'
 
-rawclock record -o /results/rclog -- "$built/selftests/timeline/witness" /results/rclog \
-	>/results/readings
+RAWCLOCK_DESTRUCTIVE=1 rawclock record -o /results/rclog -- \
+	"$built/selftests/timeline/witness" /results/rclog >/results/readings
 tap_equal "recording across a slew, steps, a suspend and two switches" $? 0
 
 tap_done

@@ -6,43 +6,41 @@
  *	PHASE DOMAIN RAW_BEFORE VALUE RAW_AFTER
  */
 #include <err.h>
-#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/timex.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "kselftest/lib/check.h"
+#include "kselftest/lib/host.h"
 #include "sim.h"
 
-#define CLOCKSOURCE \
-	"/sys/devices/system/clocksource/clocksource0/current_clocksource"
-#define NSEC_PER_SEC (1000 * MS)
 #define TRIES 20
 #define ROUNDS 4
 
 static const char *log_path;
 static struct rawclock *page;
 
+/* A helper that fails has said why. */
+static void must(bool done)
+{
+	if (!done)
+		exit(EXIT_FAILURE);
+}
+
 static int64_t kernel_time(clockid_t id)
 {
-	struct timespec now;
-
-	clock_gettime(id, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return (int64_t)kernel_ns(id);
 }
 
 static int64_t read_domain(int domain)
 {
-	static const clockid_t ids[] = { CLOCK_MONOTONIC_RAW, CLOCK_MONOTONIC,
-					 CLOCK_BOOTTIME, CLOCK_REALTIME,
-					 CLOCK_TAI };
 	uint64_t value = 0, generation;
 
 	if (domain <= RAWCLOCK_TAI)
-		return kernel_time(ids[domain]);
+		return kernel_time(posix_clocks[domain]);
 	if (domain == SIM_CYCLES ? rawclock_counter(page, &value, &generation) :
 				   rawclock_gettime(page, domain, &value))
 		errx(1, "cannot read %s", sim_names[domain]);
@@ -90,38 +88,13 @@ static void await_snapshot(void)
 	}
 }
 
-static void adjust(struct timex change)
-{
-	if (adjtimex(&change) < 0)
-		err(1, "adjtimex");
-}
-
-static void slew(long ppm)
-{
-	adjust((struct timex){ .modes = ADJ_FREQUENCY, .freq = ppm * 65536 });
-}
-
-static void step(long seconds)
-{
-	adjust((struct timex){ .modes = ADJ_SETOFFSET,
-			       .time.tv_sec = seconds });
-}
-
-static void put(const char *path, const char *text)
-{
-	FILE *file = fopen(path, "w");
-
-	if (!file || fputs(text, file) < 0 || fclose(file))
-		err(1, "%s", path);
-}
-
 /* With the recorder stopped, the knee falls midway between two snapshots. */
 static void hide_knee(void)
 {
 	await_snapshot();
 	kill(getppid(), SIGSTOP);
 	watch("knee");
-	slew(500);
+	must(set_frequency_ppm(500));
 	watch("knee");
 	kill(getppid(), SIGCONT);
 }
@@ -132,7 +105,7 @@ static void set_back(void)
 
 	await_snapshot();
 	before = kernel_time(CLOCK_REALTIME);
-	step(-1);
+	must(step_wall_clock(-1));
 	print_reading("twice", RAWCLOCK_REALTIME);
 	while (kernel_time(CLOCK_REALTIME) < before + NSEC_PER_SEC / 2)
 		usleep(10000);
@@ -141,15 +114,12 @@ static void set_back(void)
 
 static void suspend(void)
 {
-	int64_t before;
+	struct host host = { 0 };
 
 	await_snapshot();
 	watch("suspend");
-	before = kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC);
-	put("/sys/class/rtc/rtc0/wakealarm", "+8");
-	put("/sys/power/state", "mem");
-	if (kernel_time(CLOCK_BOOTTIME) - kernel_time(CLOCK_MONOTONIC) <
-	    before + MS)
+	must(host_suspend(&host, "+8"));
+	if (host.wall_offset < MS)
 		errx(1, "the machine did not sleep");
 	watch("suspend");
 }
@@ -158,7 +128,7 @@ static void switch_to(const char *name)
 {
 	await_snapshot();
 	watch("switch");
-	put(CLOCKSOURCE, name);
+	must(clocksource_select(name));
 	watch("switch");
 }
 
@@ -167,19 +137,21 @@ int main(int argc, char **argv)
 	page = rawclock_open(NULL, 0);
 	if (argc != 2 || !page)
 		errx(2, "usage: rawclock record -o LOG -- witness LOG");
+	if (lacks_consent())
+		errx(2, "%s", lacks_consent());
 	log_path = argv[1];
 
 	watch("steady");
 	hide_knee();
 	await_snapshot();
 	watch("step");
-	step(60);
+	must(step_wall_clock(60));
 	watch("step");
 	set_back();
 	suspend();
 	switch_to("hpet");
 	switch_to("tsc");
 	await_snapshot();
-	slew(0);
+	must(set_frequency_ppm(0));
 	return 0;
 }

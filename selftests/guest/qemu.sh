@@ -23,8 +23,9 @@ machine() {
 
 # Always emulated, so that a test means the same on every machine.
 emulated_machine() {
-	# gVisor cannot run with five levels of page tables.
-	local cpu=max,la57=off calibration=''
+	# gVisor cannot run with five levels of page tables. After a CMPXCHG16B, as in
+	# kmalloc(), QEMU 7.2 can leave an earlier operand in EFLAGS.
+	local cpu=max,la57=off,cx16=off calibration=''
 
 	if [ "$arch" = amd64 ]; then
 		# On a busy machine the kernel's own calibration can be far off.

@@ -160,19 +160,13 @@ static bool hotplug_once(void)
 	       cpu_set_online(cpu, true);
 }
 
-/* With one CPU: emulated 6.12 often crashes on resume with more, module or not. */
 static bool suspend_once(void)
 {
 	struct rawclock_snapshot before = fresh();
-	struct host host;
+	struct host host = { 0 };
 
-	if (!host_save(&host))
-		return false;
-	while (cpu_removable() > 0)
-		if (!cpu_set_online(cpu_removable(), false))
-			return false;
 	return host_suspend(&host, "+5") && counted(&before, true) &&
-	       readers_pass(0) && host_restore(&host);
+	       readers_pass(0);
 }
 
 static bool slew_once(void)

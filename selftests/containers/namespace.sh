@@ -5,12 +5,16 @@
 native_clocksource=$(cat "$CLOCKSOURCE/current_clocksource")
 slow_clocksource=$(grep -oE 'hpet|acpi_pm' "$CLOCKSOURCE/available_clocksource" | head -n 1)
 
-# switch_to NAME SOURCE: and wait until the page's source is SOURCE.
-switch_to() {
-	echo "$1" >"$CLOCKSOURCE/current_clocksource"
-	until "$rawclock" status | grep -q "^source: *$2"; do
+await_source() {
+	until "$rawclock" status | grep -q "^source: *$1"; do
 		sleep 0.1
 	done
+}
+
+# switch_to CLOCKSOURCE SOURCE
+switch_to() {
+	echo "$1" >"$CLOCKSOURCE/current_clocksource"
+	await_source "$2"
 }
 
 wrapped() {

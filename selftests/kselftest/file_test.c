@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 
 #include "lib/harness.h"
 
@@ -60,6 +61,15 @@ TEST_F(file, read_gives_a_flagged_copy)
 	live.header.asked = sizeof(copy);
 	EXPECT_EQ(0, memcmp(&live.header, &copy.header, sizeof(live.header)));
 	EXPECT_EQ(0, memcmp(&live.line, &copy.line, sizeof(live.line)));
+}
+
+/* Or io_uring would hold a read back until poll() reports an event. */
+TEST_F(file, read_declares_that_it_never_waits)
+{
+	struct rawclock_page copy;
+	struct iovec whole = { &copy, sizeof(copy) };
+
+	EXPECT_EQ(sizeof(copy), preadv2(self->fd, &whole, 1, 0, RWF_NOWAIT));
 }
 
 TEST_F(file, copies_are_never_torn)

@@ -1,24 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Show that the library's raw clock is the kernel's, and fail if it is not. */
-#include <errno.h>
-#include <inttypes.h>
-#include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "rawclock.h"
+#include "kselftest/lib/check.h"
+#include "kselftest/lib/frozen.h"
 
 #define BRACKETS 1000000
-#define SNAPSHOTS 1000
-
-static uint64_t kernel_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC_RAW, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
+#define PAIRS 1000
 
 static void show(const char *label, uint64_t ns)
 {
@@ -31,9 +20,9 @@ static bool lies_between_kernel_reads(const struct rawclock *clock)
 	int inside = 0;
 
 	for (int i = 0; i < BRACKETS; i++) {
-		before = kernel_now();
+		before = kernel_ns(CLOCK_MONOTONIC_RAW);
 		ours = rawclock_now(clock);
-		after = kernel_now();
+		after = kernel_ns(CLOCK_MONOTONIC_RAW);
 		inside += before <= ours && ours <= after;
 	}
 	show("clock_gettime() before", before);
@@ -47,45 +36,31 @@ static bool lies_between_kernel_reads(const struct rawclock *clock)
 /* A bracket is as wide as a read takes. One counter value leaves no room. */
 static bool equals_kernel_at_one_cycle(const struct rawclock *clock)
 {
-	struct rawclock_snapshot kernel;
-	struct rawclock_line line;
-	uint64_t ours;
+	struct frozen_pair pair;
 	int equal = 0;
 
-	for (int i = 0; i < SNAPSHOTS; i++) {
-		int err = rawclock_snapshot_fresh(clock, &kernel, &line);
-
-		if (err) {
-			fprintf(stderr, "No snapshot: %s\n",
-				rawclock_strerror(err));
+	for (int i = 0; i < PAIRS; i++) {
+		if (!frozen_read(clock, RAWCLOCK_RAW, &pair))
 			return false;
-		}
-		ours = rawclock_line_to_ns(&line, kernel.cycles);
-		equal += ours == kernel.ns[RAWCLOCK_RAW];
+		equal += pair.ours == pair.kernel;
 	}
-	printf("At the counter value %" PRIu64 ":\n", kernel.cycles);
-	show("the kernel's time", kernel.ns[RAWCLOCK_RAW]);
-	show("the library's time", ours);
+	printf("With the counter held at %" PRIu64 ":\n", pair.counter);
+	show("clock_gettime()", pair.kernel);
+	show("the library", pair.ours);
 	printf("%d of %d such times are equal to the nanosecond.\n", equal,
-	       SNAPSHOTS);
-	return equal == SNAPSHOTS;
+	       PAIRS);
+	return equal == PAIRS;
 }
 
 int main(void)
 {
-	struct rawclock *clock = rawclock_open(RAWCLOCK_DEV_PATH, 0);
-	char why[512];
+	struct rawclock *clock = open_clock(RAWCLOCK_DEV_PATH);
 	bool agrees;
 
-	if (!clock) {
-		rawclock_explain(RAWCLOCK_DEV_PATH, errno, why, sizeof(why));
-		fprintf(stderr, "%s\n", why);
+	if (!clock)
 		return 1;
-	}
-	if (rawclock_source(clock) != RAWCLOCK_SOURCE_COUNTER) {
-		fputs("Reads do not take the inline path.\n", stderr);
-		return 1;
-	}
+	if (lacks_counter_trap(clock))
+		return !fail("%s", lacks_counter_trap(clock));
 	printf("User %u reads %s with no system call:\n", getuid(),
 	       RAWCLOCK_DEV_PATH);
 	agrees = lies_between_kernel_reads(clock);

@@ -13,8 +13,8 @@ $(DEMO)/example.c: README.md
 $(DEMO)/example: $(DEMO)/example.c $(LIB_STATIC)
 	$(call say,CC) $(CC) -O2 -Wall -Werror -Iuapi -Iuserlib -o $@ $^
 
-$(DEMO)/agree: %: %.o $(LIB_STATIC)
-	$(LINK)
+$(DEMO)/agree: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
+	$(LINK) -pthread
 
 .PHONY: demo demo-programs
 demo-programs: $(DEMO)/example $(DEMO)/agree $(DEMO_FILES)

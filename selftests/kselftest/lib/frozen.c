@@ -71,9 +71,8 @@ const char *lacks_counter_trap(const struct rawclock *clock)
 }
 
 /* False if a timekeeping update came between the reads. */
-static bool read_frozen(const struct rawclock *clock,
-			enum rawclock_domain domain, uint64_t *kernel,
-			uint64_t *ours)
+static bool try_read(const struct rawclock *clock, enum rawclock_domain domain,
+		     uint64_t *kernel, uint64_t *ours)
 {
 	uint32_t seq = live_page(clock)->snapshot.seq;
 	struct timespec unused;
@@ -92,32 +91,42 @@ static bool read_frozen(const struct rawclock *clock,
 	return !(seq & 1) && seq == live_page(clock)->snapshot.seq;
 }
 
-static bool domain_equals_vdso(const struct rawclock *clock,
-			       enum rawclock_domain domain)
-{
-	uint64_t kernel, ours;
-
-	for (int i = 0; i < MAX_SPOILED_TRIES; i++)
-		if (read_frozen(clock, domain, &kernel, &ours))
-			return in_order(domain_names[domain], kernel, ours,
-					kernel);
-	return fail("a timekeeping update spoiled every try");
-}
-
-bool equals_frozen_vdso(const struct rawclock *clock, int tries)
+bool frozen_read(const struct rawclock *clock, enum rawclock_domain domain,
+		 struct frozen_pair *pair)
 {
 	struct sigaction action = {
 		.sa_sigaction = on_trap,
 		.sa_flags = SA_SIGINFO,
 	};
-	bool equal = true;
+	bool whole = false;
 
+	sigaction(SIGSEGV, &action, NULL);
+	for (int i = 0; !whole && i < MAX_SPOILED_TRIES; i++)
+		whole = try_read(clock, domain, &pair->kernel, &pair->ours);
+	signal(SIGSEGV, SIG_DFL);
+	pair->counter = frozen;
+	return whole || fail("a timekeeping update spoiled every try");
+}
+
+static bool domain_equals_vdso(const struct rawclock *clock,
+			       enum rawclock_domain domain)
+{
+	struct frozen_pair pair;
+
+	if (!frozen_read(clock, domain, &pair))
+		return false;
+	return in_order(domain_names[domain], pair.kernel, pair.ours,
+			pair.kernel) ||
+	       fail("with the counter held at %" PRIu64, pair.counter);
+}
+
+bool equals_frozen_vdso(const struct rawclock *clock, int tries)
+{
 	if (lacks_counter_trap(clock))
 		return true;
-	sigaction(SIGSEGV, &action, NULL);
-	while (equal && tries--)
+	while (tries--)
 		for (int domain = 0; domain <= RAWCLOCK_TAI; domain++)
-			equal = equal && domain_equals_vdso(clock, domain);
-	signal(SIGSEGV, SIG_DFL);
-	return equal || fail("with the counter held at %" PRIu64, frozen);
+			if (!domain_equals_vdso(clock, domain))
+				return false;
+	return true;
 }

@@ -12,6 +12,16 @@
 /* A reason to skip, or NULL. */
 const char *lacks_counter_trap(const struct rawclock *clock);
 
+struct frozen_pair {
+	uint64_t counter;
+	uint64_t kernel;
+	uint64_t ours;
+};
+
+/* One POSIX clock, by the vDSO and by the library, at one counter value. */
+bool frozen_read(const struct rawclock *clock, enum rawclock_domain domain,
+		 struct frozen_pair *pair);
+
 /* Every POSIX clock equals the vDSO's. True where lacks_counter_trap(). */
 bool equals_frozen_vdso(const struct rawclock *clock, int tries);
 

@@ -264,7 +264,8 @@ struct rawclock_snapshot {
 };
 
 /*
- * The snapshot of the latest timekeeping update, with no system call.
+ * The snapshot of the latest timekeeping update, with no system call; from a
+ * module that has faulted, a fresh one.
  * -EOPNOTSUPP from a disabled module or with no page.
  */
 int rawclock_snapshot_latest(const struct rawclock *clock,

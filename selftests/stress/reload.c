@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Load and unload the module while other processes use it and step the clock. */
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,6 +15,7 @@
 
 /* Pauses are up to this long, so that the module is sometimes free to go. */
 #define MAX_PAUSE_US 100000
+#define MAX_STAY_MS 100
 
 struct racer {
 	pid_t pid;
@@ -33,12 +36,26 @@ static struct {
 	atomic_bool stop;
 } * race;
 
+/* Sleep in poll() with the file open, so that an unload often finds it there. */
+static enum visit linger(const char *path)
+{
+	struct pollfd pollfd = { .fd = open(path, O_RDONLY), .events = POLLIN };
+	enum visit result = VISIT_REFUSED;
+
+	if (pollfd.fd < 0)
+		return result;
+	if (poll(&pollfd, 1, (int)(random() % MAX_STAY_MS)) >= 0)
+		result = visit_file(pollfd.fd);
+	close(pollfd.fd);
+	return result;
+}
+
 /* A step leaves deferred work pending, which an unload must wait for. */
 static enum visit race_once(int role)
 {
 	switch (role) {
 	case BY_DEVICE:
-		return visit_path(RAWCLOCK_DEV_PATH);
+		return linger(RAWCLOCK_DEV_PATH);
 	case BY_OWN_NODE:
 		return visit_path(OWN_NODE);
 	case BY_MOUNT:

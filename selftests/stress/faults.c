@@ -23,7 +23,6 @@ static bool set_up(void)
 		DEBUGFS "failslab/ignore-gfp-wait",
 		DEBUGFS "failslab/verbose",
 		DEBUGFS "fail_page_alloc/ignore-gfp-wait",
-		DEBUGFS "fail_page_alloc/min-order",
 		DEBUGFS "fail_page_alloc/verbose",
 		DEBUGFS "fail_usercopy/verbose",
 	};
@@ -33,6 +32,18 @@ static bool set_up(void)
 			return false;
 	fail_nth = open("/proc/thread-self/fail-nth", O_RDWR);
 	return fail_nth >= 0 || fail("no fault injection: %m");
+}
+
+/*
+ * A slab cache takes a page whenever it runs out, which would shift the count
+ * and let the sweep skip an allocation. So the first sweep counts objects alone.
+ * The others count pages, where only repetition makes up for that.
+ */
+static bool choose_faults(long sweep)
+{
+	return write_text(DEBUGFS "failslab/cache-filter", sweep ? "1" : "0") &&
+	       write_text(DEBUGFS "fail_page_alloc/min-order",
+			  sweep ? "0" : "99");
 }
 
 static void arm(long nth)
@@ -68,10 +79,17 @@ static bool works_and_unloads(void)
 	return wait_for_users(0) && !module_unload("rawclock");
 }
 
-static bool sweep_load(int ko, int log, const char *parameter, long *in_init)
+struct tally {
+	long faults;
+	long failures;
+	long in_init;
+};
+
+static bool sweep_load(int ko, int log, const char *parameter,
+		       struct tally *tally)
 {
-	long nth = 0, failures = 0;
 	bool injected, loaded;
+	long nth = 0;
 
 	do {
 		arm(++nth);
@@ -80,57 +98,71 @@ static bool sweep_load(int ko, int log, const char *parameter, long *in_init)
 		if (!loaded && !injected)
 			return fail("a load fails with no fault: %m");
 		/* A disabled module logs this in the middle of its init. */
-		*in_init += log_count(log, "rawclock: disabled") && !loaded;
-		failures += !loaded;
+		tally->in_init += log_count(log, "rawclock: disabled") &&
+				  !loaded;
+		tally->faults += injected;
+		tally->failures += !loaded;
 		if ((loaded && !works_and_unloads()) || !module_is_gone())
-			return fail("after fault %ld", nth);
+			return fail("%s, after fault %ld", parameter, nth);
 	} while (injected);
-	note("| failed-load %s: %ld faults, %ld failed loads", parameter,
-	     nth - 1, failures);
 	return true;
 }
 
-bool stress_failed_load(long unused)
+bool stress_failed_load(long sweeps)
 {
 	int ko = open(getenv("RAWCLOCK_KO") ?: "", O_RDONLY), log = log_open();
-	long in_init = 0;
+	struct tally tally = { 0 };
 
 	if (ko < 0 || log < 0)
 		return fail("cannot open $RAWCLOCK_KO and the kernel's log");
 	module_unload("rawclock");
-	if (!set_up() || !sweep_load(ko, log, "enabled=1", &in_init) ||
-	    !sweep_load(ko, log, "enabled=0", &in_init))
+	if (!set_up())
 		return false;
-	note("| failed-load: %ld failed with the clock started", in_init);
-	return in_init || fail("no fault reached the module's init");
+	for (long i = 0; i < sweeps; i++)
+		if (!choose_faults(i) ||
+		    !sweep_load(ko, log, "enabled=1", &tally) ||
+		    !sweep_load(ko, log, "enabled=0", &tally))
+			return false;
+	note("| failed-load: %ld faults, %ld failed loads, %ld with the clock started",
+	     tally.faults, tally.failures, tally.in_init);
+	return tally.in_init || fail("no fault reached the module's init");
 }
 
-static bool sweep_use(enum visit (*visit)(const char *), const char *path)
+static bool sweep_use(enum visit (*visit)(const char *), const char *path,
+		      struct tally *tally)
 {
-	long nth = 0, failures = 0;
 	enum visit result;
 	bool injected;
+	long nth = 0;
 
 	do {
 		arm(++nth);
 		result = visit(path);
 		injected = disarm();
+		tally->faults += injected;
 		if (result == VISIT_REFUSED && injected && is_a_shortage(errno))
-			failures++;
+			tally->failures++;
 		else if (result != VISIT_DONE)
 			return fail("%s, fault %ld: %m", path, nth);
 		if (!wait_for_users(0))
 			return fail("%s, after fault %ld", path, nth);
 	} while (injected);
-	note("| failed-use %s: %ld faults, %ld failed calls", path, nth - 1,
-	     failures);
-	return failures || fail("no call failed");
+	return true;
 }
 
-bool stress_failed_use(long unused)
+bool stress_failed_use(long sweeps)
 {
+	struct tally tally = { 0 };
+
 	mkdir(MOUNT_DIR, 0755);
-	return module_reload("") && set_up() &&
-	       sweep_use(visit_path, RAWCLOCK_DEV_PATH) &&
-	       sweep_use(visit_mount, MOUNT_DIR);
+	if (!module_reload("") || !set_up())
+		return false;
+	for (long i = 0; i < sweeps; i++)
+		if (!choose_faults(i) ||
+		    !sweep_use(visit_path, RAWCLOCK_DEV_PATH, &tally) ||
+		    !sweep_use(visit_mount, MOUNT_DIR, &tally))
+			return false;
+	note("| failed-use: %ld faults, %ld failed calls", tally.faults,
+	     tally.failures);
+	return tally.failures || fail("no call failed");
 }

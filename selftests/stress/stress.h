@@ -19,8 +19,8 @@ extern const char *const doors[DOORS];
 
 /* These load the module themselves. */
 bool stress_reload(long cycles);
-bool stress_failed_load(long unused);
-bool stress_failed_use(long unused);
+bool stress_failed_load(long sweeps);
+bool stress_failed_use(long sweeps);
 bool stress_passed(long descriptors);
 
 /* These run under readers on every CPU, through both doors at once. */

@@ -6,11 +6,11 @@ TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
 
 NATIVE_TESTS += selftests/containers/shim
 GUEST_TESTS += selftests/containers/guest
-FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys)
+FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys gpu)
 TEST_PROGRAMS += $(MKPAGE) $(TIMER_TESTS) \
 	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so \
 	interrupt.so)
-FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so
+FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so $(CONTAINERS)/cuda
 FULL_PACKAGES += sqlite3
 TEST_PACKAGES += runsc runc podman conmon musl-tools libjemalloc2 libfaketime \
 	python3-minimal
@@ -24,6 +24,9 @@ selftests/containers/bench: $(CONTAINERS)/bench-shim $(MKPAGE)
 	@:
 
 $(CONTAINERS)/bench-shim: %: %.o $(BENCH_HARNESS) $(LIB_STATIC)
+	$(LINK) -ldl
+
+$(CONTAINERS)/cuda: %: %.o
 	$(LINK) -ldl
 
 $(CONTAINERS)/reader $(CONTAINERS)/early: %: %.o

@@ -106,14 +106,18 @@ mount_page() {
 from_conda() {
 	prefix=${RAWCLOCK_CACHE:-$HOME/.cache/rawclock}/conda/$(echo "$1" | tr '=' -)
 	[ ! -e "$prefix/whole" ] || return 0
-	if ! command -v micromamba >/dev/null; then
-		echo "1..0 # SKIP $1 comes from conda-forge, which needs micromamba"
-		exit 0
-	fi
+	command -v micromamba >/dev/null ||
+		tap_skip_all "$1 comes from conda-forge, which needs micromamba"
 	echo "# | Fetching $1 from conda-forge into $prefix"
 	if ! micromamba create -q -y --no-deps -p "$prefix" -c conda-forge "$1" >&2; then
 		echo "Bail out! micromamba could not fetch $1"
 		exit 1
 	fi
 	: >"$prefix/whole"
+}
+
+# Sets nsys, and prefix.
+fetch_nsys() {
+	from_conda nsight-compute=2026.1
+	nsys=$(find "$prefix" -type f -path '*x64/nsys' | head -n 1)
 }

@@ -30,6 +30,12 @@ tap_skip() {
 	tap_pass "$1 # SKIP $2"
 }
 
+# tap_skip_all REASON: end a suite that has not begun.
+tap_skip_all() {
+	echo "1..0 # SKIP $1"
+	exit 0
+}
+
 # tap_run COMMAND...: run COMMAND in a subshell, and set tap_status, tap_stdout
 # and tap_stderr.
 tap_run() {

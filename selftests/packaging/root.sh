@@ -6,10 +6,8 @@
 
 root=$scratch/root
 
-if ! unshare --mount --pid --fork --mount-proc true 2>/dev/null; then
-	echo "1..0 # SKIP a scratch root needs root, with mount namespaces"
-	exit 0
-fi
+unshare --mount --pid --fork --mount-proc true 2>/dev/null ||
+	tap_skip_all "a scratch root needs root, with mount namespaces"
 
 # in_root COMMAND...: with no network, no /sys, a read-only /proc, and without
 # the capabilities to load modules, set clocks or mount.

@@ -16,13 +16,14 @@
 static const char source[] = ".version 6.0\n.target sm_50\n.address_size 64\n"
 			     ".visible .entry nothing() { ret; }\n";
 
+/* These calls take up to three pointers, or a 0, and return a status. */
+typedef int (*call_t)(const void *a, const void *b, const void *c);
+
 static void *driver;
 
-/* The driver's calls take only integers and pointers, and return a status. */
 static int call(const char *name, const void *a, const void *b, const void *c)
 {
-	int (*function)(const void *a, const void *b, const void *c) =
-		dlsym(driver, name);
+	call_t function = dlsym(driver, name);
 
 	return function ? function(a, b, c) : -1;
 }

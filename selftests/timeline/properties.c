@@ -245,47 +245,97 @@ static size_t heap_used(void)
 	return heap.uordblks + heap.hblkhd;
 }
 
-/* The least CPU time of several tries, which load on the machine hardly moves. */
-static clock_t measure(int seconds, size_t *memory, long *size)
+static void put_varints(FILE *file, const uint64_t *values, size_t count)
 {
-	clock_t least = 0;
+	for (size_t i = 0; i < count; i++) {
+		uint64_t value = values[i];
 
-	*size = record_seconds(seconds, "snap run:1000");
+		for (; value > 0x7f; value >>= 7)
+			fputc((int)(value & 0x7f) | 0x80, file);
+		fputc((int)value, file);
+	}
+}
+
+/* A Go trace with a generation each second, of one sync batch each. */
+static long trace_seconds(int seconds)
+{
+	record_seconds(0, "");
+	fwrite("go 1.26 trace\0\0", 16, 1, sim.file);
+	for (uint64_t i = 0; i < seconds; i++) {
+		uint64_t ns = sim.marks[0][RAWCLOCK_MONOTONIC] + i * 1000 * MS;
+		const uint64_t sync[] = { 50, 8, 15625000, 51, 0, ns, i, 0 };
+		uint64_t header[] = { 1, i + 1, 0, ns / 64, 0 };
+
+		/* The header ends in the length of what follows. */
+		for (size_t j = 0; j < ARRAY_SIZE(sync); j++)
+			header[4] += (70 - __builtin_clzll(sync[j] | 1)) / 7;
+		put_varints(sim.file, header, ARRAY_SIZE(header));
+		put_varints(sim.file, sync, ARRAY_SIZE(sync));
+	}
+	fflush(sim.file);
+	return ftell(sim.file);
+}
+
+static long log_seconds(int seconds)
+{
+	return record_seconds(seconds, "snap run:1000");
+}
+
+struct cost {
+	clock_t time;
+	size_t memory;
+	long file;
+};
+
+/* The least CPU time of several tries, which load on the machine hardly moves. */
+static struct cost measure(long (*make)(int seconds), int from, int seconds)
+{
+	struct cost cost = { .file = make(seconds) };
+
 	for (int try = 0; try < 5; try++) {
 		size_t before = heap_used();
 		clock_t spent = clock();
-		struct timeline *timeline =
-			open_pair(RAWCLOCK_RAW, RAWCLOCK_TAI);
+		struct timeline *timeline = open_pair(from, RAWCLOCK_REALTIME);
 		int64_t value;
 
-		for (int i = 1; i < seconds; i++)
-			if (timeline_convert(timeline,
-					     sim.marks[0][RAWCLOCK_RAW] +
-						     pick(0, seconds - 2) *
-							     1000 * MS,
-					     &value))
+		for (int i = 1; i < seconds; i++) {
+			value = sim.marks[0][from] +
+				pick(0, seconds - 2) * 1000 * MS;
+			if (timeline_convert(timeline, value, &value))
 				abort();
+		}
 		spent = clock() - spent;
-		least = try && least < spent ? least : spent;
-		*memory = heap_used() - before;
+		cost.time = try && cost.time < spent ? cost.time : spent;
+		cost.memory = heap_used() - before;
 		timeline_close(timeline);
 	}
-	return least;
+	return cost;
 }
 
-TEST(time_and_memory_grow_linearly)
+/* Returns the cost of the larger input. */
+static struct cost expect_linear(struct __test_metadata *_metadata,
+				 long (*make)(int seconds), int from)
 {
-	size_t small_memory, large_memory;
-	long small_size, large_size;
-	clock_t small = measure(DAY_SECONDS / 4, &small_memory, &small_size);
-	clock_t large =
-		measure(DAY_SECONDS / 4 * 10, &large_memory, &large_size);
+	struct cost small = measure(make, from, DAY_SECONDS / 4);
+	struct cost large = measure(make, from, DAY_SECONDS / 4 * 10);
 
 	/* Quadratic would be 100. */
-	EXPECT_LT(large, 40 * small);
-	EXPECT_LT(large_memory, 20 * small_memory);
+	EXPECT_LT(large.time, 40 * small.time);
+	EXPECT_LT(large.memory, 20 * small.memory);
+	return large;
+}
+
+TEST(time_and_memory_grow_linearly_with_a_log)
+{
+	struct cost cost = expect_linear(_metadata, log_seconds, RAWCLOCK_RAW);
+
 	/* Up to half of an array is room to grow, which takes no pages. */
-	EXPECT_LT(large_memory, 2 * large_size);
+	EXPECT_LT(cost.memory, 2 * cost.file);
+}
+
+TEST(time_and_memory_grow_linearly_with_a_go_trace)
+{
+	expect_linear(_metadata, trace_seconds, RAWCLOCK_MONOTONIC);
 }
 
 TEST_HARNESS_MAIN

@@ -10,9 +10,6 @@
 #include <linux/module.h>
 #include <asm/text-patching.h>
 
-static unsigned int repairs;
-module_param(repairs, uint, 0444);
-
 /* Interrupts are off. write_cr0() would not let go of the write protection. */
 static void touch(u8 *code)
 {
@@ -37,7 +34,6 @@ static int on_trap(struct notifier_block *block, unsigned long kind, void *data)
 		return NOTIFY_DONE;
 	touch(code);
 	regs->ip = (unsigned long)code;
-	repairs++;
 	return NOTIFY_STOP;
 }
 

@@ -29,7 +29,7 @@ emulated_machine() {
 
 	if [ "$arch" = amd64 ]; then
 		# On a busy machine the kernel's own calibration can be far off.
-		gcc -O -o "$dir/tsc-khz" "$here/tsc-khz.c"
+		gcc -O -I"$here"/../../{uapi,userlib} -o "$dir/tsc-khz" "$here/tsc-khz.c"
 		calibration=tsc_early_khz=$("$dir/tsc-khz")
 	else
 		cpu=neoverse-n1

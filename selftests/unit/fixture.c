@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "calibrate.h"
 #include "fixture.h"
 
 #define GENERATION 0x4000000000001234ULL
@@ -55,38 +55,19 @@ void fixture_set_line(struct fixture *fixture, uint64_t cycles, uint64_t ns,
 	snap->step_raw = ns;
 }
 
-/* The tightest of many tries, since any one may be preempted. */
-static void read_kernel(uint64_t *cycles, uint64_t *ns)
-{
-	uint64_t tightest = UINT64_MAX;
-
-	for (int i = 0; i < 1000; i++) {
-		uint64_t before = rawclock_arch_counter(1), width;
-		struct timespec now;
-
-		clock_gettime(CLOCK_MONOTONIC_RAW, &now);
-		width = rawclock_arch_counter(1) - before;
-		if (width < tightest) {
-			tightest = width;
-			*cycles = before + width / 2;
-			*ns = now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-		}
-	}
-}
-
 void fixture_follow_kernel(struct fixture *fixture)
 {
-	uint64_t cycles[2] = { 0 }, ns[2] = { 0 }, mult;
+	struct moment start = moment_now(), end;
 	uint32_t shift = RAWCLOCK_MAX_SHIFT;
+	uint64_t mult;
 
-	read_kernel(&cycles[0], &ns[0]);
 	sleep(1);
-	read_kernel(&cycles[1], &ns[1]);
-	mult = (uint64_t)(((__int128)(ns[1] - ns[0]) << shift) /
-			  (cycles[1] - cycles[0]));
+	end = moment_now();
+	mult = (uint64_t)(((__int128)(end.ns - start.ns) << shift) /
+			  (end.cycles - start.cycles));
 	for (; mult > UINT32_MAX; shift--)
 		mult >>= 1;
-	fixture_set_line(fixture, cycles[1], ns[1], 0, mult, shift);
+	fixture_set_line(fixture, end.cycles, end.ns, 0, mult, shift);
 }
 
 /* The kernel's parameters for each counter, with a TSC of 2.5 GHz. */

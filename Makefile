@@ -12,7 +12,7 @@ CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wno-unused-parameter -Wshadow -Wformat=2 \
 	-Wmissing-prototypes -Wstrict-prototypes -Wundef -Wvla $(WERROR)
 ALL_CPPFLAGS = -D_GNU_SOURCE -DRAWCLOCK_VERSION='"$(VERSION)"' \
-	-Iuapi -Iuserlib $(CPPFLAGS)
+	-Iuapi -Iuserlib/include $(CPPFLAGS)
 ALL_CFLAGS = -std=gnu11 $(WARNINGS) $(CFLAGS) $(TARGET_CFLAGS)
 
 # Short progress lines, or with V=1 the commands themselves.
@@ -44,8 +44,11 @@ clean: ## remove what was built; the kernel cache stays
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile $(PARTS) | sort | expand -t 16
 
-PARTS := $(foreach dir,userlib tools selftests packaging, \
-	$(sort $(wildcard $(dir)/*.mk)) $(sort $(wildcard $(dir)/*/*.mk)))
+# Lower layers come first, because a rule can name only variables that are set.
+PARTS := $(foreach dir,writer userlib userlib/* tools tools/* selftests/harness, \
+	$(sort $(wildcard $(dir)/*.mk)))
+PARTS += $(filter-out $(PARTS),$(sort $(wildcard selftests/*/*.mk)))
+PARTS += $(sort $(wildcard packaging/*.mk))
 include $(PARTS)
 -include $(shell find $(BUILD)/userlib $(BUILD)/tools $(BUILD)/selftests \
-	$(BUILD)/module -name '*.d' 2>/dev/null)
+	$(BUILD)/module $(BUILD)/writer -name '*.d' 2>/dev/null)

@@ -3,7 +3,7 @@
 
 CORE_SOURCES := userlib/attach.c userlib/read.c userlib/ask.c
 LIB_SOURCES := $(wildcard userlib/*.c)
-LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/rawclock*.h)
+LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/include/*.h)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 
 # The ABI is for good, so this never changes.

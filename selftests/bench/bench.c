@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "bench.h"
-#include "unit/fixture.h"
+#include "harness/fixtures/fixture.h"
 
 /* Short enough that most rounds meet no interrupt. */
 #define ROUND_NS 400000

@@ -1,21 +1,29 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# `make bench`, and the benchmarks of the library and the module's update.
+# `make bench` and every benchmark.
 
-CLOCK_BENCHES := $(addprefix $(BUILD)/selftests/bench/,reads arrays latency update)
-BENCHES := $(CLOCK_BENCHES) $(BENCHES)
+BENCH := $(BUILD)/selftests/bench
+BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads arrays latency update convert timeline)
+BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim
 
-$(CLOCK_BENCHES): %: %.o $(BENCH_HARNESS)
+$(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
 
 # As users link it: calls that leave the inline path go through the PLT.
-$(BUILD)/selftests/bench/reads: $(LIB_SHARED)
+$(BENCH)/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
-$(BUILD)/selftests/bench/latency $(BUILD)/selftests/bench/update: $(NATIVE_MODULE)
-$(filter-out %/reads,$(CLOCK_BENCHES)): $(LIB_STATIC)
-	$(LINK) -pthread
+$(BENCH)/latency $(BENCH)/update: $(NATIVE_MODULE)
+$(BENCH)/convert: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
+$(addprefix $(BENCH)/,arrays latency update convert shim-reads): $(LIB_STATIC)
+	$(LINK) -pthread -ldl
 
-.PHONY: bench
+$(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
+	$(LINK) $(LAYER_LIBS)
+
+.PHONY: bench bench-programs
+bench-programs: all $(BENCH_PROGRAMS) $(BENCH)/shim-reads $(MKPAGE)
+
 bench: ## measure speed on this machine, which should be idle
-	@$(MAKE) --no-print-directory all $(BENCHES) >&2
+	@$(SUBMAKE) -s bench-programs >&2
 	@sed -n 's/^model name[^:]*: /CPU: /p' /proc/cpuinfo | head -n 1
 	@for bench in $(BENCHES); do BUILD=$(BUILD) $$bench || exit; echo; done

@@ -12,7 +12,7 @@
 #include <time.h>
 
 #include "bench.h"
-#include "unit/timekeeper.h"
+#include "harness/fixtures/timekeeper.h"
 
 #define ROUNDS 20
 #define READS_PER_ROUND 1000000

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "bench.h"
-#include "unit/fixture.h"
+#include "harness/fixtures/fixture.h"
 
 static const struct rawclock *host, *kvm, *hyperv;
 static const char *host_path;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "bench.h"
-#include "unit/timekeeper.h"
+#include "harness/fixtures/timekeeper.h"
 
 static struct timekeeper tk;
 

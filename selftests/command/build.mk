@@ -2,4 +2,4 @@
 # Native tests of the static command. selftests/containers has those in guests.
 
 NATIVE_TESTS += selftests/command/verbs selftests/command/run
-TEST_PACKAGES += jq
+NATIVE_PACKAGES += jq

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Tests and the benchmark of the shim, natively and in containers.
+# Tests of the shim, natively and in containers.
 
 CONTAINERS := $(BUILD)/selftests/containers
 TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
@@ -7,24 +7,19 @@ TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
 NATIVE_TESTS += selftests/containers/shim
 GUEST_TESTS += selftests/containers/guest
 FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys gpu)
-TEST_PROGRAMS += $(MKPAGE) $(TIMER_TESTS) \
+GUEST_PROGRAMS += $(TIMER_TESTS)
+NATIVE_PROGRAMS += $(MKPAGE) \
 	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so \
 	interrupt.so)
 FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so $(CONTAINERS)/cuda
 FULL_PACKAGES += sqlite3
-TEST_PACKAGES += runsc runc podman conmon musl-tools libjemalloc2 libfaketime \
-	python3-minimal
-BENCHES += selftests/containers/bench
+NATIVE_PACKAGES += musl-tools libjemalloc2 libfaketime python3-minimal
+GUEST_PACKAGES += runsc runc podman conmon
 
 # What demo-table needs in its guest.
 DEMO_FILES := $(COMMAND) $(SHIM) $(CONTAINERS)/reader
 
-.PHONY: selftests/containers/bench containers-arm64
-selftests/containers/bench: $(CONTAINERS)/bench-shim $(MKPAGE)
-	@:
-
-$(CONTAINERS)/bench-shim: %: %.o $(BENCH_HARNESS) $(LIB_STATIC)
-	$(LINK) -ldl
+.PHONY: containers-arm64
 
 $(CONTAINERS)/cuda: %: %.o
 	$(LINK) -ldl

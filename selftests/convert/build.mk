@@ -1,13 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The tests and the benchmark of rawclock convert.
+# The tests of rawclock convert.
 
 CONVERT_TESTS := $(BUILD)/selftests/convert
 
 NATIVE_TESTS += $(addprefix selftests/convert/,text.sh chrome.sh files.sh) \
 	$(CONVERT_TESTS)/properties
-TEST_PROGRAMS += $(CONVERT_TESTS)/properties $(CONVERT_TESTS)/steady.rclog
-TEST_PACKAGES += bsdutils gzip mawk util-linux
-BENCHES += $(CONVERT_TESTS)/bench
+NATIVE_PROGRAMS += $(CONVERT_TESTS)/properties $(CONVERT_TESTS)/steady.rclog
+NATIVE_PACKAGES += bsdutils gzip mawk util-linux
 
 $(CONVERT_TESTS)/mklog: $(CONVERT_TESTS)/mklog.o $(BUILD)/lib/librawclock.a
 	$(LINK)
@@ -20,10 +19,17 @@ $(CONVERT_TESTS)/slewed.rclog: $(CONVERT_TESTS)/mklog
 
 $(CONVERT_TESTS)/properties.o: TARGET_CFLAGS = $(KSELFTEST_CFLAGS)
 $(CONVERT_TESTS)/properties.o: | $(KERNEL_SOURCE)
-$(CONVERT_TESTS)/properties: $(call objects,$(REWRITE_SOURCES) tools/common/domain.c \
-		$(addprefix selftests/convert/,properties.c harness.c generate.c))
+$(CONVERT_TESTS)/properties: $(addprefix $(CONVERT_TESTS)/,properties.o harness.o \
+		generate.o) $(LAYERS)
 	$(LINK) -lyajl
 
-$(CONVERT_TESTS)/bench: $(addprefix $(CONVERT_TESTS)/,bench.o generate.o slewed.rclog) \
-		$(BENCH_HARNESS) $(LIB_STATIC)
-	$(LINK)
+# One source makes a fuzzer for each format.
+FORMAT_FUZZERS := plain ftrace perf chrome
+FUZZERS += $(FORMAT_FUZZERS)
+$(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/convert/fuzz.c \
+	selftests/convert/harness.c tools/common/domain.c $(REWRITE_SOURCES))
+$(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = -lyajl
+$(FUZZ)/plain.seeds: $(wildcard selftests/convert/samples/plain*)
+$(FUZZ)/ftrace.seeds: $(wildcard selftests/convert/samples/*trace*.txt)
+$(FUZZ)/perf.seeds: $(wildcard selftests/convert/samples/perf*)
+$(FUZZ)/chrome.seeds: $(wildcard selftests/convert/samples/chrome*)

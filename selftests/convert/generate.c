@@ -2,7 +2,7 @@
 /* Traces of any length, laid out as the real samples are. */
 #include <inttypes.h>
 
-#include "../../tools/common/cli.h"
+#include "common/cli.h"
 #include "generate.h"
 
 #define SECONDS "%" PRIu64 ".%09" PRIu64

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "../unit/random.h"
+#include "harness/fixtures/random.h"
 
 enum layout {
 	LAYOUT_NANOSECONDS,

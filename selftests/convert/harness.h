@@ -6,7 +6,7 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
-#include "../../tools/convert/rewrite.h"
+#include "rewrite/rewrite.h"
 
 /* to = from + from / 2^@skew + @offset; a @skew of 0 stands for no such term. */
 struct timeline {

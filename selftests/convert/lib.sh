@@ -3,7 +3,7 @@
 #	perf = ftrace = raw = cycles / 2	monotonic = raw + 1000 s
 #	boottime = raw + 2000 s		realtime = raw + 1798201100.000000123 s
 # shellcheck shell=sh
-. selftests/lib/tap.sh
+. selftests/harness/tap.sh
 
 # shellcheck disable=SC2034 # for the tests
 samples=$PWD/selftests/convert/samples

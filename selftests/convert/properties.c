@@ -5,7 +5,7 @@
 
 #include <kselftest.h>
 
-#include "../../tools/convert/decimal.h"
+#include "rewrite/decimal.h"
 #include "generate.h"
 #include "harness.h"
 

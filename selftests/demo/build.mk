@@ -4,14 +4,14 @@
 DEMO := $(BUILD)/selftests/demo
 
 GUEST_TESTS += selftests/demo/test
-TEST_PROGRAMS += demo-programs
+GUEST_PROGRAMS += demo-programs
 
 $(DEMO)/example.c: README.md
 	$(call say,GEN) sed -n '/^```c$$/,$${ /^```c$$/d; /^```$$/q; p; }' $< >$@
 
 # With no flags of ours, as a reader of the README would build it.
 $(DEMO)/example: $(DEMO)/example.c $(LIB_STATIC)
-	$(call say,CC) $(CC) -O2 -Wall -Werror -Iuapi -Iuserlib -o $@ $^
+	$(call say,CC) $(CC) -O2 -Wall -Werror -Iuapi -Iuserlib/include -o $@ $^
 
 $(DEMO)/agree: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
 	$(LINK) -pthread
@@ -20,6 +20,6 @@ $(DEMO)/agree: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
 demo-programs: $(DEMO)/example $(DEMO)/agree $(DEMO_FILES)
 
 demo: ## boot a kernel in QEMU, load the module there, and read the clock
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(GUEST_PACKAGES) runsc
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(QEMU_PACKAGES) runsc
 	@+$(SUBMAKE) -s demo-programs
 	@BUILD=$(BUILD) selftests/demo/run

@@ -15,8 +15,8 @@ OUTPUT ?= $(abspath $(TOP)/build/selftests/kselftest)
 
 # The harness does not build cleanly with -Wextra or -Wshadow.
 CFLAGS += -std=gnu11 -g -Wall -pthread -isystem $(KSFT_DIR) \
-	-I$(TOP)/uapi -I$(TOP)/userlib
-LOCAL_HDRS := $(wildcard lib/*.h $(TOP)/uapi/*.h $(TOP)/userlib/rawclock*.h)
+	-I$(TOP)/uapi -I$(TOP)/userlib/include
+LOCAL_HDRS := $(wildcard lib/*.h $(TOP)/uapi/*.h $(TOP)/userlib/include/*.h)
 
 TEST_GEN_PROGS := $(basename $(wildcard *_test.c))
 TEST_PROGS_EXTENDED := run.sh
@@ -40,7 +40,8 @@ $(OUTPUT)/lib/%.o: lib/%.c $(LOCAL_HDRS)
 	$(Q)$(COMPILE.c) $< -o $@
 
 # The library under test is built by its own rules, with its own flags.
-$(LIBRARY): $(wildcard $(TOP)/uapi/*.h $(TOP)/userlib/*.[ch])
+$(LIBRARY): $(wildcard $(TOP)/uapi/*.h $(TOP)/userlib/*.[ch] \
+		$(TOP)/userlib/include/*.h)
 	$(Q)$(MAKE) -C $(TOP) BUILD=$(OUTPUT)/librawclock CC='$(CC)' \
 		AR=$(CROSS_COMPILE)ar $@
 

@@ -2,8 +2,8 @@
 # The tests of installation.
 
 NATIVE_TESTS += $(addprefix selftests/packaging/,install.sh manuals.sh)
-TEST_PACKAGES += mandoc pkgconf
-TEST_PROGRAMS += $(MKPAGE)
+NATIVE_PACKAGES += mandoc pkgconf
+NATIVE_PROGRAMS += $(MKPAGE)
 
 FULL_TESTS += $(addprefix selftests/packaging/,dkms.sh deb.sh)
 FULL_PACKAGES += $(DEB_PACKAGES) e2fsprogs lintian mmdebstrap

@@ -2,7 +2,7 @@
 # What the tests of installation share: a scratch directory and a release in it.
 # shellcheck shell=bash
 
-. selftests/lib/tap.sh
+. selftests/harness/tap.sh
 
 # What the outer make was told must not steer an installation.
 unset MAKEFLAGS MFLAGS MAKELEVEL DESTDIR PREFIX RAWCLOCK_PATH

@@ -3,9 +3,9 @@
 # The Debian packages: build, install, boot, upgrade and purge, in a scratch root.
 # shellcheck disable=SC2317 # tap_check calls the functions
 . selftests/packaging/root.sh
-here=selftests/guest
-. selftests/guest/flavours.sh
-. selftests/guest/qemu.sh
+here=selftests/harness/guest
+. selftests/harness/guest/flavours.sh
+. selftests/harness/guest/qemu.sh
 
 PACKAGES=(librawclock-dev librawclock1 rawclock rawclock-dkms rawclock-selftests)
 
@@ -34,7 +34,7 @@ installed() {
 }
 
 make_disk() {
-	cp selftests/lib/tap.sh selftests/packaging/in-guest.sh "$root/test/"
+	cp selftests/harness/tap.sh selftests/packaging/in-guest.sh "$root/test/"
 	cp selftests/packaging/test.service "$root/etc/systemd/system/"
 	# The guest is a running system, where packages may start their units.
 	mv "$root/usr/sbin/policy-rc.d" "$scratch/"

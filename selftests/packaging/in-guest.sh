@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # In a booted Debian with release $OLD installed: use it, or upgrade it to $NEW.
 # shellcheck disable=SC2317 # tap_check calls the functions
-# shellcheck source=selftests/lib/tap.sh
+# shellcheck source=selftests/harness/tap.sh
 . ./tap.sh
 
 as_nobody() {
@@ -21,7 +21,7 @@ stage_use() {
 	tap_match "the shim serves a time namespace" \
 		"$(unshare --time --monotonic 31536000 --fork rawclock run -- rawclock check)" \
 		'^ok: .*through the shim'
-	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
+	tap_merge selftests /usr/libexec/rawclock/selftests/harness/run.sh file readonly rawclockfs
 }
 
 # With the mounts of the CDI spec and a shifted clock. Checks for each line it reads.

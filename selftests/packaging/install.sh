@@ -105,7 +105,7 @@ test_destdir() {
 
 readme_example >"$scratch/example.c"
 sed 's/(NULL, 0)/(NULL, RAWCLOCK_OPEN_FALLBACK)/' "$scratch/example.c" >"$scratch/fallback.c"
-"$BUILD/selftests/unit/mkpage" ready 1000000000 >"$scratch/page"
+"$BUILD/selftests/harness/fixtures/mkpage" ready 1000000000 >"$scratch/page"
 
 must "make dist" unpack_release "$source"
 test_prefix

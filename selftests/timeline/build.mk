@@ -9,29 +9,26 @@ MKLOG := $(TIMELINE)/mklog
 NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs traces)
 GUEST_TESTS += selftests/timeline/guest
 FULL_TESTS += selftests/timeline/toolchains
-TEST_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
-BENCHES += $(TIMELINE)/bench
-TEST_PACKAGES += jq libxml2-utils linux-perf sqlite3
+NATIVE_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
+NATIVE_PACKAGES += jq libxml2-utils sqlite3
+GUEST_PACKAGES += linux-perf
 
-$(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: TARGET_CFLAGS := \
-	$(KSELFTEST_CFLAGS) -Wno-sign-compare -Wno-missing-prototypes
+$(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: TARGET_CFLAGS = $(HARNESS_CFLAGS)
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: | $(KERNEL_SOURCE)
 
-$(TIMELINE)/bench: $(BENCH_HARNESS)
-$(TIMELINE_TESTS) $(TIMELINE)/verify $(TIMELINE)/bench: %: %.o \
-		$(TIMELINE)/sim.o $(TIMELINE_OBJECTS) $(COMMON_OBJECTS) $(LIB_STATIC)
-	$(LINK) $(LIB_STATIC) $(TIMELINE_LIBS)
+$(TIMELINE_TESTS) $(TIMELINE)/verify: %: %.o $(SIM) $(LAYERS) $(LIB_STATIC)
+	$(LINK) $(LAYER_LIBS)
 
 $(TIMELINE)/witness: $(HOST_HELPERS)
-$(MKLOG) $(TIMELINE)/witness: %: %.o $(TIMELINE)/sim.o $(LIB_STATIC)
+$(MKLOG) $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)
 	$(LINK) -pthread
 
 # One source reads both kinds of file; the seeds decide which it explores.
 FUZZERS += clock-log go-trace
 $(FUZZ)/clock-log.fuzzer $(FUZZ)/go-trace.fuzzer: $(call fuzz_objects, \
-	selftests/timeline/fuzz.c $(TIMELINE_SOURCES) tools/common/cli.c \
-	tools/common/domain.c $(LIB_SOURCES))
-$(FUZZ)/clock-log.fuzzer $(FUZZ)/go-trace.fuzzer: FUZZ_LIBS = $(TIMELINE_LIBS)
+	selftests/timeline/fuzz.c $(filter-out $(REWRITE_SOURCES),$(LAYER_SOURCES)) \
+	$(LIB_SOURCES))
+$(FUZZ)/clock-log.fuzzer $(FUZZ)/go-trace.fuzzer: FUZZ_LIBS = $(LAYER_LIBS)
 $(FUZZ)/clock-log.seeds: $(TIMELINE)/seed.rclog $(wildcard selftests/timeline/samples/*.rclog)
 $(FUZZ)/go-trace.seeds: $(wildcard selftests/timeline/samples/*.trace)
 

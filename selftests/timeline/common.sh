@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # What the shell suites share: the command, simulated logs and a scratch directory.
 # shellcheck shell=sh
-. selftests/lib/tap.sh
+. selftests/harness/tap.sh
 
 : "${BUILD:=build}"
 # shellcheck disable=SC2034 # for the suites

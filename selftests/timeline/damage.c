@@ -4,8 +4,8 @@
 
 #include <kselftest_harness.h>
 
-#include "../../tools/trace/log.h"
-#include "sim.h"
+#include "formats/log.h"
+#include "harness/fixtures/sim.h"
 
 #define HEADER 16
 #define FRAME 4

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "../../tools/trace/map.h"
-#include "../fuzz/fuzz.h"
+#include "timeline/map.h"
+#include "harness/fuzz.h"
 
 #define HEADER 16
 #define FRAME 4

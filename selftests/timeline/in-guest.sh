@@ -1,7 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
 # in-guest.sh GUIDE: rawclock record, the live page and the guide, in a guest.
-. selftests/lib/tap.sh
+. selftests/harness/tap.sh
 
 built=$(realpath "$BUILD")
 export PATH="$built/bin:$PATH"

@@ -2,7 +2,7 @@
 /* mklog SCRIPT: print the clock log of a simulated kernel. See sim.h. */
 #include <err.h>
 
-#include "sim.h"
+#include "harness/fixtures/sim.h"
 
 int main(int argc, char **argv)
 {

@@ -2,8 +2,8 @@
 /* Conversions across knees, steps and suspends, against a simulated kernel. */
 #include <kselftest_harness.h>
 
-#include "../../tools/trace/timeline.h"
-#include "sim.h"
+#include "timeline/timeline.h"
+#include "harness/fixtures/sim.h"
 
 #define RAW RAWCLOCK_RAW
 #define MONO RAWCLOCK_MONOTONIC

@@ -5,8 +5,8 @@
 
 #include <kselftest_harness.h>
 
-#include "../../tools/trace/timeline.h"
-#include "sim.h"
+#include "timeline/timeline.h"
+#include "harness/fixtures/sim.h"
 
 #define HISTORIES 150
 #define ACTIONS 120

@@ -6,7 +6,7 @@
 
 #include <kselftest.h>
 
-#include "../../tools/trace/timeline.h"
+#include "timeline/timeline.h"
 
 #define PROMISE_NS 1000
 

@@ -15,7 +15,7 @@
 
 #include "kselftest/lib/check.h"
 #include "kselftest/lib/host.h"
-#include "sim.h"
+#include "harness/fixtures/sim.h"
 
 #define TRIES 20
 #define ROUNDS 4

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "../common/cli.h"
+#include "common/cli.h"
 
 #define SHIM_NAME "librawclock-preload.so"
 

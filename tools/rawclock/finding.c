@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "../common/domain.h"
+#include "common/domain.h"
 #include "command.h"
 
 bool found(struct finding *why, const char *fix, const char *format, ...)

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../common/domain.h"
+#include "common/domain.h"
 #include "command.h"
 
 static const char help[] =

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "../common/domain.h"
-#include "../common/json-string.h"
+#include "common/domain.h"
+#include "common/json-string.h"
 #include "command.h"
 
 static const char help[] =

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "../common/cli.h"
-#include "../common/json-string.h"
+#include "common/cli.h"
+#include "common/json-string.h"
 #include "chart.h"
 
 /* In pixels. */

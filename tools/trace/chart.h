@@ -3,7 +3,7 @@
 #ifndef CHART_H
 #define CHART_H
 
-#include "span.h"
+#include "timeline/span.h"
 
 /* Nanoseconds since the log's start, and since the clock's first offset. */
 struct point {

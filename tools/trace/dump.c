@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "../common/cli.h"
-#include "../common/json-string.h"
-#include "source.h"
+#include "common/cli.h"
+#include "common/json-string.h"
+#include "timeline/source.h"
 #include "verbs.h"
 
 static const char help[] =

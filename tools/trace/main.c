@@ -2,7 +2,7 @@
 /* The verbs that link libraries. The static rawclock command executes this. */
 #include <string.h>
 
-#include "../common/cli.h"
+#include "common/cli.h"
 #include "verbs.h"
 
 static const struct {

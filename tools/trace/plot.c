@@ -2,10 +2,10 @@
 /* rawclock plot: gather each clock's offset, the steps and the generations. */
 #include <inttypes.h>
 
-#include "array.h"
+#include "common/array.h"
 #include "chart.h"
-#include "output.h"
-#include "source.h"
+#include "io/output.h"
+#include "timeline/source.h"
 #include "verbs.h"
 
 static const char help[] =

@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../common/cli.h"
+#include "common/cli.h"
 #include "verbs.h"
 
 /* As shells have it. */

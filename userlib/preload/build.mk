@@ -14,6 +14,7 @@ NO_LIBC_LDFLAGS := -shared -nostdlib -Wl,--hash-style=both,-z,now,-z,relro
 
 all: $(SHIM)
 
+$(SHIM_OBJECTS): ALL_CPPFLAGS += -Iuserlib
 $(SHIM) $(SHIM_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
 
 $(BUILD)/userlib/preload/core/%.o: userlib/%.c VERSION

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <time.h>
 
-#include "../../common/domain.h"
+#include "common/domain.h"
 #include "report.h"
 
 #define TRIES 200

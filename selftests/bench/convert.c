@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The speed of rawclock convert, beside mawk adding a constant. Each is timed
+ * as a whole process, by CPU time, from a file in memory to /dev/null.
+ */
+#include <err.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "bench.h"
+#include "convert/generate.h"
+
+#define ROUNDS 7
+#define TIMES_MAWK 3
+#define JSON_MB_PER_S 80
+
+static const struct {
+	const char *name;
+	size_t events;
+	const char *mawk;
+} cases[LAYOUT_COUNT] = {
+	{ "integer nanoseconds", 1000000,
+	  "BEGIN { CONVFMT = \"%.0f\" } { $1 += 1000; print }" },
+	{ "decimal seconds", 500000,
+	  "BEGIN { CONVFMT = \"%.9f\" } { $1 += 1000; print }" },
+	{ "ftrace", 400000,
+	  "BEGIN { CONVFMT = \"%.9f:\" } { $4 += 1000; print }" },
+	{ "perf script", 400000,
+	  "BEGIN { CONVFMT = \"%.9f:\" } { $4 += 1000; print }" },
+	{ "JSON", 150000, NULL },
+	{ "JSON, base after the events", 150000, NULL },
+	{ "JSON on one line", 150000, NULL },
+};
+
+static double cpu_seconds(const char *const *argv, int input)
+{
+	struct rusage usage;
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		lseek(input, 0, SEEK_SET);
+		dup2(input, STDIN_FILENO);
+		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+		execvp(argv[0], (char *const *)argv);
+		warn("%s", argv[0]);
+		_exit(127);
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+		errx(1, "%s failed", argv[0]);
+	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+static double median(double *values)
+{
+	bench_sort(values, ROUNDS);
+	return values[ROUNDS / 2];
+}
+
+static void measure(enum layout layout, const char *const *convert)
+{
+	const struct recipe recipe = { layout, cases[layout].events, .seed = 1,
+				       .start = 100000000000 };
+	const char *const mawk[] = { "mawk", cases[layout].mawk, NULL };
+	FILE *input = fdopen(memfd_create("trace", 0), "w");
+	double speeds[ROUNDS], ratios[ROUNDS], megabytes, speed;
+
+	if (!input)
+		err(1, "memfd_create");
+	generate(input, &recipe);
+	megabytes = (double)ftell(input) / 1e6;
+	fflush(NULL);
+	for (int i = 0; i < ROUNDS; i++) {
+		double ours = cpu_seconds(convert, fileno(input));
+
+		speeds[i] = megabytes / ours;
+		if (mawk[1])
+			ratios[i] = cpu_seconds(mawk, fileno(input)) / ours;
+	}
+	fclose(input);
+
+	speed = median(speeds);
+	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", cases[layout].name,
+	       megabytes, speed, speeds[0], speeds[ROUNDS - 1]);
+	if (mawk[1])
+		bench_verdict("  times as fast as mawk", median(ratios),
+			      BENCH_AT_LEAST, TIMES_MAWK);
+	else
+		bench_verdict("  MB/s", speed, BENCH_AT_LEAST, JSON_MB_PER_S);
+}
+
+int main(void)
+{
+	const char *build = getenv("BUILD") ?: "build";
+	char program[PATH_MAX], log[PATH_MAX];
+	const char *const convert[] = { program,       "convert",
+					"--from=perf", "--to=realtime",
+					log,	       NULL };
+
+	snprintf(program, sizeof(program), "%s/bin/rawclock", build);
+	snprintf(log, sizeof(log), "--log=%s/selftests/convert/slewed.rclog",
+		 build);
+	printf("rawclock convert, from perf to realtime: median of %d rounds\n",
+	       ROUNDS);
+	for (int layout = 0; layout < LAYOUT_COUNT; layout++)
+		measure(layout, convert);
+	return 0;
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+/* The payloads of a clock log's records, and the rules between two of them. */
+#include <string.h>
+
+#include "common/cli.h"
+#include "common/domain.h"
+#include "log.h"
+
+/* The kernel lets NTP bend a clock by 11% at most. */
+#define MAX_SLEW_SHIFT 2
+
+static const struct {
+	const char *missing, *repeated;
+} items[] = {
+#define ITEM(tag, name)                               \
+	[RAWCLOCK_LOG_ITEM_##tag] = {                 \
+		"missing " name " in a sync record",  \
+		"repeated " name " in a sync record", \
+	}
+	ITEM(SOURCE, "source"),
+	ITEM(FREQUENCY, "frequency"),
+	ITEM(LINE, "line"),
+	ITEM(SNAPSHOT, "snapshot"),
+#undef ITEM
+};
+
+static void parse_source(struct sample *sample, struct bytes *in)
+{
+	struct bytes name;
+
+	for (size_t i = 0; i < sizeof(sample->id); i++)
+		sample->id[i] = bytes_u8(in);
+	name = bytes_take(in, bytes_varint(in));
+	if (name.left >= sizeof(sample->clocksource))
+		name.left = sizeof(sample->clocksource) - 1;
+	memcpy(sample->clocksource, name.at, name.left);
+}
+
+static uint32_t narrow(struct bytes *in, uint64_t value)
+{
+	in->bad |= value > UINT32_MAX;
+	return value & UINT32_MAX;
+}
+
+static void parse_line(struct rawclock_line *line, struct bytes *in)
+{
+	line->generation = bytes_varint(in);
+	line->cycles = bytes_varint(in);
+	line->ns = bytes_varint(in);
+	line->mult = narrow(in, bytes_varint(in));
+	line->shift = narrow(in, bytes_varint(in));
+	line->frac = narrow(in, bytes_varint(in));
+	line->counter = narrow(in, bytes_varint(in));
+}
+
+static void add_fields(uint64_t *fields, struct bytes *in)
+{
+	for (int i = 0; i < LOG_FIELDS; i++) {
+		uint64_t zigzag = bytes_varint(in);
+
+		fields[i] += zigzag >> 1 ^ -(zigzag & 1);
+	}
+}
+
+static const char *check_snapshot(const struct rawclock_snapshot *snapshot)
+{
+	uint64_t raw = snapshot->raw_rate, mono = snapshot->mono_rate;
+
+	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
+		if (snapshot->ns[clock] > INT64_MAX)
+			return "a snapshot holds an absurd time";
+	if (!raw ||
+	    (raw > mono ? raw - mono : mono - raw) > raw >> MAX_SLEW_SHIFT)
+		return "a snapshot holds an absurd slope";
+	return NULL;
+}
+
+static const char *set_snapshot(struct sample *sample, const uint64_t *field)
+{
+	struct rawclock_snapshot *snapshot = &sample->snapshot;
+	uint64_t *ns = snapshot->ns;
+
+	snapshot->generation = sample->line.generation;
+	snapshot->cycles = *field++;
+	ns[RAWCLOCK_RAW] =
+		*field++ + rawclock_line_to_ns(&sample->line, snapshot->cycles);
+	ns[RAWCLOCK_MONOTONIC] = *field++ + ns[RAWCLOCK_RAW];
+	ns[RAWCLOCK_BOOTTIME] = *field++ + ns[RAWCLOCK_MONOTONIC];
+	ns[RAWCLOCK_REALTIME] = *field++ + ns[RAWCLOCK_MONOTONIC];
+	ns[RAWCLOCK_TAI] = *field++ + ns[RAWCLOCK_REALTIME];
+	ns[RAWCLOCK_PERF] = *field++ + ns[RAWCLOCK_RAW];
+	ns[RAWCLOCK_FTRACE] = *field++ + ns[RAWCLOCK_PERF];
+	snapshot->raw_rate = *field++;
+	snapshot->mono_rate = *field++;
+	snapshot->events = *field++;
+	snapshot->event_raw = *field++;
+	snapshot->steps = *field++;
+	snapshot->step_raw = *field++;
+	snapshot->sched_generation = *field++;
+	snapshot->sched_error = *field++ & UINT32_MAX;
+	snapshot->flags = *field & UINT32_MAX;
+	return check_snapshot(snapshot);
+}
+
+static void parse_item(struct log_parser *parser, uint8_t tag, struct bytes *in)
+{
+	if (tag == RAWCLOCK_LOG_ITEM_SOURCE)
+		parse_source(&parser->sample, in);
+	else if (tag == RAWCLOCK_LOG_ITEM_FREQUENCY)
+		parser->sample.line.frequency = bytes_varint(in);
+	else if (tag == RAWCLOCK_LOG_ITEM_LINE)
+		parse_line(&parser->sample.line, in);
+	else
+		add_fields(parser->base, in);
+}
+
+const char *log_parse_sync(struct log_parser *parser, struct bytes payload,
+			   uint32_t checksum)
+{
+	bool seen[ARRAY_SIZE(items)] = { false };
+
+	*parser = (struct log_parser){ .link = checksum, .synced = true };
+	while (payload.left) {
+		uint8_t tag = bytes_u8(&payload);
+		struct bytes body = bytes_take(&payload, bytes_u8(&payload));
+
+		if (tag && tag < ARRAY_SIZE(items)) {
+			if (seen[tag])
+				return items[tag].repeated;
+			seen[tag] = true;
+			parse_item(parser, tag, &body);
+		}
+		if (body.bad || payload.bad)
+			return "a malformed item in a sync record";
+	}
+	for (size_t tag = 1; tag < ARRAY_SIZE(items); tag++)
+		if (!seen[tag])
+			return items[tag].missing;
+	if (rawclock_line_check(&parser->sample.line) ||
+	    !parser->sample.line.frequency)
+		return "a sync record holds an absurd line or frequency";
+	return set_snapshot(&parser->sample, parser->base);
+}
+
+const char *log_parse_snapshot(struct log_parser *parser, struct bytes payload)
+{
+	uint32_t link = bytes_u32(&payload);
+	uint64_t fields[LOG_FIELDS];
+
+	memcpy(fields, parser->base, sizeof(fields));
+	add_fields(fields, &payload);
+	if (payload.bad)
+		return "a malformed snapshot record";
+	if (!parser->synced || link != parser->link)
+		return "missing sync header: this snapshot's sync record is not before it";
+	return set_snapshot(&parser->sample, fields);
+}
+
+static bool same_line(const struct rawclock_line *a,
+		      const struct rawclock_line *b)
+{
+	return a->mult == b->mult && a->shift == b->shift &&
+	       rawclock_line_to_ns(a, b->cycles) == b->ns;
+}
+
+const char *log_check_order(const struct sample *last,
+			    const struct sample *next)
+{
+	const struct rawclock_snapshot *a = &last->snapshot;
+	const struct rawclock_snapshot *b = &next->snapshot;
+
+	if (memcmp(last->id, next->id, sizeof(next->id)) != 0)
+		return "this record is from a different load of the module; keep each load's log in its own file";
+	for (int clock = RAWCLOCK_RAW; clock <= RAWCLOCK_BOOTTIME; clock++)
+		if (b->ns[clock] < a->ns[clock])
+			return "time runs backwards";
+	if (b->events < a->events || b->steps < a->steps)
+		return "the event count runs backwards";
+	if (a->generation == b->generation &&
+	    !same_line(&last->line, &next->line))
+		return "two lines for one generation";
+	return NULL;
+}

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: MIT
+/* A file or a pipe, gzipped or not, that can be read again from its start. */
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/cli.h"
+#include "input.h"
+
+#define PACKED_BLOCK (64 << 10)
+/* Usually all that is read twice; a pipe's further bytes go to a file. */
+#define HEAD_MAX (1 << 20)
+#define GZIP_WINDOW_BITS (MAX_WBITS + 16)
+
+struct input {
+	const char *name;
+	int fd;
+	off_t origin; /* where the input starts in a file; -1 for a pipe */
+	uint64_t size;
+	uint64_t done;
+	bool ended;
+
+	bool keeping; /* what the pipe gives will be read again */
+	uint64_t kept;
+	FILE *spool;
+
+	bool probed;
+	bool gzip;
+	bool in_member;
+	z_stream z; /* its input holds the probed bytes of plain files too */
+
+	unsigned char packed[PACKED_BLOCK];
+	char head[HEAD_MAX];
+};
+
+static int fail(const struct input *in, const char *why)
+{
+	cli_warn("%s: %s", in->name, why);
+	return -1;
+}
+
+static const char *spool_directory(void)
+{
+	const char *directory = getenv("TMPDIR");
+
+	return directory && *directory ? directory : P_tmpdir;
+}
+
+static int fail_spool(const struct input *in)
+{
+	cli_warn(
+		"%s: cannot keep a copy in %s while looking ahead: %s; set TMPDIR, or name a file",
+		in->name, spool_directory(), strerror(errno));
+	return -1;
+}
+
+static FILE *open_spool(void)
+{
+	char path[PATH_MAX];
+	int fd;
+
+	snprintf(path, sizeof(path), "%s/rawclock-XXXXXX", spool_directory());
+	fd = mkstemp(path);
+	if (fd < 0)
+		return NULL;
+	unlink(path);
+	return fdopen(fd, "w+");
+}
+
+static int keep(struct input *in, const char *data, size_t size)
+{
+	size_t in_head = in->kept < HEAD_MAX ? HEAD_MAX - in->kept : 0;
+
+	if (in_head > size)
+		in_head = size;
+	if (in_head)
+		memcpy(in->head + in->kept, data, in_head);
+	in->kept += size;
+	if (in_head == size)
+		return 0;
+	if (!in->spool)
+		in->spool = open_spool();
+	if (!in->spool || !fwrite(data + in_head, size - in_head, 1, in->spool))
+		return fail_spool(in);
+	return 0;
+}
+
+static ssize_t replay(struct input *in, void *data, size_t size)
+{
+	uint64_t end = in->kept;
+
+	if (in->done < HEAD_MAX && end > HEAD_MAX)
+		end = HEAD_MAX;
+	if (size > end - in->done)
+		size = end - in->done;
+	if (in->done < HEAD_MAX)
+		memcpy(data, in->head + in->done, size);
+	else if (!fread(data, size, 1, in->spool))
+		return fail_spool(in);
+	return (ssize_t)size;
+}
+
+static ssize_t read_fresh(struct input *in, void *data, size_t size)
+{
+	ssize_t got = 0;
+
+	/* A terminal would wait for a second end of file. */
+	if (!in->ended)
+		got = TEMP_FAILURE_RETRY(read(in->fd, data, size));
+	if (got < 0)
+		return fail(in, strerror(errno));
+	in->ended = !got;
+	return in->keeping && keep(in, data, got) ? -1 : got;
+}
+
+static ssize_t read_raw(struct input *in, void *data, size_t size)
+{
+	ssize_t got = in->done < in->kept ? replay(in, data, size) :
+					    read_fresh(in, data, size);
+
+	if (got > 0)
+		in->done += got;
+	return got;
+}
+
+/* Add to the bytes that zlib has, which start at the start of the buffer. */
+static ssize_t read_packed(struct input *in)
+{
+	ssize_t got = read_raw(in, in->packed + in->z.avail_in,
+			       sizeof(in->packed) - in->z.avail_in);
+
+	in->z.next_in = in->packed;
+	if (got > 0)
+		in->z.avail_in += got;
+	return got;
+}
+
+static int probe(struct input *in)
+{
+	ssize_t got;
+
+	do {
+		got = read_packed(in);
+	} while (got > 0 && in->z.avail_in < 2);
+	in->probed = true;
+	in->gzip = in->z.avail_in >= 2 && !memcmp(in->packed, "\x1f\x8b", 2);
+	return got < 0 ? -1 : 0;
+}
+
+static int inflate_some(struct input *in)
+{
+	int status;
+
+	/* Members may follow each other, and zeros may pad the last. */
+	if (!in->in_member && !*in->z.next_in) {
+		in->z.next_in++;
+		in->z.avail_in--;
+		return 0;
+	}
+	status = inflate(&in->z, Z_NO_FLUSH);
+	in->in_member = status != Z_STREAM_END;
+	if (status == Z_STREAM_END)
+		status = inflateReset(&in->z);
+	if (status == Z_OK)
+		return 0;
+	cli_warn("%s: damaged gzip data: %s", in->name,
+		 in->z.msg ? in->z.msg : zError(status));
+	return -1;
+}
+
+static ssize_t read_gzip(struct input *in, void *data, size_t size)
+{
+	in->z.next_out = data;
+	in->z.avail_out = size;
+	while (in->z.avail_out == size) {
+		ssize_t got = in->z.avail_in ? 1 : read_packed(in);
+
+		if (!got && in->in_member)
+			return fail(in, "the gzip data is cut off");
+		if (got <= 0)
+			return got;
+		if (inflate_some(in))
+			return -1;
+	}
+	return (ssize_t)(size - in->z.avail_out);
+}
+
+ssize_t input_read(struct input *in, void *data, size_t size)
+{
+	if (!in->probed && probe(in))
+		return -1;
+	if (in->gzip)
+		return read_gzip(in, data, size);
+	if (!in->z.avail_in)
+		return read_raw(in, data, size);
+	if (size > in->z.avail_in)
+		size = in->z.avail_in;
+	memcpy(data, in->z.next_in, size);
+	in->z.next_in += size;
+	in->z.avail_in -= size;
+	return (ssize_t)size;
+}
+
+int input_rewind(struct input *in)
+{
+	in->done = 0;
+	in->keeping = false;
+	in->probed = false;
+	in->in_member = false;
+	in->z.avail_in = 0;
+	inflateReset(&in->z);
+	if (in->origin < 0)
+		return in->spool && fseek(in->spool, 0, SEEK_SET) ?
+			       fail_spool(in) :
+			       0;
+	in->ended = false;
+	if (lseek(in->fd, in->origin, SEEK_SET) < 0)
+		return fail(in, strerror(errno));
+	return 0;
+}
+
+static int attach(struct input *in, const char *path)
+{
+	bool standard = !path || !strcmp(path, "-");
+	struct stat status;
+
+	in->name = standard ? "standard input" : path;
+	in->fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+	if (in->fd < 0 || fstat(in->fd, &status))
+		return fail(in, strerror(errno));
+	/* tracefs has regular files of size 0, and trace_pipe is no file. */
+	in->origin = S_ISREG(status.st_mode) && status.st_size ?
+			     lseek(in->fd, 0, SEEK_CUR) :
+			     -1;
+	in->keeping = in->origin < 0;
+	if (!in->keeping && status.st_size > in->origin)
+		in->size = status.st_size - in->origin;
+	if (inflateInit2(&in->z, GZIP_WINDOW_BITS) != Z_OK)
+		return fail(in, strerror(ENOMEM));
+	return 0;
+}
+
+struct input *input_open(const char *path)
+{
+	struct input *in = calloc(1, sizeof(*in));
+
+	if (!in) {
+		cli_warn("%s", strerror(errno));
+		return NULL;
+	}
+	if (attach(in, path)) {
+		input_close(in);
+		return NULL;
+	}
+	return in;
+}
+
+void input_close(struct input *in)
+{
+	if (!in)
+		return;
+	inflateEnd(&in->z);
+	if (in->spool)
+		fclose(in->spool);
+	if (in->fd >= 0)
+		close(in->fd);
+	free(in);
+}
+
+const char *input_name(const struct input *in)
+{
+	return in->name;
+}
+
+void input_position(const struct input *in, uint64_t *done, uint64_t *size)
+{
+	*done = in->done;
+	*size = in->size;
+}

@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: MIT
+/* Where results go: standard output, a device or a file, gzipped or not. */
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "common/cli.h"
+#include "output.h"
+#include "replace.h"
+
+struct output {
+	const char *name;
+	int fd;
+	bool replacing;
+	gzFile gzip;
+};
+
+static int fail(const struct output *out)
+{
+	cli_warn("%s: %s", out->name, strerror(errno));
+	return -1;
+}
+
+bool output_is_standard(const char *path)
+{
+	return !path || !strcmp(path, "-") || !strcmp(path, "/dev/stdout");
+}
+
+const char *output_name(const char *path)
+{
+	return output_is_standard(path) ? "standard output" : path;
+}
+
+bool output_is_file(const char *path, const char *input)
+{
+	struct stat out, in;
+
+	if (output_is_standard(path) ? fstat(STDOUT_FILENO, &out) :
+				       stat(path, &out))
+		return false;
+	return !(input ? stat(input, &in) : fstat(STDIN_FILENO, &in)) &&
+	       S_ISREG(in.st_mode) && in.st_dev == out.st_dev &&
+	       in.st_ino == out.st_ino;
+}
+
+/* Whoever opened it expects the results there, not in a file of its name. */
+static bool names_descriptor(const char *path)
+{
+	return !fnmatch("/dev/fd/*", path, 0) ||
+	       !fnmatch("/dev/std*", path, 0) ||
+	       !fnmatch("/proc/*/fd/*", path, 0);
+}
+
+static int attach(struct output *out, const char *path)
+{
+	const char *suffix;
+	struct stat status;
+
+	out->name = output_name(path);
+	if (output_is_standard(path)) {
+		out->fd = dup(STDOUT_FILENO);
+		return out->fd < 0 ? -1 : 0;
+	}
+	out->replacing = !names_descriptor(path) &&
+			 (stat(path, &status) || S_ISREG(status.st_mode));
+	out->fd = out->replacing ? replace_begin(path) :
+				   open(path, O_WRONLY | O_APPEND);
+	if (out->fd < 0)
+		return -1;
+	suffix = strrchr(path, '.');
+	if (!suffix || strcasecmp(suffix, ".gz") != 0)
+		return 0;
+	out->gzip = gzdopen(dup(out->fd), "wb");
+	return out->gzip ? 0 : -1;
+}
+
+struct output *output_open(const char *path)
+{
+	struct output *out = calloc(1, sizeof(*out));
+
+	if (!out) {
+		cli_warn("%s", strerror(errno));
+		return NULL;
+	}
+	/* A limit on file size is then an error like any other. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (attach(out, path)) {
+		fail(out);
+		output_close(out, false);
+		return NULL;
+	}
+	return out;
+}
+
+int output_write(struct output *out, const void *data, size_t size)
+{
+	const char *p = data;
+
+	if (out->gzip)
+		return gzfwrite(data, size, 1, out->gzip) ? 0 : fail(out);
+	while (size) {
+		ssize_t done = TEMP_FAILURE_RETRY(write(out->fd, p, size));
+
+		if (done < 0)
+			return fail(out);
+		p += done;
+		size -= done;
+	}
+	return 0;
+}
+
+int output_close(struct output *out, bool commit)
+{
+	int status = commit ? 0 : -1;
+
+	if (out->gzip && gzclose(out->gzip) != Z_OK && !status)
+		status = fail(out);
+	if (out->replacing && !status && replace_commit(out->fd))
+		status = fail(out);
+	if (out->replacing)
+		replace_end();
+	if (out->fd >= 0 && close(out->fd) && !status)
+		status = fail(out);
+	free(out);
+	return status;
+}

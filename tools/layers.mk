@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: MIT
+# The layers below the verbs, from the top down. Each uses only those below it,
+# and includes their headers as "folder/file.h".
+
+REWRITE_SOURCES := $(wildcard tools/rewrite/*.c)
+TIMELINE_SOURCES := $(wildcard tools/timeline/*.c)
+FORMAT_SOURCES := $(wildcard tools/formats/*.c)
+IO_SOURCES := $(wildcard tools/io/*.c)
+COMMON_SOURCES := $(wildcard tools/common/*.c)
+
+COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
+
+# All of the layers. A program takes from the archive only what it calls.
+LAYER_SOURCES := $(REWRITE_SOURCES) $(TIMELINE_SOURCES) $(FORMAT_SOURCES) \
+	$(IO_SOURCES) $(COMMON_SOURCES)
+LAYERS := $(BUILD)/tools/layers.a
+LAYER_LIBS := -lyajl -lsqlite3 -lz -lm
+
+$(LAYERS): $(call objects,$(LAYER_SOURCES))
+	$(call say,AR) rm -f $@; $(AR) rcs $@ $^
+
+$(BUILD)/tools/%.o: ALL_CPPFLAGS += -Itools

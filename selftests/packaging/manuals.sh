@@ -68,6 +68,6 @@ tap_equal "the synopses are the headers' declarations" \
 		render "${page##*/}" | sed '1,/#include/d; /^DESCRIPTION/,$d'
 	done | declarations)" \
 	"$(sed -n '/^[a-zA-Z].*[ *]rawclock_[a-z_]*(/{:more; /;/!{N; b more}; p}' \
-		userlib/rawclock.h userlib/rawclock-log.h | declarations)"
+		userlib/include/rawclock.h userlib/include/rawclock-log.h | declarations)"
 tap_equal "no reference dangles" "$(dangling_references)" ""
 tap_done

@@ -63,6 +63,18 @@ int cli_usage(const char *format, ...)
 	return EXIT_USAGE;
 }
 
+void cli_print_warning(void *context, const char *text)
+{
+	cli_warn("%s", text);
+}
+
+int cli_fail_report(const struct report *report)
+{
+	if (*report->error)
+		cli_warn("%s", report->error);
+	return EXIT_FAILURE;
+}
+
 int cli_cannot_run(const char *command, int error)
 {
 	cli_warn("cannot run %s: %s", command, strerror(error));

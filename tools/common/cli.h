@@ -7,9 +7,11 @@
 
 #include <rawclock.h>
 
+#include "macros.h"
+#include "report.h"
+
 #define EXIT_USAGE 2
 
-#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 #define CLI_PRINTF __attribute__((format(printf, 1, 2)))
 
 /* The verb that messages name, or NULL. */
@@ -21,6 +23,13 @@ CLI_PRINTF void cli_warn(const char *format, ...);
 CLI_PRINTF int cli_fail(const char *format, ...);
 /* Also points to --help. Returns EXIT_USAGE. */
 CLI_PRINTF int cli_usage(const char *format, ...);
+
+/* Initialises a struct report whose warnings are printed as they come. */
+#define CLI_REPORT { .warn = cli_print_warning }
+void cli_print_warning(void *context, const char *text);
+
+/* Print the error in @report, if it holds one. Returns EXIT_FAILURE. */
+int cli_fail_report(const struct report *report);
 
 /* Say that exec failed with @error. Returns a shell's status: 126 or 127. */
 int cli_cannot_run(const char *command, int error);

@@ -11,7 +11,6 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "common/cli.h"
 #include "input.h"
 
 #define PACKED_BLOCK (64 << 10)
@@ -21,6 +20,7 @@
 
 struct input {
 	const char *name;
+	struct report *report;
 	int fd;
 	off_t origin; /* where the input starts in a file; -1 for a pipe */
 	uint64_t size;
@@ -42,8 +42,7 @@ struct input {
 
 static int fail(const struct input *in, const char *why)
 {
-	cli_warn("%s: %s", in->name, why);
-	return -1;
+	return report_error(in->report, "%s: %s", in->name, why);
 }
 
 static const char *spool_directory(void)
@@ -55,10 +54,10 @@ static const char *spool_directory(void)
 
 static int fail_spool(const struct input *in)
 {
-	cli_warn(
+	return report_error(
+		in->report,
 		"%s: cannot keep a copy in %s while looking ahead: %s; set TMPDIR, or name a file",
 		in->name, spool_directory(), strerror(errno));
-	return -1;
 }
 
 static FILE *open_spool(void)
@@ -170,9 +169,8 @@ static int inflate_some(struct input *in)
 		status = inflateReset(&in->z);
 	if (status == Z_OK)
 		return 0;
-	cli_warn("%s: damaged gzip data: %s", in->name,
-		 in->z.msg ? in->z.msg : zError(status));
-	return -1;
+	return report_error(in->report, "%s: damaged gzip data: %s", in->name,
+			    in->z.msg ? in->z.msg : zError(status));
 }
 
 static ssize_t read_gzip(struct input *in, void *data, size_t size)
@@ -247,14 +245,15 @@ static int attach(struct input *in, const char *path)
 	return 0;
 }
 
-struct input *input_open(const char *path)
+struct input *input_open(const char *path, struct report *report)
 {
 	struct input *in = calloc(1, sizeof(*in));
 
 	if (!in) {
-		cli_warn("%s", strerror(errno));
+		report_error(report, "%s", strerror(errno));
 		return NULL;
 	}
+	in->report = report;
 	if (attach(in, path)) {
 		input_close(in);
 		return NULL;

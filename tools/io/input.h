@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A file or a pipe, gzipped or not, that can be read again from its start once.
- * A function that fails prints why.
+ * A function that fails leaves the cause in the report that the input was
+ * opened with, which must outlive it.
  */
 #ifndef INPUT_H
 #define INPUT_H
@@ -9,10 +10,12 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "common/report.h"
+
 struct input;
 
 /* NULL or "-" for standard input. */
-struct input *input_open(const char *path);
+struct input *input_open(const char *path, struct report *report);
 void input_close(struct input *input);
 
 /* For messages. */

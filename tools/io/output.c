@@ -10,12 +10,12 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "common/cli.h"
 #include "output.h"
 #include "replace.h"
 
 struct output {
 	const char *name;
+	struct report *report;
 	int fd;
 	bool replacing;
 	gzFile gzip;
@@ -23,8 +23,7 @@ struct output {
 
 static int fail(const struct output *out)
 {
-	cli_warn("%s: %s", out->name, strerror(errno));
-	return -1;
+	return report_error(out->report, "%s: %s", out->name, strerror(errno));
 }
 
 bool output_is_standard(const char *path)
@@ -80,14 +79,15 @@ static int attach(struct output *out, const char *path)
 	return out->gzip ? 0 : -1;
 }
 
-struct output *output_open(const char *path)
+struct output *output_open(const char *path, struct report *report)
 {
 	struct output *out = calloc(1, sizeof(*out));
 
 	if (!out) {
-		cli_warn("%s", strerror(errno));
+		report_error(report, "%s", strerror(errno));
 		return NULL;
 	}
+	out->report = report;
 	/* A limit on file size is then an error like any other. */
 	signal(SIGXFSZ, SIG_IGN);
 	if (attach(out, path)) {

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Where results go. A regular file appears whole or not at all.
- * A function that fails prints why. A process has one output at a time.
+ * A function that fails leaves the cause in the report that the output was
+ * opened with, which must outlive it. A process has one output at a time.
  */
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+#include "common/report.h"
 
 struct output;
 
@@ -21,7 +24,7 @@ const char *output_name(const char *path);
 bool output_is_file(const char *path, const char *input);
 
 /* A name that ends in .gz gets gzip. */
-struct output *output_open(const char *path);
+struct output *output_open(const char *path, struct report *report);
 
 int output_write(struct output *output, const void *data, size_t size);
 

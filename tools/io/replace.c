@@ -15,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/cli.h"
+#include "common/macros.h"
 #include "replace.h"
 
 #define MAX_LINKS 40

@@ -146,6 +146,7 @@ static int gather(struct plot *plot, const char *path)
 
 static int write_chart(const struct chart *chart, const char *path)
 {
+	struct report report = CLI_REPORT;
 	struct output *output = NULL;
 	char *svg = NULL;
 	size_t size = 0;
@@ -157,11 +158,11 @@ static int write_chart(const struct chart *chart, const char *path)
 	if (!memory || fclose(memory))
 		cli_warn("out of memory");
 	else
-		output = output_open(path);
+		output = output_open(path, &report);
 	if (output)
 		err = output_close(output, !output_write(output, svg, size));
 	free(svg);
-	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+	return err ? cli_fail_report(&report) : EXIT_SUCCESS;
 }
 
 int plot_main(int argc, char **argv)

@@ -102,11 +102,12 @@ static void on_report(void *context, uint64_t line, const char *text)
 
 int transfer(struct rewrite_job job, const char *input, const char *output)
 {
-	struct files f = { .input = input_open(input) };
+	struct report report = CLI_REPORT;
+	struct files f = { .input = input_open(input, &report) };
 	int status = -1;
 
 	if (f.input)
-		f.output = output_open(output);
+		f.output = output_open(output, &report);
 	if (f.output) {
 		f.progress =
 			isatty(STDERR_FILENO) &&
@@ -123,5 +124,5 @@ int transfer(struct rewrite_job job, const char *input, const char *output)
 		status = output_close(f.output, !status);
 	}
 	input_close(f.input);
-	return status ? EXIT_FAILURE : EXIT_SUCCESS;
+	return status ? cli_fail_report(&report) : EXIT_SUCCESS;
 }

@@ -1,6 +1,16 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * The rawclock page: the one definition that the module and its readers share.
+ * The layout of the rawclock page, which the module and its readers share.
+ *
+ * The page is a read-only file from which a process computes the host's clocks
+ * without a system call. After a header it has three parts:
+ *
+ *   line      the formula from the hardware counter to CLOCK_MONOTONIC_RAW
+ *   sched     formulas that estimate the clocks of perf and ftrace
+ *   snapshot  the value of every clock at one counter value
+ *
+ * Each part has its own seqcount. A reader loads the seqcount, the fields and
+ * the counter, and tries again if the seqcount was odd or has changed since.
  *
  * Fields are in the host's byte order and naturally aligned. No field ever
  * moves or changes its meaning. Reserved space reads as zero today and must be
@@ -20,15 +30,15 @@
 #define RAWCLOCK_MAGIC 0x4b434f4c43574152ULL /* "RAWCLOCK" */
 #define RAWCLOCK_ABI_VERSION 1
 
-/* The ABI block is this long whatever the page size. */
+/* The file starts with a block of this size, whatever the CPU's page size. */
 #define RAWCLOCK_BLOCK_SIZE 4096
 
-/* x86 only: the hypervisor's clock pages follow the block, or zeros do. */
+/* On x86, two hypervisor clock pages follow. An absent one reads as zeros. */
 #define RAWCLOCK_PVCLOCK_OFFSET 4096
 #define RAWCLOCK_HVCLOCK_OFFSET 8192
 #define RAWCLOCK_X86_FILE_SIZE 12288
 
-/* Set in what read(2) returns, never in the live page. */
+/* This flag is set in the copy that read(2) returns, never in a mapping. */
 #define RAWCLOCK_HEADER_COPY 0x1
 
 /**
@@ -39,8 +49,9 @@
  * @flags: RAWCLOCK_HEADER_*; ignore unknown bits
  * @file_size: bytes to map: the block and any hypervisor pages
  * @id: random, different for each load of the module
- * @asked: in a copy, the length given to the read(2) that made it. By asking
- *	for an odd length, a reader tells a fresh answer from a saved one.
+ * @asked: in a copy, the length given to the read(2) that made it. A saved file
+ *	keeps its old value, so a reader that asks for an unusual length can
+ *	tell whether the module answered.
  * @reserved: zero
  */
 struct rawclock_page_header {
@@ -55,10 +66,11 @@ struct rawclock_page_header {
 };
 
 /*
- * A mode word holds a state in bits 0 to 7 and a counter kind in bits 8 to 15.
- * Compare it whole: a ready mode that a reader does not know is not ready.
+ * A mode says how to get the time from a part. It holds a state in bits 0 to 7
+ * and a kind of counter in bits 8 to 15. Compare all 32 bits, and treat any
+ * unknown mode as not ready: a later release may use it for a new way to read.
  */
-#define RAWCLOCK_STATE_NOT_READY 0 /* ask read(2) */
+#define RAWCLOCK_STATE_NOT_READY 0 /* get the time by read(2) */
 #define RAWCLOCK_STATE_READY 1 /* read the counter, apply the line */
 #define RAWCLOCK_STATE_DISABLED 2 /* use CLOCK_MONOTONIC */
 
@@ -74,11 +86,11 @@ struct rawclock_page_header {
 #define RAWCLOCK_MODE_STATE(mode) (0xff & (mode))
 #define RAWCLOCK_MODE_COUNTER(mode) (0xff & (mode) >> 8)
 
-/* Why the line is not ready. For people: readers act on the mode alone. */
+/* Why the line is not ready, for diagnostics. Readers act on the mode alone. */
 #define RAWCLOCK_REASON_NONE 0
 #define RAWCLOCK_REASON_COUNTER 1 /* userspace cannot read this counter */
-#define RAWCLOCK_REASON_ENCRYPTED 2 /* hypervisor's page, encrypted guest */
-#define RAWCLOCK_REASON_NO_HYPERVISOR_PAGE 3 /* it cannot be mapped */
+#define RAWCLOCK_REASON_ENCRYPTED 2 /* no hypervisor page: encrypted guest */
+#define RAWCLOCK_REASON_NO_HYPERVISOR_PAGE 3 /* that page cannot be mapped */
 #define RAWCLOCK_REASON_WRAP 4 /* the counter is about to wrap */
 #define RAWCLOCK_REASON_FAULT 5 /* an inconsistency; lasts until unload */
 
@@ -105,9 +117,9 @@ struct rawclock_fold {
  * struct rawclock_page_line - CLOCK_MONOTONIC_RAW as a function of the counter
  * @seq: odd while the line is being written
  * @mode: state and counter kind
- * @generation: names one unbroken line; compare for equality only
+ * @generation: changes whenever the line does; compare for equality only
  * @fold: the line, ready to evaluate
- * @cycles: the counter when this generation began
+ * @cycles: the anchor: the counter value when this generation began
  * @ns: the raw time at @cycles
  * @mult: the kernel's multiplier, not zero
  * @shift: the kernel's shift, at most RAWCLOCK_MAX_SHIFT
@@ -116,9 +128,9 @@ struct rawclock_fold {
  * @name: the clocksource's name, NUL-terminated
  * @reserved: zero
  *
- * The kernel's form, ns + (((counter - cycles) * mult + frac) >> shift), and
- * @fold are the same line to the last bit. A read needs the first 40 bytes.
- * A disabled module sets only @mode.
+ * The kernel's form is ns + (((counter - cycles) * mult + frac) >> shift),
+ * where the difference is signed. @fold gives the same result to the last bit,
+ * so a read needs only the first 40 bytes. A disabled module sets only @mode.
  */
 struct rawclock_page_line {
 	uint32_t seq;
@@ -135,17 +147,18 @@ struct rawclock_page_line {
 	uint8_t reserved[24];
 };
 
-/* As an error: the kernel's clock follows no formula, so there is no bound. */
+/* In place of an error bound: the kernel's clock has no formula to follow. */
 #define RAWCLOCK_UNBOUNDED 0xffffffffU
 
 /**
  * struct rawclock_page_sched - the perf and ftrace clocks
  * @seq: odd while this part is being written
- * @mode: as the line's, but not ready too when these clocks have no formula
+ * @mode: the line's mode, or not ready if these clocks have no formula
  * @generation: neither clock steps back while this stays the same
  * @perf: local_clock(), the default clock of perf
  * @ftrace: sched_clock(), ftrace's "local"
- * @error: the kernel's clocks are within this many nanoseconds of the folds
+ * @error: the kernel's clocks are within this many nanoseconds of the folds;
+ *	RAWCLOCK_UNBOUNDED if there is no bound
  * @reserved: zero
  */
 struct rawclock_page_sched {
@@ -159,8 +172,8 @@ struct rawclock_page_sched {
 };
 
 /*
- * The module has faulted and asked the kernel for each clock in turn. The
- * clocks are right but not simultaneous, and the slopes are unknown.
+ * The module has found an inconsistency, and now asks the kernel for each clock
+ * in turn. The clocks are right but not simultaneous. The slopes are unknown.
  */
 #define RAWCLOCK_SNAPSHOT_INEXACT 0x1
 
@@ -177,13 +190,14 @@ struct rawclock_page_sched {
  * @tai: CLOCK_TAI
  * @perf: local_clock(), within @sched_error
  * @ftrace: sched_clock(), within @sched_error
- * @raw_rate: the slope of @raw, and to 1 ppm of @perf and @ftrace, in
- *	nanoseconds per cycle times 2^32
- * @mono_rate: the slope of the other four, in the same unit
- * @mono_frac: their fraction of a nanosecond at @cycles, times 2^32
- * @sched_error: nanoseconds, or RAWCLOCK_UNBOUNDED
+ * @raw_rate: the slope of @raw, in nanoseconds per cycle times 2^32; the slopes
+ *	of @perf and @ftrace are within 1 ppm of it
+ * @mono_rate: the slope of @monotonic, @boottime, @realtime and @tai, in the
+ *	same unit
+ * @mono_frac: the fraction of a nanosecond of those four at @cycles, times 2^32
+ * @sched_error: the error bound in nanoseconds, or RAWCLOCK_UNBOUNDED
  * @sched_generation: the generation of the perf and ftrace clocks
- * @events: counts new generations, steps and changes of NTP's slope
+ * @events: counts new generations, steps and changes of frequency by NTP
  * @event_raw: the raw time of the latest event
  * @steps: counts the events that were new generations or steps
  * @step_raw: the raw time of the latest of those
@@ -216,8 +230,9 @@ struct rawclock_page_snapshot {
 };
 
 /*
- * Each part starts a 128-byte pair of cache lines, so a tick, which writes the
- * snapshot, never disturbs a reader of the line, not even by prefetch.
+ * Each part is aligned to 128 bytes, since CPUs prefetch cache lines in pairs.
+ * Every tick writes the snapshot, and this keeps that write from evicting the
+ * line from its readers' caches.
  */
 struct rawclock_page {
 	struct rawclock_page_header header;
@@ -226,7 +241,7 @@ struct rawclock_page {
 	struct rawclock_page_snapshot snapshot;
 };
 
-/* The time on @fold at @cycles, rounded down as the kernel does. */
+/* The time that @fold gives at @cycles, rounded down as the kernel does. */
 static inline uint64_t rawclock_fold_at(const struct rawclock_fold *fold,
 					uint64_t cycles)
 {

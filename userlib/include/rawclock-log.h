@@ -1,14 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Writing a clock log, for tracers that embed one. clock-log.md has the format.
+ * Writing a clock log: the file of snapshots that `rawclock record` writes, and
+ * that `rawclock convert` reads. clock-log.md has the format. A tracer writes
+ * one like this:
  *
  *	struct rawclock_log log = { { 0 } };
  *
- *	while (!rawclock_log_write(&log, clock, fd) && tracing)
+ *	while (tracing && !rawclock_log_write(&log, clock, fd))
  *		rawclock_log_wait(&log, clock);
+ *	error = rawclock_log_write(&log, clock, fd);
  *
- * Take one sample before the first timestamp and one after the last. Nothing
- * here allocates or locks. One thread at a time may use a struct rawclock_log.
+ * The log must get one snapshot before the tracer's first timestamp, and one
+ * after its last. Nothing here allocates or locks. Only one thread at a time
+ * may use a struct rawclock_log.
  */
 #ifndef RAWCLOCK_LOG_H
 #define RAWCLOCK_LOG_H
@@ -36,10 +40,10 @@ extern "C" {
 #define RAWCLOCK_LOG_ITEM_LINE 3
 #define RAWCLOCK_LOG_ITEM_SNAPSHOT 4
 
-/* No sample is ever longer than this, in any release. */
+/* One call produces at most this many bytes, in every release. */
 #define RAWCLOCK_LOG_SAMPLE_MAX 1024
 
-/* A writer's private state. Zero it to start a log, which gets a header. */
+/* A writer's private state. Zero it to start a new log. */
 struct rawclock_log {
 	uint64_t state[64];
 };
@@ -57,31 +61,33 @@ int rawclock_log_sample(struct rawclock_log *log, const struct rawclock *clock,
 			void *buf);
 
 /*
- * The same, written to @fd; 0 or -errno. After a failed write the file may end
- * in part of a record, and every later call returns that error.
+ * As rawclock_log_sample(), but write the bytes to @fd, and return 0 or -errno.
+ * After a failed write the file may end in part of a record, and every later
+ * call returns the same error.
  */
 int rawclock_log_write(struct rawclock_log *log, const struct rawclock *clock,
 		       int fd);
 
 /*
- * Sleep until the next sample is due: for a second, or until the next event
- * since the last sample. 0, -EINTR after a signal handler, or -EOPNOTSUPP.
+ * Sleep until the next snapshot is due: after one second, or as soon as there
+ * has been an event since the last one. Returns 0, or -EINTR or -EOPNOTSUPP as
+ * rawclock_wait() does.
  */
 int rawclock_log_wait(const struct rawclock_log *log,
 		      const struct rawclock *clock);
 
 /**
- * rawclock_log_encode() - as rawclock_log_sample(), for a snapshot taken before
+ * rawclock_log_encode() - encode an earlier snapshot as the next bytes of a log
  * @log: the writer
  * @info: gives the id and the clocksource's name
  * @line: the line of the snapshot's generation
  * @snapshot: the snapshot
  * @buf: RAWCLOCK_LOG_SAMPLE_MAX bytes
  *
- * Return: the length; 0 if @snapshot is older than the one before, and so left
- * out; or
- *	-EINVAL  @line is of another generation
- *	-EDOM    @line is absurd
+ * Return: the number of bytes. That is 0 if @snapshot is older than the
+ * previous one, and so is left out. The errors are
+ *	-EINVAL  @line and @snapshot are of different generations
+ *	-EDOM    @line fails rawclock_line_check(), or its frequency is 0
  *	-EXDEV   the log began with another load of the module
  */
 int rawclock_log_encode(struct rawclock_log *log,

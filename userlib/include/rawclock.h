@@ -2,13 +2,19 @@
 /*
  * librawclock: the host's CLOCK_MONOTONIC_RAW at the cost of the counter.
  *
+ * The library reads the "page", a read-only file that holds the host's clocks.
+ * The page's "line" is the formula from the hardware counter to that raw time.
+ * The line changes at a clocksource switch or a resume, and each unbroken line
+ * is a "generation". A "snapshot" is every clock at one counter value.
+ * library.md is a guide with examples.
+ *
  * Times are nanoseconds. A function that returns int gives 0 or -errno, unless
  * it says otherwise, and leaves errno alone.
  *
  * Reading a clock, counter, line or snapshot is thread-safe and
- * async-signal-safe, and neither allocates nor locks. A handle survives fork().
- * Structs that the library fills keep their size for good: new fields take the
- * place of reserved ones, which read as zero.
+ * async-signal-safe, and neither allocates nor locks. A handle stays valid
+ * after fork(). Structs that the library fills have the same size in every
+ * release: new fields take the place of reserved ones, which read as zero.
  */
 #ifndef RAWCLOCK_H
 #define RAWCLOCK_H
@@ -39,14 +45,16 @@ extern "C" {
 
 struct rawclock;
 
+/* Where a read of the raw clock gets its time. */
 enum rawclock_source {
-	RAWCLOCK_SOURCE_COUNTER, /* the host's line at the counter */
+	RAWCLOCK_SOURCE_COUNTER, /* the host's time, with no system call */
 	RAWCLOCK_SOURCE_SYSCALL, /* the host's time, by one pread() */
 	RAWCLOCK_SOURCE_ALIAS, /* module disabled: CLOCK_MONOTONIC */
 	RAWCLOCK_SOURCE_SYSTEM, /* no page: the local CLOCK_MONOTONIC_RAW */
-	RAWCLOCK_SOURCE_SAVED, /* a saved page's line at the counter */
+	RAWCLOCK_SOURCE_SAVED, /* the line of a saved copy of a page */
 };
 
+/* The clocks that can be read. The first five are the host's POSIX clocks. */
 enum rawclock_domain {
 	RAWCLOCK_RAW,
 	RAWCLOCK_MONOTONIC,
@@ -62,8 +70,8 @@ const char *rawclock_version(void);
 
 /**
  * rawclock_open() - map the clock page
- * @path: the page, or NULL for $RAWCLOCK_PATH (unless the program is setuid),
- *	else RAWCLOCK_FS_PATH, else RAWCLOCK_DEV_PATH
+ * @path: the page. NULL means $RAWCLOCK_PATH, if that is set and the program is
+ *	not setuid; otherwise RAWCLOCK_FS_PATH, and then RAWCLOCK_DEV_PATH.
  * @flags: RAWCLOCK_OPEN_*
  *
  * Return: a handle, or NULL with errno set by open(2) or mmap(2), or to
@@ -72,47 +80,53 @@ const char *rawclock_version(void);
  *	EMEDIUMTYPE      it is not a rawclock page
  *	ESTALE           it is a saved copy, and RAWCLOCK_OPEN_SAVED is not set
  *	EPROTONOSUPPORT  it has an incompatible version
- *	EDOM             its parameters are absurd
+ *	EDOM             its parameters are out of range or inconsistent
  */
 struct rawclock *rawclock_open(const char *path, unsigned int flags);
 
 /* Unmap the page and free the handle, which may be NULL. */
 void rawclock_close(struct rawclock *clock);
 
-/* A fixed phrase for an error of this library, of either sign. */
+/* A fixed phrase for an error number of this library, positive or negative. */
 const char *rawclock_strerror(int error);
 
 /**
  * rawclock_explain() - say why rawclock_open() failed, and how to fix it
  * @path: what was passed to rawclock_open()
  * @error: the errno that it set
- * @buf: receives one line with no newline, cut to fit
+ * @buf: receives the message, with no newline, cut to fit
  * @size: the size of @buf; 512 is ample
  *
- * Looks at the system to tell a module that is not loaded from a missing mount.
+ * This examines the system, to distinguish a module that is not loaded from a
+ * missing mount.
  *
  * Return: @buf
  */
 char *rawclock_explain(const char *path, int error, char *buf, size_t size);
 
-/* Where raw reads come from now. Only COUNTER and SYSCALL ever alternate. */
+/*
+ * Where a raw read would get its time now. A handle may change between COUNTER
+ * and SYSCALL, which give the same clock, but never to or from another source.
+ */
 enum rawclock_source rawclock_source(const struct rawclock *clock);
 
 /* The perf and ftrace clocks are read with no system call. */
 #define RAWCLOCK_INFO_SCHED_READY 0x1
-/* The page is ready, but the hypervisor has withdrawn its own clock page. */
+/* Reads take a system call while the hypervisor's clock page is unusable. */
 #define RAWCLOCK_INFO_WITHDRAWN 0x2
 
 /**
- * struct rawclock_info - what a diagnostic wants to know
+ * struct rawclock_info - the state of the page, for diagnostics
  * @id: names this load of the module; zero if there is no page
- * @path: the file that is open, or "" if there is none; lives as the handle
+ * @path: the file that is open, or "" if there is none; valid until the handle
+ *	is closed
  * @clocksource: the kernel's name for the counter, or ""
  * @state: RAWCLOCK_STATE_*
  * @counter: RAWCLOCK_COUNTER_*
- * @reason: RAWCLOCK_REASON_*
+ * @reason: why the page is not ready, as a RAWCLOCK_REASON_*
  * @flags: RAWCLOCK_INFO_*
- * @sched_error: the bound on the perf and ftrace clocks, or RAWCLOCK_UNBOUNDED
+ * @sched_error: the error bound of the perf and ftrace clocks in nanoseconds,
+ *	or RAWCLOCK_UNBOUNDED
  * @reserved: zero
  */
 struct rawclock_info {
@@ -127,14 +141,16 @@ struct rawclock_info {
 	uint32_t reserved[13];
 };
 
+/* Fill in @info. Fails as rawclock_gettime() does. */
 int rawclock_info(const struct rawclock *clock, struct rawclock_info *info);
 
 /* A phrase for a RAWCLOCK_REASON_*. */
 const char *rawclock_reason_text(uint32_t reason);
 
 /*
- * The raw time, read after all earlier instructions, as the vDSO does. If the
- * host's clock cannot be had at all, this returns 0 and sets errno.
+ * The host's raw time. As in the vDSO, the counter is read after all earlier
+ * instructions. If the host's clock cannot be reached at all, this returns 0
+ * and sets errno; it never falls back to another clock.
  */
 RAWCLOCK_INLINE uint64_t rawclock_now(const struct rawclock *clock);
 
@@ -147,14 +163,15 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock);
  * @domain: which clock
  * @ns: receives the time
  *
- * With RAWCLOCK_SOURCE_ALIAS and _SYSTEM the clocks are the process's own.
+ * If the module is disabled or there is no page, the clocks are the process's
+ * own.
  *
  * Return: 0, or
  *	-EINVAL      an unknown domain
  *	-EOPNOTSUPP  perf or ftrace from a disabled module or with no page
  *	-ENODEV      the page is not ready, and its file cannot be reached
  *	-ESTALE      a saved page has no formula for this clock on this machine
- *	-EBUSY       a saved page's seqcount stays odd
+ *	-EBUSY       a saved page is stuck in the middle of an update
  */
 int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
 		     uint64_t *ns);
@@ -165,8 +182,9 @@ int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
  * @cycles: receives the counter
  * @generation: receives the generation of the line that converts it
  *
- * Works with every source. With RAWCLOCK_SOURCE_ALIAS and _SYSTEM the counter
- * is the time itself, in generation 0.
+ * The page holds only the current line, so call rawclock_line_get() whenever
+ * the generation changes. If the module is disabled or there is no page, the
+ * counter value is the time itself, and the generation is 0.
  *
  * Return: as rawclock_gettime()
  */
@@ -180,19 +198,21 @@ RAWCLOCK_INLINE int rawclock_counter_relaxed(const struct rawclock *clock,
 
 /**
  * struct rawclock_line - the raw time as a function of the counter
- * @generation: the counter values that this line converts
- * @cycles: the counter when the generation began
- * @ns: the raw time then
- * @frequency: the counter's, in Hz, rounded; conversions do not use it
- * @mult: not zero
- * @shift: at most RAWCLOCK_MAX_SHIFT
- * @frac: below 2^@shift
+ * @generation: the generation whose counter values this line converts
+ * @cycles: the anchor: the counter value when the generation began
+ * @ns: the raw time at the anchor
+ * @frequency: the counter's frequency in Hz, rounded; conversions do not use it
+ * @mult: the kernel's multiplier, not zero
+ * @shift: the kernel's shift, at most RAWCLOCK_MAX_SHIFT
+ * @frac: the fraction of a nanosecond at the anchor, times 2^@shift; below
+ *	2^@shift
  * @counter: RAWCLOCK_COUNTER_*
  * @reserved: zero
  *
- * time = ns + (((counter - cycles) * mult + frac) >> shift)
+ * The time at the counter value c, with a signed difference, is
+ * ns + (((c - cycles) * mult + frac) >> shift).
  *
- * A plain value: it never changes, and outlives the handle.
+ * This is a plain value, which stays usable after the handle is closed.
  */
 struct rawclock_line {
 	uint64_t generation;
@@ -209,20 +229,23 @@ struct rawclock_line {
 /* Copy the current line. Fails as rawclock_gettime() does. */
 int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line);
 
-/* 0 if @line keeps to the limits above, else -EDOM. For lines from a file. */
+/* Check a line read from a file: 0 if it keeps the limits above, or -EDOM. */
 int rawclock_line_check(const struct rawclock_line *line);
 
-/* 1 if @line is still the page's, else 0. */
+/* 1 if the page still has @line, and otherwise 0. */
 int rawclock_line_is_current(const struct rawclock *clock,
 			     const struct rawclock_line *line);
 
-/* The raw time at @cycles, on either side of the anchor, modulo 2^64. */
+/* The raw time at @cycles, before or after the anchor, modulo 2^64. */
 uint64_t rawclock_line_to_ns(const struct rawclock_line *line, uint64_t cycles);
 
-/* The first counter value whose time is @ns or later; at most UINT64_MAX. */
+/* The first counter value whose time is @ns or later, or UINT64_MAX if none. */
 uint64_t rawclock_line_to_cycles(const struct rawclock_line *line, uint64_t ns);
 
-/* The same for @count values. The arrays are the same one or do not overlap. */
+/*
+ * The same two conversions for @count values. The input and the output must
+ * either be the same array, or not overlap.
+ */
 void rawclock_line_to_ns_array(const struct rawclock_line *line,
 			       const uint64_t *cycles, uint64_t *ns,
 			       size_t count);
@@ -235,15 +258,15 @@ void rawclock_line_to_cycles_array(const struct rawclock_line *line,
  * @generation: the generation of @cycles
  * @cycles: the counter
  * @ns: the clocks, indexed by enum rawclock_domain; the rest is zero
- * @raw_rate: the slope of raw, and to 1 ppm of perf and ftrace, in nanoseconds
- *	per cycle times 2^32
- * @mono_rate: the slope of monotonic, boottime, realtime and TAI, likewise
- * @events: counts new generations, steps and changes of NTP's slope
+ * @raw_rate: the slope of raw, in nanoseconds per cycle times 2^32; the slopes
+ *	of perf and ftrace are within 1 ppm of it
+ * @mono_rate: the slope of monotonic, boottime, realtime and TAI, in that unit
+ * @events: counts new generations, steps and changes of frequency by NTP
  * @event_raw: the raw time of the latest event
  * @steps: counts the events that were new generations or steps
  * @step_raw: the raw time of the latest of those
  * @sched_generation: perf and ftrace do not step back while this stays the same
- * @sched_error: the bound on those two, or RAWCLOCK_UNBOUNDED
+ * @sched_error: their error bound in nanoseconds, or RAWCLOCK_UNBOUNDED
  * @flags: RAWCLOCK_SNAPSHOT_*
  * @reserved: zero
  */
@@ -264,29 +287,33 @@ struct rawclock_snapshot {
 };
 
 /*
- * The snapshot of the latest timekeeping update, with no system call; from a
- * module that has faulted, a fresh one.
- * -EOPNOTSUPP from a disabled module or with no page.
+ * Copy the snapshot of the latest timekeeping update, with no system call. On
+ * an idle machine it may be minutes old. A module that has found an
+ * inconsistency publishes no more snapshots, and then this takes a fresh one.
+ *
+ * Fails with -EOPNOTSUPP if the module is disabled or there is no page.
  */
 int rawclock_snapshot_latest(const struct rawclock *clock,
 			     struct rawclock_snapshot *snapshot);
 
 /*
- * A snapshot of this moment, by one system call. If @line is not NULL, it
- * receives the line of the same generation. -ESTALE from a saved page.
+ * Take a snapshot now, with one system call. If @line is not NULL, it receives
+ * the line of the same generation. Fails with -ESTALE on a saved page.
  */
 int rawclock_snapshot_fresh(const struct rawclock *clock,
 			    struct rawclock_snapshot *snapshot,
 			    struct rawclock_line *line);
 
 /**
- * rawclock_wait() - wait for a new generation, a step or a change of slope
+ * rawclock_wait() - wait for a new generation, a step or a change of frequency
  * @clock: the handle
  * @events: the event count of the last snapshot that the caller has seen
  * @timeout_ms: how long to wait at most; negative for no limit
  *
- * Return: 0 once the count differs, -ETIMEDOUT, -EINTR after a signal handler,
- * or -EOPNOTSUPP from a disabled module or with no page.
+ * Return: 0 once the page's count differs from @events, or
+ *	-ETIMEDOUT   there was no event in time
+ *	-EINTR       a signal handler ran
+ *	-EOPNOTSUPP  the module is disabled, or there is no page
  */
 int rawclock_wait(const struct rawclock *clock, uint64_t events,
 		  int timeout_ms);

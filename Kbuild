@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 obj-m := rawclock.o
-rawclock-y := $(addprefix module/,main.o hook.o update.o track.o file.o fs.o)
+rawclock-y := $(addprefix module/,main.o hook.o file.o fs.o)
+rawclock-y += $(addprefix writer/,update.o tracker.o)
 rawclock-$(CONFIG_X86_64) += module/x86.o
 rawclock-$(CONFIG_ARM64) += module/arm64.o
 
@@ -21,7 +22,7 @@ rawclock-probe = $(shell echo 'void *probe = $(2);' | $(CC) $(NOSTDINC_FLAGS) \
 	-DKBUILD_MODNAME='"probe"' -include linux/compiler_types.h \
 	-include $(1) -w -fsyntax-only -x c - 2>/dev/null && echo -D$(3))
 
-rawclock-flags := -I$(src)/uapi \
+rawclock-flags := -I$(src)/uapi -I$(src)/writer \
 	-DRAWCLOCK_VERSION='"$(shell cat $(src)/VERSION)"' \
 	$(call rawclock-probe,linux/mm.h,vm_flags_set,HAVE_VM_FLAGS_SET) \
 	$(call rawclock-probe,linux/cc_platform.h,cc_platform_has,HAVE_CC_PLATFORM) \

@@ -39,7 +39,8 @@ module: ## build rawclock.ko for the kernel at KDIR
 
 clean: ## remove what was built; the kernel cache stays
 	rm -rf $(BUILD) rawclock.ko rawclock.o rawclock.mod rawclock.mod.[co] \
-		Module.symvers modules.order .*.cmd .*.o module/*.o module/.*.cmd
+		Module.symvers modules.order .*.cmd .*.o \
+		module/*.o module/.*.cmd writer/*.o writer/.*.cmd
 
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile $(PARTS) | sort | expand -t 16
@@ -51,4 +52,4 @@ PARTS += $(filter-out $(PARTS),$(sort $(wildcard selftests/*/*.mk)))
 PARTS += $(sort $(wildcard packaging/*.mk))
 include $(PARTS)
 -include $(shell find $(BUILD)/userlib $(BUILD)/tools $(BUILD)/selftests \
-	$(BUILD)/module $(BUILD)/writer -name '*.d' 2>/dev/null)
+	$(BUILD)/writer -name '*.d' 2>/dev/null)

@@ -17,7 +17,7 @@ const void *rawclock_arch_page(unsigned long offset)
 void rawclock_arch_classify(struct rawclock_reading *reading)
 {
 	/* An erratum that makes the counter unsafe turns the vDSO mode off. */
-	switch (reading->source->vdso_clock_mode) {
+	switch (reading->clocksource->vdso_clock_mode) {
 	case VDSO_CLOCKMODE_ARCHTIMER:
 	case VDSO_CLOCKMODE_ARCHTIMER_NOCOMPAT:
 		reading->counter = RAWCLOCK_COUNTER_CNTVCT;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The file behind both doors: read-only mmap, read and poll. */
+/* File operations shared by /dev/rawclock and rawclockfs. */
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/poll.h>
@@ -8,7 +8,7 @@
 #include "compat.h"
 #include "internal.h"
 
-/* Both hypervisors keep their record here, and start it with a version. */
+/* Each hypervisor's page starts with its record, and that with a version. */
 #define RECORD_SIZE 32
 #define RECORD_TRIES 16
 
@@ -42,7 +42,7 @@ static __poll_t rawclock_poll(struct file *file, poll_table *wait)
 	return EPOLLIN | EPOLLRDNORM;
 }
 
-/* Zeros, which no reader trusts, unless an untorn record can be had. */
+/* Copy a hypervisor's record. If it keeps changing, give zeros: unusable. */
 static void copy_record(void *to, const u32 *record)
 {
 	int tries;
@@ -61,7 +61,7 @@ static void copy_record(void *to, const u32 *record)
 	memset(to, 0, RECORD_SIZE);
 }
 
-/* Copy out, from @skip on, a block that is @size bytes of @data and zeros. */
+/* A block is @size bytes of @data and then zeros. Copy it out from @skip on. */
 static size_t copy_block(struct iov_iter *to, const void *data, size_t size,
 			 size_t skip)
 {

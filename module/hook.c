@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The tie to the timekeeper: its callback, and what cannot be done in there. */
+/* The timekeeper's callback, and the work that it must defer. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/irq_work.h>
@@ -28,13 +28,16 @@ void rawclock_sample(struct clocksource *source, struct rawclock_sample *sample)
 	sample->before = source->read(source);
 	sample->ftrace = sched_clock();
 	sample->perf = local_clock();
-	/* Only the tracker wants this, and an HPET takes a microsecond. */
+	/*
+	 * Only the tracker needs the second read, and only on a counter that
+	 * userspace can read. On an HPET it would take a microsecond.
+	 */
 	sample->after = source->vdso_clock_mode == VDSO_CLOCKMODE_NONE ?
 				sample->before :
 				source->read(source);
 }
 
-/* After a fault, trust nothing of ours: the kernel's own reads are right. */
+/* After a fault the page is not to be trusted, so ask for each clock. */
 static void ask_kernel(struct rawclock_page_snapshot *snap)
 {
 	ktime_t mono = ktime_get();
@@ -63,12 +66,12 @@ void rawclock_copy_now(struct rawclock_page *copy)
 	 */
 	ktime_get_coarse_ts64(&unused);
 
-	/* A clocksource is replaced under stop_machine(), so not in here. */
+	/* This holds off stop_machine(), under which a clocksource is replaced. */
 	preempt_disable();
 	do {
 		seq = read_seqcount_begin(&writer_seq);
 		*copy = *rawclock_page;
-		source = READ_ONCE(writer.last.source);
+		source = READ_ONCE(writer.last.clocksource);
 		if (source && copy->line.reason != RAWCLOCK_REASON_FAULT) {
 			rawclock_sample(source, &sample);
 			rawclock_snapshot_at(&writer, &sample, &copy->snapshot);
@@ -114,7 +117,7 @@ static void log_state(const struct rawclock_page_line *line)
 		pr_info("ready on clocksource %s\n", line->name);
 }
 
-/* In process context, since userspace decides how many waiters there are. */
+/* Wake pollers from a worker, since userspace decides how many there are. */
 static void announce(struct work_struct *work)
 {
 	struct rawclock_page copy;
@@ -134,7 +137,10 @@ static void defer(struct irq_work *work)
 	schedule_work(&announce_work);
 }
 
-/* Hard, as PREEMPT_RT's irq_work thread may touch it after irq_work_sync(). */
+/*
+ * This runs in hard interrupt context on PREEMPT_RT too, where the irq_work
+ * thread could still touch it after irq_work_sync() has returned.
+ */
 static struct irq_work defer_work = IRQ_WORK_INIT_HARD(defer);
 
 static struct rawclock_base base_of(const struct tk_read_base *tkr)
@@ -157,7 +163,7 @@ static int on_update(struct notifier_block *block, unsigned long was_set,
 {
 	const struct timekeeper *tk = data;
 	struct rawclock_reading now = {
-		.source = tk->tkr_raw.clock,
+		.clocksource = tk->tkr_raw.clock,
 		.name = tk->tkr_raw.clock->name,
 		.mask = tk->tkr_raw.mask,
 		.ntp_mult = tk->tkr_mono.mult - tk->ntp_err_mult,
@@ -190,7 +196,10 @@ int rawclock_hook_start(void)
 	/* Registering makes one update, so the page is valid on return. */
 	err = pvclock_gtod_register_notifier(&notifier);
 	if (!err && !agrees_with_kernel(&copy)) {
-		/* Make another, before anyone can open the page. */
+		/*
+		 * Registering again runs one more update, which publishes the
+		 * fault before the page can be opened.
+		 */
 		pvclock_gtod_unregister_notifier(&notifier);
 		err = pvclock_gtod_register_notifier(&notifier);
 	}

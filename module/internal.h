@@ -6,7 +6,7 @@
 #include <linux/fs.h>
 #include <linux/wait.h>
 
-#include "update.h"
+#include "writer.h"
 
 /* main.c */
 extern struct rawclock_page *rawclock_page;

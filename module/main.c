@@ -60,8 +60,9 @@ static int __init rawclock_init(void)
 		goto free;
 
 	/*
-	 * A failed init frees the module under whoever has come in by then. So
-	 * the filesystem comes last: it can fail only if its name is taken.
+	 * If init fails, the module is freed even if a process has opened the
+	 * page by then. So the step after the first way to open it is one that
+	 * can fail only if the filesystem's name is taken.
 	 */
 	err = misc_register(&device);
 	if (err)

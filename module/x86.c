@@ -39,8 +39,8 @@ static u32 kvm_features(void)
 
 /*
  * sched_clock_stable() is not exported. It is false if kvm-clock fails this
- * test, or with an unstable TSC, which is then not the clocksource. track.c
- * finds any other case by its behaviour.
+ * test, or with an unstable TSC, which is then not the clocksource. The
+ * tracker finds any other case by its behaviour.
  */
 static bool promises_stability(const struct pvclock_vcpu_time_info *record)
 {
@@ -73,7 +73,7 @@ const void *rawclock_arch_page(unsigned long offset)
 void rawclock_arch_classify(struct rawclock_reading *reading)
 {
 	reading->sched_unstable = sched_unstable;
-	switch (reading->source->vdso_clock_mode) {
+	switch (reading->clocksource->vdso_clock_mode) {
 	case VDSO_CLOCKMODE_TSC:
 		reading->counter = RAWCLOCK_COUNTER_TSC;
 		break;

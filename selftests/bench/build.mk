@@ -12,7 +12,7 @@ $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
 $(BENCH)/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
-$(BENCH)/latency $(BENCH)/update: $(NATIVE_MODULE)
+$(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
 $(BENCH)/convert: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
 $(addprefix $(BENCH)/,arrays latency update convert shim-reads): $(LIB_STATIC)
 	$(LINK) -pthread -ldl

@@ -9,6 +9,7 @@
 #include <err.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <time.h>
 
 #include "bench.h"
@@ -44,7 +45,7 @@ static void *write_at_1000_hz(void *unused)
 	struct timespec next;
 
 	clock_gettime(CLOCK_MONOTONIC, &next);
-	while (READ_ONCE(writing)) {
+	while (WRITER_LOAD(writing)) {
 		timekeeper_advance(&tk, rawclock_arch_counter(1));
 		timekeeper_update(&tk);
 		next.tv_nsec += 1000000;
@@ -69,7 +70,7 @@ RAWCLOCK_HOT void sample_reads(struct histogram *histogram, bool vdso)
 		for (size_t i = 0; i < BENCH_COUNT(stamps); i++)
 			stamps[i] = read_clock(vdso);
 		for (size_t i = 1; i < BENCH_COUNT(stamps); i++)
-			histogram->counts[min(stamps[i] - stamps[i - 1],
+			histogram->counts[MIN(stamps[i] - stamps[i - 1],
 					      BUCKETS - 1)]++;
 		histogram->total_ns += stamps[1000] - stamps[0];
 	}
@@ -98,7 +99,7 @@ static void run_round(struct setting *setting)
 {
 	pthread_t writer;
 
-	WRITE_ONCE(writing, setting->writer);
+	WRITER_STORE(writing, setting->writer);
 	if (pthread_create(&writer, NULL, write_at_1000_hz, NULL))
 		errx(1, "cannot start a thread");
 	for (int i = 0; i < setting->threads; i++) {
@@ -111,7 +112,7 @@ static void run_round(struct setting *setting)
 	}
 	for (int i = 0; i < setting->threads; i++)
 		pthread_join(setting->readers[i].thread, NULL);
-	WRITE_ONCE(writing, false);
+	WRITER_STORE(writing, false);
 	pthread_join(writer, NULL);
 }
 

@@ -20,7 +20,7 @@ static bool update(void)
 	return rawclock_update(&tk.writer, &now);
 }
 
-static u64 sample(void)
+static uint64_t sample(void)
 {
 	struct rawclock_sample sample;
 

@@ -16,10 +16,9 @@ HOST_HELPERS := $(patsubst %,$(BUILD)/selftests/helpers/%.o, \
 $(BUILD)/selftests/helpers/%.o: selftests/kselftest/lib/%.c
 	$(COMPILE)
 
-# Tests may include any header of the tools and of the library.
-TEST_CPPFLAGS := -Iselftests -Itools -Iuserlib
+# Tests may include any header of the tools, the library and the writer.
+TEST_CPPFLAGS := -Iselftests -Itools -Iuserlib -Iwriter
 $(BUILD)/selftests/%.o: ALL_CPPFLAGS += $(TEST_CPPFLAGS)
 
-# The module's update code, built for userspace, and a timekeeper to drive it.
-NATIVE_MODULE := $(call objects,module/update.c module/track.c \
-	selftests/harness/fixtures/timekeeper.c)
+# The page's writer, and a timekeeper to drive it.
+TIMEKEEPER := $(FIXTURES)/timekeeper.o $(WRITER_OBJECTS)

@@ -4,7 +4,7 @@
 LIBRARY_TESTS := $(addprefix $(BUILD)/selftests/library/,arithmetic open reads saved)
 
 NATIVE_TESTS += $(LIBRARY_TESTS) selftests/library/abi
-NATIVE_PROGRAMS += $(LIBRARY_TESTS) $(MKPAGE)
+NATIVE_PROGRAMS += $(LIBRARY_TESTS) $(MKPAGE) $(WRITER_OBJECTS)
 NATIVE_PACKAGES += g++ pkg-config
 
 $(LIBRARY_TESTS:=.o): TARGET_CFLAGS = $(HARNESS_CFLAGS)

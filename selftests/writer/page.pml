@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The page protocol: module/publish.h against userlib/rawclock-inline.h.
+ * The page protocol: writer/publish.h against rawclock-inline.h.
  *
  * A process is a list of memory accesses, one bit each in program order. They
  * take effect in any order that the barriers allow, so the loads and stores are

@@ -31,8 +31,8 @@ void rawclock_sample(struct clocksource *source, struct rawclock_sample *sample)
 	timekeeper_sample_cpu(source, sample);
 }
 
-static bool is_on(const struct rawclock_line *line, u64 before, u64 ns,
-		  u64 after)
+static bool is_on(const struct rawclock_line *line, uint64_t before,
+		  uint64_t ns, uint64_t after)
 {
 	return rawclock_line_to_ns(line, before) <= ns &&
 	       ns <= rawclock_line_to_ns(line, after);
@@ -41,9 +41,10 @@ static bool is_on(const struct rawclock_line *line, u64 before, u64 ns,
 /* Each check passes a read that gave up: a page file has no module to ask. */
 static bool time_is_whole(bool in_library)
 {
-	u64 before = rawclock_arch_counter(1);
-	u64 ns = in_library ? rawclock_now_slow(handle) : rawclock_now(handle);
-	u64 after = rawclock_arch_counter(1);
+	uint64_t before = rawclock_arch_counter(1);
+	uint64_t ns = in_library ? rawclock_now_slow(handle) :
+				   rawclock_now(handle);
+	uint64_t after = rawclock_arch_counter(1);
 
 	return !ns || is_on(&lines[0], before, ns, after) ||
 	       is_on(&lines[1], before, ns, after);
@@ -78,8 +79,8 @@ static bool snapshot_is_whole(void)
 
 struct tally {
 	pthread_t thread;
-	u64 reads;
-	u64 torn;
+	uint64_t reads;
+	uint64_t torn;
 };
 
 static void *read_until_done(void *argument)
@@ -90,11 +91,11 @@ static void *read_until_done(void *argument)
 		tally->torn += !time_is_whole(false) + !time_is_whole(true) +
 			       !line_is_whole() + !snapshot_is_whole();
 		tally->reads += 4;
-	} while (!READ_ONCE(done));
+	} while (!WRITER_LOAD(done));
 	return NULL;
 }
 
-static void flip(struct timekeeper *tk, int n, u64 pivot)
+static void flip(struct timekeeper *tk, int n, uint64_t pivot)
 {
 	timekeeper_switch(tk, &sources[n % 2], pivot);
 	timekeeper_update(tk);
@@ -103,7 +104,7 @@ static void flip(struct timekeeper *tk, int n, u64 pivot)
 TEST(no_read_is_torn_or_mixes_generations)
 {
 	struct tally tallies[READERS] = { 0 };
-	u64 pivot = rawclock_arch_counter(1);
+	uint64_t pivot = rawclock_arch_counter(1);
 	struct timespec spent;
 	struct timekeeper tk;
 
@@ -122,7 +123,7 @@ TEST(no_read_is_torn_or_mixes_generations)
 					    read_until_done, &tallies[i]));
 	for (int n = 0; n < UPDATES; n++)
 		flip(&tk, n, pivot);
-	WRITE_ONCE(done, true);
+	WRITER_STORE(done, true);
 
 	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
 	TH_LOG("%d updates in %ld ms of the writer's time", UPDATES,

@@ -14,7 +14,7 @@ static struct clocksource timer = { "timer", RAWCLOCK_COUNTER_CNTVCT,
 				    ~0ULL >> 8, 699050667, 24 };
 
 /* The hardware's count, before its mask. */
-static u64 counter;
+static uint64_t counter;
 
 void rawclock_sample(struct clocksource *source, struct rawclock_sample *sample)
 {
@@ -43,14 +43,15 @@ FIXTURE_TEARDOWN(clock)
 }
 
 /* As in the kernel, the update comes a little after its cycle_last. */
-static bool tick(struct timekeeper *tk, u64 cycles)
+static bool tick(struct timekeeper *tk, uint64_t cycles)
 {
 	counter += cycles;
 	timekeeper_advance(tk, counter - cycles / 4);
 	return timekeeper_update(tk);
 }
 
-static bool switch_to(struct timekeeper *tk, struct clocksource *source, u64 at)
+static bool switch_to(struct timekeeper *tk, struct clocksource *source,
+		      uint64_t at)
 {
 	counter = at;
 	timekeeper_switch(tk, source, at);
@@ -61,7 +62,7 @@ static bool is_exact(const struct timekeeper *tk)
 {
 	const struct rawclock_page *page = tk->fixture.page;
 	const struct rawclock_page_snapshot *snap = &page->snapshot;
-	u64 mono = timekeeper_read(tk, &tk->now.mono, counter);
+	uint64_t mono = timekeeper_read(tk, &tk->now.mono, counter);
 
 	return !rawclock_page_check(page) &&
 	       snap->generation == page->line.generation &&
@@ -78,11 +79,11 @@ static bool is_exact(const struct timekeeper *tk)
 TEST_F(clock, ticks_and_dither_leave_the_line_unwritten)
 {
 	struct clocksource *sources[] = { &twin, &acpi_pm, &timer };
-	u64 seed = 1;
+	uint64_t seed = 1;
 
 	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
-		u64 longest = sources[i]->mask >> 2 & 0xffffffffff;
-		u32 seq;
+		uint64_t longest = sources[i]->mask >> 2 & 0xffffffffff;
+		uint32_t seq;
 
 		ASSERT_TRUE(switch_to(&self->tk, sources[i], 12345));
 		seq = self->page->line.seq;
@@ -99,8 +100,9 @@ TEST_F(clock, ticks_and_dither_leave_the_line_unwritten)
 TEST_F(clock, slopes_and_steps_are_events_within_a_generation)
 {
 	const struct rawclock_page_snapshot *snap = &self->page->snapshot;
-	u64 *offsets[] = { &self->tk.now.offs_real, &self->tk.now.offs_boot,
-			   &self->tk.now.offs_tai };
+	uint64_t *offsets[] = { &self->tk.now.offs_real,
+				&self->tk.now.offs_boot,
+				&self->tk.now.offs_tai };
 	struct rawclock_page_snapshot first = *snap;
 
 	self->tk.now.mono.mult = ++self->tk.now.ntp_mult;
@@ -121,7 +123,7 @@ TEST_F(clock, slopes_and_steps_are_events_within_a_generation)
 
 TEST_F(clock, the_least_break_is_a_new_generation)
 {
-	u64 generation = self->page->line.generation;
+	uint64_t generation = self->page->line.generation;
 
 	self->tk.now.raw.frac++;
 	EXPECT_TRUE(tick(&self->tk, 1000));
@@ -139,7 +141,7 @@ TEST_F(clock, the_least_break_is_a_new_generation)
 
 TEST_F(clock, a_lagging_cpu_is_clamped_as_in_the_kernel)
 {
-	u64 raw = self->page->snapshot.raw;
+	uint64_t raw = self->page->snapshot.raw;
 
 	counter -= 50;
 	EXPECT_FALSE(timekeeper_update(&self->tk));

@@ -1,22 +1,22 @@
-// SPDX-License-Identifier: GPL-2.0-only
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The perf and ftrace clocks as lines of the timekeeping counter.
+ * Follow the perf and ftrace clocks, the two scheduler clocks, with a fold each.
  *
  * The kernel exports no formula for them, and they may run on another counter
- * than timekeeping does. But a stable scheduler clock has raw's slope to within
- * the rounding of two multipliers, under 1 ppm. So each fold runs 1 ppm slower
- * than raw, which keeps it behind its clock, and is only ever moved forward, by
- * as much as a sample proves that it lags. It therefore never steps back.
+ * than timekeeping does. But a stable scheduler clock has the raw clock's slope
+ * to within 1 ppm, which is the rounding of two multipliers. So each fold runs
+ * 1 ppm slower than the raw clock, and therefore falls behind its clock and
+ * never gets ahead of it. The distance is the fold's lag.
  *
- * A sample brackets the clock between two counter reads, and so bounds the lag
- * on both sides; the upper bound is the published error. A sample outside the
- * bounds of earlier ones is a surprise: the clock jumped, or has no formula.
- * Readers then ask the kernel until a probation has passed, which doubles with
- * each surprise.
+ * A sample reads the clock between two reads of the counter, and so gives a
+ * least and a greatest lag. The fold is moved forward by the least lag, so it
+ * never steps back. The greatest lag is published as the error.
+ *
+ * A sample that contradicts earlier ones is a surprise: the clock has jumped,
+ * or has no formula. Readers then ask the kernel for a number of updates, the
+ * probation, which doubles with each surprise.
  */
-#include <linux/kernel.h>
-
-#include "update.h"
+#include "writer.h"
 
 /* The folds are 2^-20 slower than raw, so a lag grows by at most 2^-19. */
 #define SLOWER_SHIFT 20
@@ -39,25 +39,37 @@
 #define GOOD_ERROR_NS 600
 #define MAX_SAMPLES 4
 
-/* In updates. */
+/* The length of a probation, in updates. */
 #define MIN_PROBATION 8
 #define MAX_PROBATION (1 << 16)
 
-/* What quantisation alone can make of a sample. */
-static s64 tolerance(const struct rawclock_fold *fold)
+static int64_t least_of(int64_t a, int64_t b)
 {
-	return max_t(s64, CLOCK_STEP_NS, fold->rate >> 32) + ROUNDING_NS;
+	return a < b ? a : b;
+}
+
+static int64_t most_of(int64_t a, int64_t b)
+{
+	return a > b ? a : b;
+}
+
+/* How far off a sample can be because the counter and the clock have steps. */
+static int64_t tolerance(const struct rawclock_fold *fold)
+{
+	return most_of(CLOCK_STEP_NS, (int64_t)(fold->rate >> 32)) +
+	       ROUNDING_NS;
 }
 
 /*
- * Narrow @lag, and catch up, given that the clock was @least to @most ahead of
- * @fold. False on a surprise.
+ * A sample shows that the clock is between @least and @most ahead of @fold.
+ * Move @fold forward, and lower the greatest @lag. Returns false on a surprise.
  */
-static bool narrow(struct rawclock_fold *fold, s64 *lag, s64 least, s64 most)
+static bool narrow(struct rawclock_fold *fold, int64_t *lag, int64_t least,
+		   int64_t most)
 {
 	if (most < 0 || least > *lag)
 		return false;
-	*lag = min(*lag, most);
+	*lag = least_of(*lag, most);
 	if (least >= CATCH_UP_NS) {
 		fold->ns += least;
 		*lag -= least;
@@ -69,31 +81,31 @@ static bool narrow_both(struct rawclock_tracker *tracker,
 			const struct rawclock_sample *sample)
 {
 	struct rawclock_page_sched *sched = &tracker->sched;
-	u64 before = rawclock_fold_at(&sched->ftrace, sample->before);
-	u64 after = rawclock_fold_at(&sched->ftrace, sample->after);
-	s64 width = after - before + tolerance(&sched->ftrace);
-	s64 perf = sample->perf - after - rawclock_perf_lead(sched);
-	s64 ftrace = sample->ftrace - after;
+	uint64_t before = rawclock_fold_at(&sched->ftrace, sample->before);
+	uint64_t after = rawclock_fold_at(&sched->ftrace, sample->after);
+	int64_t width = after - before + tolerance(&sched->ftrace);
+	int64_t perf = sample->perf - after - rawclock_perf_lead(sched);
+	int64_t ftrace = sample->ftrace - after;
 
 	return narrow(&sched->perf, &tracker->perf_lag, perf, perf + width) &&
 	       narrow(&sched->ftrace, &tracker->ftrace_lag, ftrace,
 		      ftrace + width);
 }
 
-static s64 error_now(const struct rawclock_tracker *tracker)
+static int64_t error_now(const struct rawclock_tracker *tracker)
 {
-	s64 lag = max(tracker->perf_lag, tracker->ftrace_lag);
+	int64_t lag = most_of(tracker->perf_lag, tracker->ftrace_lag);
 
-	return max(lag, tolerance(&tracker->sched.perf)) + HEADROOM_NS;
+	return most_of(lag, tolerance(&tracker->sched.perf)) + HEADROOM_NS;
 }
 
-/* A new generation, not ready, with folds that pass through @sample. */
+/* Start a generation that is not ready, with folds that pass through @sample. */
 static void restart(struct rawclock_tracker *tracker,
 		    const struct rawclock_page_line *line,
 		    const struct rawclock_sample *sample)
 {
 	struct rawclock_page_sched *sched = &tracker->sched;
-	u64 rate = line->fold.rate - (line->fold.rate >> SLOWER_SHIFT);
+	uint64_t rate = line->fold.rate - (line->fold.rate >> SLOWER_SHIFT);
 
 	sched->mode = RAWCLOCK_MODE(RAWCLOCK_STATE_NOT_READY,
 				    RAWCLOCK_MODE_COUNTER(line->mode));
@@ -124,38 +136,38 @@ static void start_probation(struct rawclock_tracker *tracker)
 {
 	if (tracker->calm > 2 * MAX_PROBATION)
 		tracker->penalty = 0;
-	tracker->penalty = clamp_t(u32, 2 * tracker->penalty, MIN_PROBATION,
-				   MAX_PROBATION);
+	tracker->penalty = least_of(
+		most_of(2 * tracker->penalty, MIN_PROBATION), MAX_PROBATION);
 	tracker->probation = tracker->penalty;
 	tracker->calm = 0;
 }
 
-/* Offer the folds, or revise their error. True if that changed anything. */
-static bool offer(struct rawclock_tracker *tracker, u32 mode, bool moved)
+/* Make the folds ready, or revise their error. Returns true on any change. */
+static bool offer(struct rawclock_tracker *tracker, uint32_t mode, bool moved)
 {
 	struct rawclock_page_sched *sched = &tracker->sched;
-	s64 error = error_now(tracker);
+	int64_t error = error_now(tracker);
 
 	if (sched->mode != mode) {
-		/* The folds trail the exact values that readers got so far. */
+		/* The folds lag, so a reader that asked the kernel may step back. */
 		sched->mode = mode;
 		sched->generation++;
 	} else if (!moved && error <= sched->error &&
 		   error + 2 * SPARE_NS > sched->error) {
 		return false;
 	}
-	sched->error = min_t(s64, error + SPARE_NS, RAWCLOCK_UNBOUNDED);
+	sched->error = least_of(error + SPARE_NS, RAWCLOCK_UNBOUNDED);
 	return true;
 }
 
 bool rawclock_track(struct rawclock_tracker *tracker,
 		    const struct rawclock_page_line *line,
 		    const struct rawclock_reading *now,
-		    const struct rawclock_sample *first, u64 elapsed)
+		    const struct rawclock_sample *first, uint64_t elapsed)
 {
 	const struct rawclock_page_sched *sched = &tracker->sched;
-	u64 perf = sched->perf.ns, ftrace = sched->ftrace.ns;
-	s64 growth = (max_t(s64, elapsed, 0) >> GROWTH_SHIFT) + 1;
+	uint64_t perf = sched->perf.ns, ftrace = sched->ftrace.ns;
+	int64_t growth = (most_of((int64_t)elapsed, 0) >> GROWTH_SHIFT) + 1;
 	struct rawclock_sample sample = *first;
 	int samples = 1;
 
@@ -173,7 +185,7 @@ bool rawclock_track(struct rawclock_tracker *tracker,
 		if (error_now(tracker) <= GOOD_ERROR_NS ||
 		    samples++ == MAX_SAMPLES)
 			break;
-		rawclock_sample(now->source, &sample);
+		rawclock_sample(now->clocksource, &sample);
 	}
 
 	tracker->calm++;

@@ -19,22 +19,22 @@
  */
 static struct world {
 	struct clocksource source;
-	s64 ppb;
-	u64 step;
-	u64 ns;
-	s64 jump;
-	u64 seed;
+	int64_t ppb;
+	uint64_t step;
+	uint64_t ns;
+	int64_t jump;
+	uint64_t seed;
 } world;
 
-static u64 counter(void)
+static uint64_t counter(void)
 {
 	return ((unsigned __int128)world.ns << world.source.shift) /
 	       world.source.mult;
 }
 
-static u64 sched_clock(void)
+static uint64_t sched_clock(void)
 {
-	u64 ns = world.ns + (s64)world.ns / 1000 * world.ppb / 1000000;
+	uint64_t ns = world.ns + (int64_t)world.ns / 1000 * world.ppb / 1000000;
 
 	return ns / world.step * world.step + world.jump;
 }
@@ -56,7 +56,7 @@ void rawclock_sample(struct clocksource *source, struct rawclock_sample *sample)
 	sample->after = counter();
 }
 
-static void tick(struct timekeeper *tk, u64 ns)
+static void tick(struct timekeeper *tk, uint64_t ns)
 {
 	world.ns += ns;
 	timekeeper_advance(tk, counter());
@@ -71,10 +71,10 @@ static bool is_ready(const struct timekeeper *tk)
 
 static bool is_within_bound(const struct rawclock_page_sched *sched)
 {
-	s64 ftrace =
+	int64_t ftrace =
 		sched_clock() - rawclock_fold_at(&sched->ftrace, counter());
-	s64 perf = sched_clock() + PERF_OFFSET_NS -
-		   rawclock_fold_at(&sched->perf, counter());
+	int64_t perf = sched_clock() + PERF_OFFSET_NS -
+		       rawclock_fold_at(&sched->perf, counter());
 
 	return llabs(ftrace) <= sched->error && llabs(perf) <= sched->error;
 }
@@ -87,9 +87,9 @@ FIXTURE(machine)
 
 FIXTURE_VARIANT(machine)
 {
-	u32 mult;
-	s64 ppb;
-	u64 step;
+	uint32_t mult;
+	int64_t ppb;
+	uint64_t step;
 };
 
 FIXTURE_VARIANT_ADD(machine, tsc){ 6710887, 60, 1 };
@@ -120,8 +120,8 @@ FIXTURE_TEARDOWN(machine)
 
 TEST_F(machine, stays_in_bound_and_never_steps_back)
 {
-	u64 generation = self->sched->generation;
-	u32 seq = self->sched->seq;
+	uint64_t generation = self->sched->generation;
+	uint32_t seq = self->sched->seq;
 	int ticks = 200000;
 
 	for (int n = 0; n < ticks; n++) {
@@ -132,8 +132,9 @@ TEST_F(machine, stays_in_bound_and_never_steps_back)
 		ASSERT_TRUE(is_ready(&self->tk));
 		ASSERT_LT(self->sched->error, 1000);
 		ASSERT_EQ(before.perf.rate, self->sched->perf.rate);
-		ASSERT_GE((s64)(self->sched->perf.ns - before.perf.ns), 0);
-		ASSERT_GE((s64)(self->sched->ftrace.ns - before.ftrace.ns), 0);
+		ASSERT_GE((int64_t)(self->sched->perf.ns - before.perf.ns), 0);
+		ASSERT_GE((int64_t)(self->sched->ftrace.ns - before.ftrace.ns),
+			  0);
 		ASSERT_TRUE(is_within_bound(self->sched));
 		world.ns += random_u64(&world.seed) % (5 * TICK_NS);
 		ASSERT_TRUE(is_within_bound(self->sched));
@@ -145,7 +146,7 @@ TEST_F(machine, stays_in_bound_and_never_steps_back)
 TEST_F(machine, a_jump_is_a_new_generation_after_a_probation)
 {
 	for (int sign = -1; sign <= 1; sign += 2) {
-		u64 generation = self->sched->generation;
+		uint64_t generation = self->sched->generation;
 
 		world.jump += sign * 1000L;
 		tick(&self->tk, TICK_NS);

@@ -1,68 +1,74 @@
-/* SPDX-License-Identifier: GPL-2.0-only */
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * From the timekeeper's numbers to the page: update.c and track.c.
+ * The page's writer: it takes readings of the kernel's timekeeper, and keeps a
+ * page up to date with them.
  *
- * This code runs under the timekeeper's lock on every tick, so it does not
- * divide, allocate, print or loop without a bound. Its one call to the outside
- * is rawclock_sample(), which lets tests and benchmarks run it in userspace.
+ * The module calls it under the timekeeper's lock on every tick, so it does not
+ * divide, allocate, print or loop without a bound. It calls neither the kernel
+ * nor libc. Whoever links it supplies one function, rawclock_sample().
  */
-#ifndef RAWCLOCK_UPDATE_H
-#define RAWCLOCK_UPDATE_H
+#ifndef RAWCLOCK_WRITER_H
+#define RAWCLOCK_WRITER_H
 
-#include <linux/types.h>
-
+#include "portable.h"
 #include "rawclock-abi.h"
 
+/* The writer only compares pointers to this, and hands them back. */
 struct clocksource;
 
-/* A struct tk_read_base: ns + ((delta * mult + frac) >> shift). */
+/*
+ * One of the timekeeper's clocks, as in the kernel's struct tk_read_base. Its
+ * time is ns + (((counter - cycle_last) * mult + frac) >> shift).
+ */
 struct rawclock_base {
-	u64 ns;
-	u64 frac;
-	u64 cycle_last;
-	u32 mult;
-	u32 shift;
+	uint64_t ns;
+	uint64_t frac;
+	uint64_t cycle_last;
+	uint32_t mult;
+	uint32_t shift;
 };
 
 /**
  * struct rawclock_reading - the timekeeper at one update
- * @source: the clocksource
+ * @clocksource: the clocksource
  * @name: its name
- * @mask: its width
+ * @mask: the bits that its counter has
  * @counter: its RAWCLOCK_COUNTER_*
  * @reason: the RAWCLOCK_REASON_* why userspace cannot read it, if any
  * @sched_unstable: the scheduler clock is known to follow no formula
- * @ntp_mult: the multiplier that NTP asks for, without the dither
+ * @ntp_mult: the multiplier that NTP asks for, without the kernel's dither,
+ *	which adds 1 on some ticks
  * @raw: CLOCK_MONOTONIC_RAW
  * @mono: CLOCK_MONOTONIC
- * @offs_boot: from there to CLOCK_BOOTTIME
- * @offs_real: to CLOCK_REALTIME
- * @offs_tai: to CLOCK_TAI
+ * @offs_boot: CLOCK_BOOTTIME minus CLOCK_MONOTONIC
+ * @offs_real: CLOCK_REALTIME minus CLOCK_MONOTONIC
+ * @offs_tai: CLOCK_TAI minus CLOCK_MONOTONIC
  */
 struct rawclock_reading {
-	struct clocksource *source;
+	struct clocksource *clocksource;
 	const char *name;
-	u64 mask;
-	u32 counter;
-	u32 reason;
+	uint64_t mask;
+	uint32_t counter;
+	uint32_t reason;
 	bool sched_unstable;
-	u32 ntp_mult;
+	uint32_t ntp_mult;
 	struct rawclock_base raw;
 	struct rawclock_base mono;
-	u64 offs_boot;
-	u64 offs_real;
-	u64 offs_tai;
+	uint64_t offs_boot;
+	uint64_t offs_real;
+	uint64_t offs_tai;
 };
 
 /* The scheduler's two clocks, read between two reads of the counter. */
 struct rawclock_sample {
-	u64 before;
-	u64 ftrace;
-	u64 perf;
-	u64 after;
+	uint64_t before;
+	uint64_t ftrace;
+	uint64_t perf;
+	uint64_t after;
 };
 
-void rawclock_sample(struct clocksource *source,
+/* Take a sample now, on the counter of @clocksource. */
+void rawclock_sample(struct clocksource *clocksource,
 		     struct rawclock_sample *sample);
 
 /**
@@ -70,38 +76,42 @@ void rawclock_sample(struct clocksource *source,
  * @sched: what the page should say
  * @active: the counter is ready, and the clocks may have a formula
  * @perf_lag: local_clock() is at most this far ahead of its fold
- * @ftrace_lag: likewise sched_clock()
+ * @ftrace_lag: sched_clock() is at most this far ahead of its fold
  * @probation: updates that must still agree before the folds are offered
- * @penalty: the probation that the latest surprise cost
+ * @penalty: the probation that the latest surprise cost; see tracker.c
  * @calm: updates since that surprise
  */
 struct rawclock_tracker {
 	struct rawclock_page_sched sched;
 	bool active;
-	s64 perf_lag;
-	s64 ftrace_lag;
-	u32 probation;
-	u32 penalty;
-	u64 calm;
+	int64_t perf_lag;
+	int64_t ftrace_lag;
+	uint32_t probation;
+	uint32_t penalty;
+	uint64_t calm;
 };
 
-/* The two folds differ only in their whole nanoseconds. */
-static inline u64 rawclock_perf_lead(const struct rawclock_page_sched *sched)
+/* The perf clock minus the ftrace clock. Their folds differ only in @ns. */
+static inline uint64_t
+rawclock_perf_lead(const struct rawclock_page_sched *sched)
 {
 	return sched->perf.ns - sched->ftrace.ns;
 }
 
-/* Begin anew, for a new @line. */
+/* Forget what is known of the clocks, because @line is a new generation. */
 void rawclock_track_reset(struct rawclock_tracker *tracker,
 			  const struct rawclock_page_line *line,
 			  const struct rawclock_reading *now,
 			  const struct rawclock_sample *sample);
 
-/* Take in an update @elapsed ns after the last. True if @sched has changed. */
+/*
+ * Take in an update that came @elapsed ns after the one before. Returns true if
+ * @tracker->sched has changed, and so must be published.
+ */
 bool rawclock_track(struct rawclock_tracker *tracker,
 		    const struct rawclock_page_line *line,
 		    const struct rawclock_reading *now,
-		    const struct rawclock_sample *sample, u64 elapsed);
+		    const struct rawclock_sample *sample, uint64_t elapsed);
 
 /**
  * struct rawclock_writer - the page's one writer
@@ -116,16 +126,16 @@ struct rawclock_writer {
 	struct rawclock_page *page;
 	const char *fault;
 	struct rawclock_reading last;
-	u64 cycle_last;
+	uint64_t cycle_last;
 	struct rawclock_tracker tracker;
 	struct rawclock_page_snapshot snapshot;
 };
 
-/* @page is zeroed. The generations count up from @seed. */
+/* @page must be zeroed. The generations count up from @seed. */
 void rawclock_writer_init(struct rawclock_writer *writer,
-			  struct rawclock_page *page, u64 seed);
+			  struct rawclock_page *page, uint64_t seed);
 
-/* Bring the page up to date. True if the event count has moved. */
+/* Bring the page up to date. Returns true if the event count has moved. */
 bool rawclock_update(struct rawclock_writer *writer,
 		     const struct rawclock_reading *now);
 
@@ -134,4 +144,4 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 			  const struct rawclock_sample *sample,
 			  struct rawclock_page_snapshot *snap);
 
-#endif /* RAWCLOCK_UPDATE_H */
+#endif /* RAWCLOCK_WRITER_H */

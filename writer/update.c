@@ -1,22 +1,22 @@
-// SPDX-License-Identifier: GPL-2.0-only
-/* One timekeeping update: find breaks, count events, publish. */
-#include <linux/kernel.h>
-#include <linux/string.h>
-
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * One timekeeping update. If the kernel's raw clock has left the published
+ * line, start a new generation. Then count any event, and publish a snapshot.
+ */
 #include "publish.h"
-#include "update.h"
+#include "writer.h"
 
 #define RATE_ONE_NS (1ULL << 32)
 
-static __always_inline void fold_base(struct rawclock_fold *fold,
-				      const struct rawclock_base *base,
-				      u64 cycle_last)
+WRITER_INLINE void fold_base(struct rawclock_fold *fold,
+			     const struct rawclock_base *base,
+			     uint64_t cycle_last)
 {
 	rawclock_fold_line(fold, cycle_last, base->ns, base->frac, base->mult,
 			   base->shift);
 }
 
-static u64 base_ns(const struct rawclock_base *base)
+static uint64_t base_ns(const struct rawclock_base *base)
 {
 	return base->ns + (base->frac >> base->shift);
 }
@@ -35,20 +35,24 @@ static const char *find_fault(const struct rawclock_reading *last,
 	return NULL;
 }
 
-/* @counter on the 64-bit scale, clamped where the kernel's reads clamp it. */
-static u64 widen(const struct rawclock_writer *writer, u64 counter)
+/*
+ * Extend @counter, which may wrap at its mask, to 64 bits. As in the kernel, a
+ * value before the latest update counts as the value at that update.
+ */
+static uint64_t widen(const struct rawclock_writer *writer, uint64_t counter)
 {
-	u64 mask = writer->last.mask;
-	u64 delta = (counter - writer->last.raw.cycle_last) & mask;
+	uint64_t mask = writer->last.mask;
+	uint64_t delta = (counter - writer->last.raw.cycle_last) & mask;
 
 	return writer->cycle_last + (delta > mask >> 1 ? 0 : delta);
 }
 
 /*
- * Readers use no mask, so they must not meet a wrap. The last 1/64 of the
- * range is months long for every counter that they can read.
+ * Why the page cannot be ready, if there is a reason. Readers use no mask, so
+ * they must not see the counter wrap, and the page is not ready in the last
+ * 1/64 of its range. That is months for every counter that they can read.
  */
-static u32 reason_of(const struct rawclock_reading *now)
+static uint32_t reason_of(const struct rawclock_reading *now)
 {
 	if (now->reason)
 		return now->reason;
@@ -59,25 +63,33 @@ static u32 reason_of(const struct rawclock_reading *now)
 
 /* Whether @now, at @cycle_last, is on the published line to the last bit. */
 static bool continues(const struct rawclock_writer *writer,
-		      const struct rawclock_reading *now, u64 cycle_last)
+		      const struct rawclock_reading *now, uint64_t cycle_last)
 {
 	const struct rawclock_page_line *line = &writer->page->line;
 	struct rawclock_fold fold;
 
 	fold_base(&fold, &now->raw, cycle_last);
-	return now->source == writer->last.source &&
+	return now->clocksource == writer->last.clocksource &&
 	       reason_of(now) == line->reason && fold.rate == line->fold.rate &&
 	       fold.ns == line->fold.ns && fold.frac == line->fold.frac;
 }
 
 /* Set the anchor of @line, whose fold and shift are set, to @cycles. */
-static void anchor(struct rawclock_page_line *line, u64 cycles)
+static void anchor(struct rawclock_page_line *line, uint64_t cycles)
 {
-	u64 frac = rawclock_fold_frac_at(&line->fold, cycles);
+	uint64_t frac = rawclock_fold_frac_at(&line->fold, cycles);
 
 	line->cycles = cycles;
 	line->ns = rawclock_fold_at(&line->fold, cycles);
 	line->frac = frac >> (RAWCLOCK_MAX_SHIFT - line->shift);
+}
+
+static void set_name(struct rawclock_page_line *line, const char *name)
+{
+	size_t i;
+
+	for (i = 0; i < sizeof(line->name) - 1 && name[i]; i++)
+		line->name[i] = name[i];
 }
 
 static void start_line(struct rawclock_writer *writer,
@@ -94,11 +106,12 @@ static void start_line(struct rawclock_writer *writer,
 	line.mode = RAWCLOCK_MODE(line.reason ? RAWCLOCK_STATE_NOT_READY :
 						RAWCLOCK_STATE_READY,
 				  now->counter);
-	strscpy(line.name, now->name, sizeof(line.name));
+	set_name(&line, now->name);
 
 	/*
-	 * A count that readers see for themselves has the hardware's top bits,
-	 * whatever cycle_last has added up to. Any other just must not wrap.
+	 * If readers read the counter themselves, the bits above the mask must
+	 * be the hardware's, whatever the kernel's cycle_last has there. If
+	 * they do not, any start will do that is far from a wrap.
 	 */
 	writer->cycle_last = now->raw.cycle_last & now->mask;
 	if (line.reason)
@@ -117,11 +130,11 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 	const struct rawclock_page_sched *sched = &writer->page->sched;
 	const struct rawclock_page_line *line = &writer->page->line;
 	const struct rawclock_reading *now = &writer->last;
-	u64 cycles = widen(writer, sample->before);
-	u64 delta = cycles - writer->cycle_last;
+	uint64_t cycles = widen(writer, sample->before);
+	uint64_t delta = cycles - writer->cycle_last;
 	struct rawclock_fold mono;
 
-	/* Anchored at 0, this takes a distance and needs no multiplication. */
+	/* A fold of the cycles since the update is made with no multiplication. */
 	fold_base(&mono, &now->mono, 0);
 	snap->mode = line->mode;
 	snap->generation = line->generation;
@@ -138,7 +151,7 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 	snap->sched_generation = sched->generation;
 	snap->sched_error = sched->error;
 	if (RAWCLOCK_MODE_STATE(sched->mode) == RAWCLOCK_STATE_READY) {
-		/* The folds, so that slow and fast reads keep one order. */
+		/* Use the folds, so that this agrees with reads of the page. */
 		snap->ftrace = rawclock_fold_at(&sched->ftrace, cycles);
 		snap->perf = snap->ftrace + rawclock_perf_lead(sched);
 	} else {
@@ -157,7 +170,10 @@ static void count_event(struct rawclock_page_snapshot *snap, bool step)
 	}
 }
 
-/* Send all readers to read(2) for good. The "counter" is then the raw time. */
+/*
+ * After a fault, make the page not ready for good, so that readers ask the
+ * kernel. From then on, the raw time itself stands in for the counter.
+ */
 static void give_up(struct rawclock_writer *writer)
 {
 	struct rawclock_page *page = writer->page;
@@ -200,10 +216,13 @@ static bool follow(struct rawclock_writer *writer,
 	struct rawclock_page *page = writer->page;
 	struct rawclock_sample sample;
 	bool broken, step, event;
-	u64 elapsed;
+	uint64_t elapsed;
 
-	/* Not at cycle_last: that is up to a tick ago, before a new slope. */
-	rawclock_sample(now->source, &sample);
+	/*
+	 * The snapshot is of this moment. At cycle_last, up to a tick ago, a
+	 * new slope would give times that the clocks never showed.
+	 */
+	rawclock_sample(now->clocksource, &sample);
 
 	writer->cycle_last += (now->raw.cycle_last - last->raw.cycle_last) &
 			      now->mask;
@@ -237,19 +256,19 @@ bool rawclock_update(struct rawclock_writer *writer,
 {
 	if (writer->page->line.reason == RAWCLOCK_REASON_FAULT)
 		return false;
-	if (!READ_ONCE(writer->fault)) {
+	if (!WRITER_LOAD(writer->fault)) {
 		const char *fault = find_fault(&writer->last, now);
 
 		if (!fault)
 			return follow(writer, now);
-		WRITE_ONCE(writer->fault, fault);
+		WRITER_STORE(writer->fault, fault);
 	}
 	give_up(writer);
 	return true;
 }
 
 void rawclock_writer_init(struct rawclock_writer *writer,
-			  struct rawclock_page *page, u64 seed)
+			  struct rawclock_page *page, uint64_t seed)
 {
 	/* The top bits keep a count from ever reaching 0, which means "none". */
 	seed = seed >> 2 | 1ULL << 62;

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The writer's half of the seqcount protocol: make the count odd, store the
+ * fields, and make it even again. rawclock-inline.h has the reader's half.
+ */
+#ifndef RAWCLOCK_PUBLISH_H
+#define RAWCLOCK_PUBLISH_H
+
+#include "portable.h"
+
+/* The line, the scheduler line and the snapshot all have this shape. */
+struct __attribute__((__may_alias__)) rawclock_part {
+	uint32_t seq;
+	uint32_t mode;
+	uint64_t words[];
+};
+
+/*
+ * This stores whole words, because readers may also load a single field
+ * without looking at the seqcount.
+ */
+WRITER_INLINE void publish_part(struct rawclock_part *shared,
+				const struct rawclock_part *next, size_t size)
+{
+	uint32_t seq = shared->seq;
+	size_t i;
+
+	WRITER_STORE(shared->seq, seq + 1);
+	/* The count is odd before any field changes; see rawclock_seq_valid(). */
+	writer_barrier();
+	WRITER_STORE(shared->mode, next->mode);
+	for (i = 0; sizeof(*next) + i * sizeof(uint64_t) < size; i++)
+		WRITER_STORE(shared->words[i], next->words[i]);
+	/* All fields are stored before it is even; see rawclock_seq_begin(). */
+	writer_barrier();
+	WRITER_STORE(shared->seq, seq + 2);
+}
+
+/* Replace the part @shared by @next, up to its reserved tail. */
+#define publish(shared, next)                              \
+	publish_part((struct rawclock_part *)(shared),     \
+		     (const struct rawclock_part *)(next), \
+		     offsetof(typeof(*(next)), reserved))
+
+#endif /* RAWCLOCK_PUBLISH_H */

@@ -57,7 +57,7 @@ static bool reaches(int fd, long size)
 	return sys_pread(fd, &last, 1, size - 1) == 1;
 }
 
-/* Look before mapping: under gVisor a mapping that the host refuses crashes. */
+/* Check the file before mapping it: gVisor crashes if the host refuses that. */
 static int read_page(int fd, struct rawclock_page *page)
 {
 	long got = sys_pread(fd, page, sizeof(*page), 0);
@@ -75,6 +75,43 @@ static int read_page(int fd, struct rawclock_page *page)
 	return rawclock_page_check(page);
 }
 
+static long map_at(long address, long size, long flags, int fd)
+{
+	return sys_call(SYS_mmap, address, size, PROT_READ, flags, fd);
+}
+
+static bool is_error(long address)
+{
+	return address < 0 && address >= -MAX_ERRNO;
+}
+
+static void unmap(long address)
+{
+	sys_call(SYS_munmap, address, RAWCLOCK_ARCH_FILE_SIZE, 0, 0, 0);
+}
+
+/*
+ * Map as much as the reader may touch. Where a saved page ends before the
+ * hypervisors' records, zeros stand in for them, which mean "unusable".
+ */
+static long map_file(int fd, const struct rawclock_page_header *header)
+{
+	long zeros, address;
+
+	if (header->file_size >= RAWCLOCK_ARCH_FILE_SIZE &&
+	    reaches(fd, RAWCLOCK_ARCH_FILE_SIZE))
+		return map_at(0, RAWCLOCK_ARCH_FILE_SIZE, MAP_SHARED, fd);
+	zeros = map_at(0, RAWCLOCK_ARCH_FILE_SIZE, MAP_PRIVATE | MAP_ANONYMOUS,
+		       -1);
+	if (is_error(zeros))
+		return zeros;
+	address =
+		map_at(zeros, RAWCLOCK_BLOCK_SIZE, MAP_SHARED | MAP_FIXED, fd);
+	if (is_error(address))
+		unmap(zeros);
+	return address;
+}
+
 static int map_page(struct rawclock *clock, bool allow_saved)
 {
 	struct rawclock_page copy;
@@ -86,13 +123,8 @@ static int map_page(struct rawclock *clock, bool allow_saved)
 		return err;
 
 	clock->echoes = copy.header.asked == sizeof(copy);
-	clock->mapped = RAWCLOCK_BLOCK_SIZE;
-	if (copy.header.file_size >= RAWCLOCK_X86_FILE_SIZE &&
-	    reaches(clock->fd, RAWCLOCK_X86_FILE_SIZE))
-		clock->mapped = RAWCLOCK_X86_FILE_SIZE;
-	address = sys_call(SYS_mmap, 0, (long)clock->mapped, PROT_READ,
-			   MAP_SHARED, clock->fd);
-	if (address < 0 && address >= -MAX_ERRNO)
+	address = map_file(clock->fd, &copy.header);
+	if (is_error(address))
 		return (int)address;
 	clock->prefix.page = (const struct rawclock_page *)address;
 
@@ -106,7 +138,7 @@ static int map_page(struct rawclock *clock, bool allow_saved)
 		clock->kind = RAWCLOCK_KIND_LIVE;
 
 	if (clock->kind == RAWCLOCK_KIND_SAVED && !allow_saved) {
-		sys_call(SYS_munmap, address, (long)clock->mapped, 0, 0, 0);
+		unmap(address);
 		return -ESTALE;
 	}
 	return 0;
@@ -132,7 +164,7 @@ static void keep_path(struct rawclock *clock, const char *path)
 	clock->path[0] = '\0';
 }
 
-/* A program started with a standard stream closed must not find us there. */
+/* If a standard stream is closed, our descriptor must not take its number. */
 static int above_stdio(int fd)
 {
 	int moved;
@@ -190,8 +222,7 @@ bool rawclock_owns_fd(const struct rawclock *clock)
 
 void rawclock_detach(struct rawclock *clock)
 {
-	sys_call(SYS_munmap, (long)clock->prefix.page, (long)clock->mapped, 0,
-		 0, 0);
+	unmap((long)clock->prefix.page);
 	if (rawclock_owns_fd(clock))
 		sys_close(clock->fd);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The handle, and the core that the library and the shim share: attach.c,
- * read.c and ask.c. The core allocates nothing, leaves errno alone and calls no
+ * read.c and fresh.c. The core allocates nothing, leaves errno alone and calls no
  * libc function, so it works before libc is set up.
  */
 #ifndef RAWCLOCK_HANDLE_H
@@ -27,9 +27,9 @@ enum rawclock_kind {
  * @fd: for pread(); the program may close or reuse it behind our back
  * @device: with @inode, the file that @fd was opened on
  * @inode: see @device
- * @guarded: check that before each pread(); see rawclock_guard_fd()
- * @echoes: the file reports the length of a read, unless a sandbox resizes it
- * @mapped: the length of the mapping
+ * @guarded: check before each pread() that @fd is still that file
+ * @echoes: a copy of the page states the length that was asked for; false in a
+ *	sandbox that changes the length of reads
  * @path: absolute, to open the page again; "" if it does not fit
  */
 struct rawclock {
@@ -40,7 +40,6 @@ struct rawclock {
 	uint64_t inode;
 	bool guarded;
 	bool echoes;
-	size_t mapped;
 	char path[960];
 };
 
@@ -64,14 +63,14 @@ static inline void rawclock_guard_fd(struct rawclock *clock)
 /* Whether the handle's descriptor is still open on the same file. */
 bool rawclock_owns_fd(const struct rawclock *clock);
 
-/* The limits of a line, on the page or off it. */
+/* Whether a line's parameters keep to their limits. */
 static inline bool rawclock_slope_is_sane(uint32_t mult, uint32_t shift,
 					  uint64_t frac)
 {
 	return mult && shift <= RAWCLOCK_MAX_SHIFT && !(frac >> shift);
 }
 
-/* 0, or why the first sizeof(*page) bytes of a file are no usable page. */
+/* 0 if the first bytes of a file are a usable page, or else why not. */
 int rawclock_page_check(const struct rawclock_page *page);
 
 /* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
@@ -89,13 +88,11 @@ static inline bool rawclock_has_clock(const struct rawclock *clock)
 	       clock->kind == RAWCLOCK_KIND_SAVED;
 }
 
-/* The raw time in any mode, with retries, by pread() if need be. */
-int rawclock_page_raw(const struct rawclock *clock, uint64_t *ns);
-
-/* The same for any valid domain. */
+/* The time in a valid @domain, with retries, and by pread() if need be. */
 int rawclock_page_time(const struct rawclock *clock,
 		       enum rawclock_domain domain, uint64_t *ns);
 
+/* The counter and its generation, in the same way. */
 int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 			  uint64_t *generation);
 

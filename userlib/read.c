@@ -1,132 +1,77 @@
 // SPDX-License-Identifier: MIT
-/* The reader: bounded tries at the mapped page, then the module's answer. */
+/*
+ * Reads that do not give up at the first try. Each repeats a try at the mapped
+ * page while a writer is at work, and then asks the module for a fresh copy.
+ */
 #include <errno.h>
 
-#include "try.h"
+#include "handle.h"
 
 /* Tens of microseconds. A writer takes longer only if its vCPU was stopped. */
 #define MAX_TRIES 2048
 
-static bool try_again(int err, int *tries)
+static bool try_again(enum rawclock_outcome outcome, int *tries)
 {
-	if (err != -EBUSY || ++*tries == MAX_TRIES)
+	if (outcome != RAWCLOCK_TRY_AGAIN || ++*tries == MAX_TRIES)
 		return false;
 	rawclock_arch_relax();
 	return true;
 }
 
-static const uint64_t *posix_clock(const struct rawclock_page_snapshot *snap,
-				   enum rawclock_domain domain)
+/* The tries have failed. Only the module's page has another way to the time. */
+static int fall_back(const struct rawclock *clock,
+		     enum rawclock_outcome outcome, struct rawclock_page *copy)
 {
-	switch (domain) {
-	case RAWCLOCK_MONOTONIC:
-		return &snap->monotonic;
-	case RAWCLOCK_BOOTTIME:
-		return &snap->boottime;
-	case RAWCLOCK_REALTIME:
-		return &snap->realtime;
-	case RAWCLOCK_TAI:
-		return &snap->tai;
-	default:
-		return &snap->raw;
-	}
+	if (rawclock_is_live(clock))
+		return rawclock_page_fresh(clock, copy);
+	return outcome == RAWCLOCK_TRY_AGAIN ? -EBUSY : -ESTALE;
 }
 
-static int try_snapshot(const struct rawclock *clock,
-			enum rawclock_domain domain, uint64_t *ns)
-{
-	const struct rawclock_page_snapshot *snap =
-		&clock->prefix.page->snapshot;
-	uint32_t begin = rawclock_seq_begin(&snap->seq);
-	uint64_t then = RAWCLOCK_LOAD(snap->cycles), now = 0;
-	struct rawclock_fold fold = {
-		.rate = RAWCLOCK_LOAD(snap->mono_rate),
-		.ns = RAWCLOCK_LOAD(*posix_clock(snap, domain)),
-		.frac = RAWCLOCK_LOAD(snap->mono_frac),
-	};
-	int err;
-
-	err = end_section(clock, &snap->seq, begin, RAWCLOCK_LOAD(snap->mode),
-			  &now);
-	if (!err)
-		*ns = rawclock_fold_at(&fold, now > then ? now - then : 0);
-	return err;
-}
-
-static int try_domain(const struct rawclock *clock, enum rawclock_domain domain,
-		      uint64_t *ns)
-{
-	const struct rawclock_page_sched *sched = &clock->prefix.page->sched;
-
-	switch (domain) {
-	case RAWCLOCK_RAW:
-		return try_raw(clock, ns);
-	case RAWCLOCK_PERF:
-	case RAWCLOCK_FTRACE:
-		return try_fold(clock, &sched->seq, &sched->mode,
-				domain == RAWCLOCK_PERF ? &sched->perf :
-							  &sched->ftrace,
-				ns);
-	default:
-		return try_snapshot(clock, domain, ns);
-	}
-}
-
-static int ask_time(const struct rawclock *clock, enum rawclock_domain domain,
-		    uint64_t *ns)
+static int ask_time(const struct rawclock *clock, enum rawclock_outcome outcome,
+		    enum rawclock_domain domain, uint64_t *ns)
 {
 	struct rawclock_page copy;
-	int err = rawclock_page_fresh(clock, &copy);
+	int err = fall_back(clock, outcome, &copy);
 
-	if (err)
-		return err;
-	if (domain == RAWCLOCK_PERF)
-		*ns = copy.snapshot.perf;
-	else if (domain == RAWCLOCK_FTRACE)
-		*ns = copy.snapshot.ftrace;
-	else
-		*ns = *posix_clock(&copy.snapshot, domain);
-	return 0;
+	if (!err)
+		*ns = *rawclock_clock_in(&copy.snapshot, domain);
+	return err;
 }
 
 int rawclock_page_time(const struct rawclock *clock,
 		       enum rawclock_domain domain, uint64_t *ns)
 {
-	int err, tries = 0;
+	const struct rawclock_page *page = clock->prefix.page;
+	enum rawclock_outcome outcome;
+	struct rawclock_point now;
+	int tries = 0;
 
 	do {
-		err = try_domain(clock, domain, ns);
-	} while (try_again(err, &tries));
-	return err && rawclock_is_live(clock) ? ask_time(clock, domain, ns) :
-						err;
-}
-
-/* The hot path on a hypervisor's counter: one try, with nothing around it. */
-int rawclock_page_raw(const struct rawclock *clock, uint64_t *ns)
-{
-	if (RAWCLOCK_RARELY(try_raw(clock, ns)))
-		return rawclock_page_time(clock, RAWCLOCK_RAW, ns);
+		outcome = rawclock_try_domain(page, domain, 1, &now);
+	} while (try_again(outcome, &tries));
+	if (RAWCLOCK_RARELY(outcome))
+		return ask_time(clock, outcome, domain, ns);
+	*ns = now.ns;
 	return 0;
 }
 
 int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 			  uint64_t *generation)
 {
-	const struct rawclock_page_line *line = &clock->prefix.page->line;
+	enum rawclock_outcome outcome;
 	struct rawclock_page copy;
+	struct rawclock_point now;
 	int err, tries = 0;
 
 	do {
-		uint32_t begin = rawclock_seq_begin(&line->seq);
-
-		*generation = RAWCLOCK_LOAD(line->generation);
-		err = end_section(clock, &line->seq, begin,
-				  RAWCLOCK_LOAD(line->mode), cycles);
-	} while (try_again(err, &tries));
-	if (!err || !rawclock_is_live(clock))
-		return err;
-
-	err = rawclock_page_fresh(clock, &copy);
+		outcome = rawclock_try_counter(clock->prefix.page, 1, &now,
+					       generation);
+	} while (try_again(outcome, &tries));
+	if (!outcome) {
+		*cycles = now.cycles;
+		return 0;
+	}
+	err = fall_back(clock, outcome, &copy);
 	if (!err) {
 		*cycles = copy.snapshot.cycles;
 		*generation = copy.snapshot.generation;
@@ -136,34 +81,37 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 
 bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode)
 {
-	uint64_t cycles;
+	const struct rawclock_fold none = { 0 };
+	struct rawclock_point now;
 
-	return read_counter(clock, mode, &cycles) != -ESTALE;
+	return rawclock_arch_read(clock->prefix.page, mode, &none, 1, &now) !=
+	       RAWCLOCK_TRY_UNREADABLE;
 }
 
-/* Every part starts with its seqcount and is a whole number of these. */
+/* Every part starts with its seqcount, and is a whole number of these. */
 typedef uint64_t __attribute__((may_alias)) word_t;
 
-static int try_part(const void *part, word_t *to, size_t size)
+static enum rawclock_outcome try_part(const void *part, word_t *to, size_t size)
 {
 	uint32_t begin = rawclock_seq_begin(part);
 	const word_t *from = part;
 
 	for (size_t i = 0; i < size / sizeof(*to); i++)
 		to[i] = RAWCLOCK_LOAD(from[i]);
-	return !(begin & 1) && rawclock_seq_valid(part, begin) ? 0 : -EBUSY;
+	if (begin & 1 || !rawclock_seq_valid(part, begin))
+		return RAWCLOCK_TRY_AGAIN;
+	return RAWCLOCK_TRY_DONE;
 }
 
 int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 		       size_t offset, size_t size)
 {
 	const void *page = clock->prefix.page;
-	int err, tries = 0;
+	enum rawclock_outcome outcome;
+	int tries = 0;
 
 	do {
-		err = try_part(page + offset, (void *)copy + offset, size);
-	} while (try_again(err, &tries));
-	return err && rawclock_is_live(clock) ?
-		       rawclock_page_fresh(clock, copy) :
-		       err;
+		outcome = try_part(page + offset, (void *)copy + offset, size);
+	} while (try_again(outcome, &tries));
+	return outcome ? fall_back(clock, outcome, copy) : 0;
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Converting an array of counter values that fits the first-level cache. */
 #include "bench.h"
-#include "convert.h"
+#include "line.h"
 
 #define VALUES 1024
 

@@ -2,7 +2,7 @@
 /* Conversions against the kernel's formula in 128 bits, on random lines. */
 #include "kselftest_harness.h"
 
-#include "convert.h"
+#include "line.h"
 #include "harness/fixtures/fixture.h"
 #include "harness/fixtures/random.h"
 

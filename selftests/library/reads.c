@@ -194,7 +194,7 @@ static uint32_t info_flags(const struct rawclock *clock)
 TEST(kvm_clock_follows_its_record_while_it_is_stable)
 {
 	struct rawclock *clock;
-	struct pvclock *pv;
+	struct rawclock_pvclock *pv;
 	struct fixture f;
 
 	fixture_create(&f, RAWCLOCK_COUNTER_PVCLOCK, 0);
@@ -226,15 +226,15 @@ TEST(hyperv_follows_its_page_until_the_sequence_is_zero)
 {
 	uint64_t before, ns, after;
 	struct rawclock *clock;
-	struct hvclock *hv;
+	struct rawclock_hvclock *hv;
 	struct fixture f;
 
 	fixture_create(&f, RAWCLOCK_COUNTER_HVCLOCK, 0);
 	clock = fixture_open(&f);
 	hv = fixture_hvclock(&f);
-	*hv = (struct hvclock){ .sequence = 3,
-				.scale = 1ULL << 62,
-				.offset = 9 };
+	*hv = (struct rawclock_hvclock){ .sequence = 3,
+					 .scale = 1ULL << 62,
+					 .offset = 9 };
 	before = rawclock_arch_counter(1);
 	ns = rawclock_now(clock);
 	after = rawclock_arch_counter(1);

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The CPU's own counter, for rawclock-inline.h. An architecture provides:
+ * The counters, for the reader in rawclock-inline.h. Include rawclock.h, not
+ * this header. Each architecture provides:
  *
- * RAWCLOCK_ARCH_MODE       the page's mode when that counter keeps the time
- * rawclock_arch_counter()  the counter, after earlier instructions if @ordered
- * rawclock_arch_time()     a fold at the counter
- * RAWCLOCK_ARCH_MAX_RATE   the steepest fold that rawclock_arch_time() takes
+ * RAWCLOCK_ARCH_MODE       the page's mode when the CPU's own counter keeps time
+ * RAWCLOCK_ARCH_FILE_SIZE  how much of the page's file the reads below touch
+ * rawclock_arch_counter()  the CPU's own counter
+ * rawclock_arch_read()     the counter that a mode names, and a fold's time at it
  * rawclock_arch_relax()    a pause in a retry loop
+ *
+ * If @ordered is set, a counter is read after all earlier instructions.
  */
 #ifndef RAWCLOCK_ARCH_H
 #define RAWCLOCK_ARCH_H
@@ -15,83 +18,53 @@
 
 #define RAWCLOCK_HOT static inline __attribute__((__always_inline__))
 #define RAWCLOCK_RARELY(condition) __builtin_expect(!!(condition), 0)
+#define RAWCLOCK_LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+
+#ifdef __cplusplus
+#define RAWCLOCK_AS(type, pointer) reinterpret_cast<const type *>(pointer)
+#else
+#define RAWCLOCK_AS(type, pointer) ((const type *)(const void *)(pointer))
+#endif
+
+/* How one try at a read ends. */
+enum rawclock_outcome {
+	RAWCLOCK_TRY_DONE,
+	RAWCLOCK_TRY_AGAIN, /* a writer was at work */
+	RAWCLOCK_TRY_UNREADABLE /* only the kernel can read the counter now */
+};
+
+/* A counter value, and a clock's time at it. */
+struct rawclock_point {
+	uint64_t cycles;
+	uint64_t ns;
+};
+
+/*
+ * The page and the hypervisors' records are each guarded by a count that their
+ * writer changes. A reader loads it, loads the fields, and loads it again.
+ *
+ * This fence pairs with the writer's barrier before it makes @seq even. Unlike a
+ * load-acquire, it also keeps the caller's earlier loads ahead of the counter.
+ */
+RAWCLOCK_HOT uint32_t rawclock_seq_begin(const uint32_t *seq)
+{
+	uint32_t begin = RAWCLOCK_LOAD(*seq);
+
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return begin;
+}
+
+/* This fence pairs with the writer's barrier after it makes @seq odd. */
+RAWCLOCK_HOT int rawclock_seq_valid(const uint32_t *seq, uint32_t begin)
+{
+	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	return RAWCLOCK_LOAD(*seq) == begin;
+}
 
 #if defined(__x86_64__) && defined(__LP64__)
-
-#define RAWCLOCK_ARCH_MODE RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_TSC)
-#define RAWCLOCK_ARCH_MAX_RATE 0xffffffffU /* a TSC above 1 GHz */
-
-/* The module offers the TSC only where LFENCE orders RDTSC. */
-RAWCLOCK_HOT uint64_t rawclock_rdtsc(int ordered, uint64_t *high)
-{
-	uint64_t eax, edx;
-
-	if (ordered)
-		__asm__ __volatile__("lfence" ::: "memory");
-	__asm__ __volatile__("rdtsc" : "=a"(eax), "=d"(edx)::"memory");
-	*high = edx;
-	return eax;
-}
-
-RAWCLOCK_HOT uint64_t rawclock_arch_counter(int ordered)
-{
-	uint64_t high, low = rawclock_rdtsc(ordered, &high);
-
-	return high << 32 | low;
-}
-
-/* RDTSC delivers two halves: scale them side by side and never join them. */
-RAWCLOCK_HOT uint64_t rawclock_arch_time(const struct rawclock_fold *fold,
-					 int ordered)
-{
-	uint64_t high, low = rawclock_rdtsc(ordered, &high);
-
-	low = (low * fold->rate + fold->frac) >> 32;
-	high = high * fold->rate + fold->ns;
-	/* Keep the compiler from moving an addition onto the longer chain. */
-	__asm__("" : "+r"(high));
-	return high + low;
-}
-
-RAWCLOCK_HOT void rawclock_arch_relax(void)
-{
-	__asm__ __volatile__("pause" ::: "memory");
-}
-
+#include "rawclock-x86.h"
 #elif defined(__aarch64__) && defined(__LP64__) && !defined(__AARCH64EB__)
-
-#define RAWCLOCK_ARCH_MODE RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_CNTVCT)
-#define RAWCLOCK_ARCH_MAX_RATE 0xffffffffffffffffULL
-
-RAWCLOCK_HOT uint64_t rawclock_arch_counter(int ordered)
-{
-	uint64_t cycles, scratch;
-
-	if (ordered)
-		__asm__ __volatile__("isb" ::: "memory");
-	/*
-	 * Barriers order loads, not system registers. A load whose address
-	 * depends on the counter lets the fence in rawclock_seq_valid() keep
-	 * the counter ahead of the second look at the seqcount.
-	 */
-	__asm__ __volatile__("mrs %0, cntvct_el0\n\t"
-			     "eor %1, %0, %0\n\t"
-			     "ldr xzr, [sp, %1]"
-			     : "=r"(cycles), "=r"(scratch)::"memory");
-	return cycles;
-}
-
-RAWCLOCK_HOT uint64_t rawclock_arch_time(const struct rawclock_fold *fold,
-					 int ordered)
-{
-	return rawclock_fold_at(fold, rawclock_arch_counter(ordered));
-}
-
-RAWCLOCK_HOT void rawclock_arch_relax(void)
-{
-	__asm__ __volatile__("yield" ::: "memory");
-}
-
+#include "rawclock-arm64.h"
 #else
 #error "rawclock supports only x86-64 and little-endian arm64."
 #endif

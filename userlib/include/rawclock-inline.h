@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The inline reads of rawclock.h. Include that header, not this one.
+ * The reader: one try at the mapped page. Include rawclock.h, not this header.
  *
- * This code lives on in programs built against old releases, so it relies on
- * just three things: the handle starts with struct rawclock_prefix, the page's
- * line keeps its layout, and the two _slow functions exist. It makes one try
- * in the one mode that it knows, and leaves all else to the library.
+ * The inline reads make one try. If it fails they call the library, which
+ * repeats the same try a bounded number of times and then asks the kernel.
+ *
+ * This code lives on in programs that were built against it, so it relies on
+ * just three things: a handle starts with struct rawclock_prefix, the page keeps
+ * its layout, and the _slow functions exist.
  */
 #ifndef RAWCLOCK_INLINE_H
 #define RAWCLOCK_INLINE_H
@@ -14,15 +16,14 @@
 
 #ifdef __cplusplus
 extern "C" {
-#define RAWCLOCK_PAGE(clock) \
-	(reinterpret_cast<const struct rawclock_prefix *>(clock)->page)
-#else
-#define RAWCLOCK_PAGE(clock) (((const struct rawclock_prefix *)(clock))->page)
 #endif
 
+/* At least RAWCLOCK_ARCH_FILE_SIZE bytes are mapped at a ready @page. */
 struct rawclock_prefix {
 	const struct rawclock_page *page;
 };
+
+#define RAWCLOCK_PAGE(clock) (RAWCLOCK_AS(struct rawclock_prefix, clock)->page)
 
 #pragma GCC visibility push(default)
 uint64_t rawclock_now_slow(const struct rawclock *clock);
@@ -30,25 +31,24 @@ int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,
 			  uint64_t *generation);
 #pragma GCC visibility pop
 
-#define RAWCLOCK_LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
-
 /*
- * The fence pairs with the writer's barrier before it makes @seq even. Unlike a
- * load-acquire, it also keeps the caller's earlier loads ahead of the counter.
+ * Finish a try at one part of the page. The caller has loaded @begin from the
+ * part's @seq, and then @mode and @fold. It loads them before the counter is
+ * read, because what follows the counter's fence adds to the latency.
  */
-RAWCLOCK_HOT uint32_t rawclock_seq_begin(const uint32_t *seq)
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try(const struct rawclock_page *page, const uint32_t *seq,
+	     uint32_t begin, uint32_t mode, const struct rawclock_fold *fold,
+	     int ordered, struct rawclock_point *now)
 {
-	uint32_t begin = RAWCLOCK_LOAD(*seq);
+	enum rawclock_outcome outcome;
 
-	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	return begin;
-}
-
-/* The fence pairs with the writer's barrier after it makes @seq odd. */
-RAWCLOCK_HOT int rawclock_seq_valid(const uint32_t *seq, uint32_t begin)
-{
-	__atomic_thread_fence(__ATOMIC_ACQUIRE);
-	return RAWCLOCK_LOAD(*seq) == begin;
+	if (RAWCLOCK_RARELY(begin & 1))
+		return RAWCLOCK_TRY_AGAIN;
+	outcome = rawclock_arch_read(page, mode, fold, ordered, now);
+	if (RAWCLOCK_RARELY(!rawclock_seq_valid(seq, begin)))
+		return RAWCLOCK_TRY_AGAIN;
+	return outcome;
 }
 
 RAWCLOCK_HOT void rawclock_fold_load(struct rawclock_fold *to,
@@ -59,50 +59,119 @@ RAWCLOCK_HOT void rawclock_fold_load(struct rawclock_fold *to,
 	to->frac = RAWCLOCK_LOAD(from->frac);
 }
 
-/* One try at @fold, which @seq and @mode guard, on the CPU's own counter. */
-RAWCLOCK_HOT int rawclock_try_fold(const uint32_t *seq, const uint32_t *mode,
-				   const struct rawclock_fold *fold,
-				   int ordered, uint64_t *ns)
+/* One try at the raw clock. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try_raw(const struct rawclock_page *page, int ordered,
+		 struct rawclock_point *now)
 {
-	uint32_t begin = rawclock_seq_begin(seq);
-	struct rawclock_fold copy;
+	const struct rawclock_page_line *line = &page->line;
+	uint32_t begin = rawclock_seq_begin(&line->seq);
+	struct rawclock_fold fold;
 
-	/* Load first: what follows the counter's fence adds to the latency. */
-	rawclock_fold_load(&copy, fold);
-	if (RAWCLOCK_RARELY(begin & 1) ||
-	    RAWCLOCK_RARELY(RAWCLOCK_LOAD(*mode) != RAWCLOCK_ARCH_MODE) ||
-	    RAWCLOCK_RARELY(copy.rate > RAWCLOCK_ARCH_MAX_RATE))
-		return 0;
-	*ns = rawclock_arch_time(&copy, ordered);
-	return rawclock_seq_valid(seq, begin);
+	rawclock_fold_load(&fold, &line->fold);
+	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
+			    &fold, ordered, now);
+}
+
+/* One try at the perf or the ftrace clock. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try_sched(const struct rawclock_page *page,
+		   enum rawclock_domain domain, int ordered,
+		   struct rawclock_point *now)
+{
+	const struct rawclock_page_sched *sched = &page->sched;
+	uint32_t begin = rawclock_seq_begin(&sched->seq);
+	struct rawclock_fold fold;
+
+	rawclock_fold_load(&fold, domain == RAWCLOCK_PERF ? &sched->perf :
+							    &sched->ftrace);
+	return rawclock_try(page, &sched->seq, begin,
+			    RAWCLOCK_LOAD(sched->mode), &fold, ordered, now);
+}
+
+/* A snapshot has the seven clocks in the order of enum rawclock_domain. */
+RAWCLOCK_HOT const uint64_t *
+rawclock_clock_in(const struct rawclock_page_snapshot *snap,
+		  enum rawclock_domain domain)
+{
+	size_t first = offsetof(struct rawclock_page_snapshot, raw);
+
+	return RAWCLOCK_AS(uint64_t, RAWCLOCK_AS(char, snap) + first) + domain;
+}
+
+/* One try at monotonic, boottime, realtime or TAI: extend the snapshot. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try_snapshot(const struct rawclock_page *page,
+		      enum rawclock_domain domain, int ordered,
+		      struct rawclock_point *now)
+{
+	const struct rawclock_page_snapshot *snap = &page->snapshot;
+	const struct rawclock_fold none = { 0, 0, 0, 0 };
+	uint32_t begin = rawclock_seq_begin(&snap->seq);
+	uint64_t then = RAWCLOCK_LOAD(snap->cycles);
+	enum rawclock_outcome outcome;
+	struct rawclock_fold since;
+
+	since.rate = RAWCLOCK_LOAD(snap->mono_rate);
+	since.ns = RAWCLOCK_LOAD(*rawclock_clock_in(snap, domain));
+	since.frac = RAWCLOCK_LOAD(snap->mono_frac);
+	outcome = rawclock_try(page, &snap->seq, begin,
+			       RAWCLOCK_LOAD(snap->mode), &none, ordered, now);
+	if (RAWCLOCK_RARELY(outcome))
+		return outcome;
+	now->ns = rawclock_fold_at(&since,
+				   now->cycles > then ? now->cycles - then : 0);
+	return outcome;
+}
+
+/* One try at a valid @domain. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try_domain(const struct rawclock_page *page,
+		    enum rawclock_domain domain, int ordered,
+		    struct rawclock_point *now)
+{
+	if (domain == RAWCLOCK_RAW)
+		return rawclock_try_raw(page, ordered, now);
+	if (domain >= RAWCLOCK_PERF)
+		return rawclock_try_sched(page, domain, ordered, now);
+	return rawclock_try_snapshot(page, domain, ordered, now);
+}
+
+/* One try at the counter and its generation. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_try_counter(const struct rawclock_page *page, int ordered,
+		     struct rawclock_point *now, uint64_t *generation)
+{
+	const struct rawclock_page_line *line = &page->line;
+	const struct rawclock_fold none = { 0, 0, 0, 0 };
+	uint32_t begin = rawclock_seq_begin(&line->seq);
+
+	*generation = RAWCLOCK_LOAD(line->generation);
+	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
+			    &none, ordered, now);
 }
 
 RAWCLOCK_HOT uint64_t rawclock_read_now(const struct rawclock *clock,
 					int ordered)
 {
-	const struct rawclock_page_line *line = &RAWCLOCK_PAGE(clock)->line;
-	uint64_t ns;
+	struct rawclock_point now;
 
-	if (RAWCLOCK_RARELY(!rawclock_try_fold(&line->seq, &line->mode,
-					       &line->fold, ordered, &ns)))
+	if (RAWCLOCK_RARELY(
+		    rawclock_try_raw(RAWCLOCK_PAGE(clock), ordered, &now)))
 		return rawclock_now_slow(clock);
-	return ns;
+	return now.ns;
 }
 
 RAWCLOCK_HOT int rawclock_read_counter(const struct rawclock *clock,
 				       int ordered, uint64_t *cycles,
 				       uint64_t *generation)
 {
-	const struct rawclock_page_line *line = &RAWCLOCK_PAGE(clock)->line;
-	uint32_t begin = rawclock_seq_begin(&line->seq);
+	struct rawclock_point now;
 
-	if (RAWCLOCK_RARELY(begin & 1) ||
-	    RAWCLOCK_RARELY(RAWCLOCK_LOAD(line->mode) != RAWCLOCK_ARCH_MODE))
+	if (RAWCLOCK_RARELY(rawclock_try_counter(RAWCLOCK_PAGE(clock), ordered,
+						 &now, generation)))
 		return rawclock_counter_slow(clock, cycles, generation);
-	*generation = RAWCLOCK_LOAD(line->generation);
-	*cycles = rawclock_arch_counter(ordered);
-	if (RAWCLOCK_RARELY(!rawclock_seq_valid(&line->seq, begin)))
-		return rawclock_counter_slow(clock, cycles, generation);
+	*cycles = now.cycles;
 	return 0;
 }
 

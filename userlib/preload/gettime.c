@@ -15,7 +15,7 @@ static struct {
 	gettime_t next;
 	gettime_t vdso;
 	const struct rawclock *clock;
-	const struct rawclock_page_line *line;
+	const struct rawclock_page *page;
 	uint64_t second;
 } hot __attribute__((aligned(64)));
 
@@ -67,7 +67,7 @@ RAWCLOCK_HOT int pass_on(clockid_t id, struct timespec *time)
 					next(id, time);
 }
 
-/* A division would be a tenth of the call. Do it once a second. */
+/* A division would be a tenth of the call, so remember the current second. */
 RAWCLOCK_HOT int split(uint64_t ns, struct timespec *time)
 {
 	uint64_t second = RAWCLOCK_LOAD(hot.second);
@@ -89,12 +89,12 @@ static const struct rawclock *find_clock(void)
 
 	if (clock) {
 		REMEMBER(hot.clock, clock);
-		REMEMBER(hot.line, &clock->prefix.page->line);
+		REMEMBER(hot.page, clock->prefix.page);
 	}
 	return clock;
 }
 
-/* A hypervisor's counter, a page that is not ready, or no page. */
+/* The first try has failed, or there is no page yet. */
 static NOINLINE int raw_by_library(struct timespec *time)
 {
 	const struct rawclock *clock = RECALL(hot.clock);
@@ -106,23 +106,27 @@ static NOINLINE int raw_by_library(struct timespec *time)
 		if (!clock)
 			return pass_on(CLOCK_MONOTONIC_RAW, time);
 	}
-	err = rawclock_page_raw(clock, &ns);
+	err = rawclock_page_time(clock, RAWCLOCK_RAW, &ns);
 	return RAWCLOCK_RARELY(err) ? as_libc(err) : split(ns, time);
+}
+
+/* Out of line, so that the other clocks do not pay for its registers. */
+static NOINLINE int raw_time(struct timespec *time)
+{
+	const struct rawclock_page *page = RECALL(hot.page);
+	struct rawclock_point now;
+
+	if (RAWCLOCK_RARELY(!page) ||
+	    RAWCLOCK_RARELY(rawclock_try_raw(page, 1, &now)))
+		return raw_by_library(time);
+	return split(now.ns, time);
 }
 
 EXPORT int clock_gettime(clockid_t id, struct timespec *time)
 {
-	const struct rawclock_page_line *line;
-	uint64_t ns;
-
 	if (__builtin_expect(id != CLOCK_MONOTONIC_RAW, 1))
 		return pass_on(id, time);
-	line = RECALL(hot.line);
-	if (RAWCLOCK_RARELY(!line) ||
-	    RAWCLOCK_RARELY(!rawclock_try_fold(&line->seq, &line->mode,
-					       &line->fold, 1, &ns)))
-		return raw_by_library(time);
-	return split(ns, time);
+	return raw_time(time);
 }
 
 /* Open the page now: later the program may chroot, or forbid system calls. */

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Between counter values and nanoseconds, on a copy of a line. */
+/* Convert between counter values and raw time, with a copy of a line. */
 #include <errno.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
-#include "convert.h"
 #include "handle.h"
+#include "line.h"
 
 static struct rawclock_fold fold_of(const struct rawclock_line *line)
 {

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: MIT
-/* The slow path: get the time from the module, through the page's file. */
+/* The slow path: read() a fresh copy of the page from the module. */
 #include <errno.h>
 
 #include "handle.h"
 #include "sys.h"
 
-/* Leaves out one reserved byte, to be a length that nobody saves a page by. */
+/*
+ * A copy states the length that was asked for. Nobody saves a page by reading
+ * this odd length, so a copy that states it was made for us, just now. The byte
+ * that it leaves out is reserved.
+ */
 #define ASK_SIZE (sizeof(struct rawclock_page) - 1)
 
 /*
@@ -41,7 +45,7 @@ int rawclock_page_fresh(const struct rawclock *clock,
 	    ask(clock, clock->fd, copy))
 		return 0;
 
-	/* Borrow another descriptor: keeping it would race with the program. */
+	/* Open the page for this call only: the handle must never change. */
 	fd = sys_open(clock->path);
 	if (fd < 0)
 		return -ENODEV;

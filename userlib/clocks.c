@@ -4,7 +4,7 @@
 #include <time.h>
 
 #define RAWCLOCK_INLINE
-#include "try.h"
+#include "handle.h"
 
 static int local_time(const struct rawclock *clock, enum rawclock_domain domain,
 		      uint64_t *ns)
@@ -31,43 +31,42 @@ static int local_time(const struct rawclock *clock, enum rawclock_domain domain,
 	return err;
 }
 
-RAWCLOCK_HOT int any_time(const struct rawclock *clock,
-			  enum rawclock_domain domain, uint64_t *ns)
+__attribute__((noinline)) static int any_time(const struct rawclock *clock,
+					      enum rawclock_domain domain,
+					      uint64_t *ns)
 {
-	if (RAWCLOCK_RARELY(!rawclock_has_clock(clock)))
-		return local_time(clock, domain, ns);
-	if (domain == RAWCLOCK_RAW)
-		return rawclock_page_raw(clock, ns);
-	return rawclock_page_time(clock, domain, ns);
+	if (rawclock_has_clock(clock))
+		return rawclock_page_time(clock, domain, ns);
+	return local_time(clock, domain, ns);
 }
 
 int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
 		     uint64_t *ns)
 {
+	struct rawclock_point now;
+
 	if (RAWCLOCK_RARELY((unsigned int)domain > RAWCLOCK_FTRACE))
 		return -EINVAL;
-	return any_time(clock, domain, ns);
+	if (RAWCLOCK_RARELY(
+		    rawclock_try_domain(clock->prefix.page, domain, 1, &now)))
+		return any_time(clock, domain, ns);
+	*ns = now.ns;
+	return 0;
 }
 
-__attribute__((noinline)) static uint64_t
-now_or_errno(const struct rawclock *clock)
-{
-	uint64_t ns = 0;
-	int err = any_time(clock, RAWCLOCK_RAW, &ns);
-
-	if (RAWCLOCK_RARELY(err)) {
-		errno = -err;
-		return 0;
-	}
-	return ns;
-}
-
-/* Every read of a hypervisor's counter comes here, so keep it in registers. */
 uint64_t rawclock_now_slow(const struct rawclock *clock)
 {
-	uint64_t ns;
+	struct rawclock_point now;
+	uint64_t ns = 0;
+	int err;
 
-	return RAWCLOCK_RARELY(try_raw(clock, &ns)) ? now_or_errno(clock) : ns;
+	/* Programs built against 1.0 come here for each hypervisor's read. */
+	if (!rawclock_try_raw(clock->prefix.page, 1, &now))
+		return now.ns;
+	err = any_time(clock, RAWCLOCK_RAW, &ns);
+	if (err)
+		errno = -err;
+	return ns;
 }
 
 int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,

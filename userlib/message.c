@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "handle.h"
+#include "message.h"
 
 const char *rawclock_strerror(int error)
 {
@@ -105,20 +106,29 @@ static const char *default_path(int error)
 	return exists(RAWCLOCK_FS_PATH) ? RAWCLOCK_FS_PATH : RAWCLOCK_DEV_PATH;
 }
 
-char *rawclock_explain(const char *path, int error, char *buf, size_t size)
+struct rawclock_diagnosis rawclock_diagnose(const char *path, int error)
 {
 	const char *env = path ? NULL : rawclock_env_path();
-	int saved = errno;
-	const char *fix;
 
 	if (error < 0)
 		error = (int)(0U - error);
 	if (env)
 		path = env;
-	fix = fix_for(path, error);
-	snprintf(buf, size, "%s%s: %s%s%s", path ? path : default_path(error),
-		 env ? " (from RAWCLOCK_PATH)" : "", rawclock_strerror(error),
-		 fix ? "; " : "", fix ? fix : "");
+	return (struct rawclock_diagnosis){
+		.path = path ? path : default_path(error),
+		.origin = env ? " (from RAWCLOCK_PATH)" : "",
+		.cause = rawclock_strerror(error),
+		.fix = fix_for(path, error),
+	};
+}
+
+char *rawclock_explain(const char *path, int error, char *buf, size_t size)
+{
+	int saved = errno;
+	struct rawclock_diagnosis why = rawclock_diagnose(path, error);
+
+	snprintf(buf, size, "%s%s: %s%s%s", why.path, why.origin, why.cause,
+		 why.fix ? "; " : "", why.fix ? why.fix : "");
 	errno = saved;
 	return buf;
 }

@@ -8,6 +8,7 @@ PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
 
 all: $(COMMAND)
 
+$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iuserlib
 $(COMMAND_OBJECTS): TARGET_CFLAGS = -DLIBDIR='"$(LIBDIR)"' -Wa,-I$(dir $(PROBE))
 $(PROBE_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
 
@@ -20,7 +21,7 @@ $(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
 	$(LINK) $(NO_LIBC_LDFLAGS) -s -Wl,-e,_start,--exclude-libs,ALL \
 		-Wl,--no-as-needed $(PROBE)-libc.so
 
-$(BUILD)/tools/rawclock/launch.o: $(PROBE)
+$(BUILD)/tools/rawclock/probe-launch.o: $(PROBE)
 
 $(COMMAND): $(COMMAND_OBJECTS) $(dir $(PROBE))measure.o \
 		$(COMMON_OBJECTS) $(LIB_STATIC)

@@ -6,7 +6,7 @@
 #include <sys/utsname.h>
 
 #include "command.h"
-#include "probe/report.h"
+#include "probe/probe.h"
 
 #define USE_RUN "start the program with 'rawclock run -- COMMAND'"
 

@@ -20,6 +20,7 @@ int verb_status(int argc, char **argv);
 int verb_now(int argc, char **argv);
 int verb_check(int argc, char **argv);
 int verb_run(int argc, char **argv);
+int verb_record(int argc, char **argv);
 
 /* Something that is wrong, and what to do about it. */
 struct finding {

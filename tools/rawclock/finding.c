@@ -9,6 +9,7 @@
 
 #include "common/domain.h"
 #include "command.h"
+#include "message.h"
 
 bool found(struct finding *why, const char *fix, const char *format, ...)
 {
@@ -37,21 +38,16 @@ unsigned int open_flags(void)
 	return value && !strcmp(value, "1") ? RAWCLOCK_OPEN_SAVED : 0;
 }
 
-/* The library says "PATH: cause; fix", or stops after the cause. */
 static void explain(int error, struct finding *why)
 {
-	const char *cause = rawclock_strerror(error);
-	char *end;
+	struct rawclock_diagnosis trouble = rawclock_diagnose(NULL, error);
 
-	rawclock_explain(NULL, error, why->what, sizeof(why->what));
-	why->fix = "use the page of a loaded module: " RAWCLOCK_FS_PATH
-		   " or " RAWCLOCK_DEV_PATH;
-	end = strstr(why->what, cause);
-	if (end && !strncmp(end + strlen(cause), "; ", 2)) {
-		end += strlen(cause);
-		*end = '\0';
-		why->fix = end + 2;
-	}
+	if (!trouble.fix)
+		trouble.fix =
+			"use the page of a loaded module: " RAWCLOCK_FS_PATH
+			" or " RAWCLOCK_DEV_PATH;
+	found(why, trouble.fix, "%s%s: %s", trouble.path, trouble.origin,
+	      trouble.cause);
 }
 
 struct rawclock *open_page(struct rawclock_info *info, struct finding *why)

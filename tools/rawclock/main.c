@@ -50,7 +50,7 @@ static const struct {
 } verbs[] = {
 	{ "status", verb_status }, { "now", verb_now },
 	{ "check", verb_check },   { "run", verb_run },
-	{ "record", verb_trace },  { "dump", verb_trace },
+	{ "record", verb_record }, { "dump", verb_trace },
 	{ "convert", verb_trace }, { "plot", verb_trace },
 };
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "command.h"
-#include "probe/report.h"
+#include "probe/probe.h"
 
 /* Since Linux 6.3, where a sysctl can make memory files unexecutable without. */
 #ifndef MFD_EXEC

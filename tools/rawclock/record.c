@@ -10,8 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/cli.h"
-#include "verbs.h"
+#include "command.h"
 
 /* As shells have it. */
 #define EXIT_SIGNALLED 128
@@ -53,7 +52,7 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	errno = saved;
 }
 
-/* With no SA_RESTART, so that each ends the wait for the next sample. */
+/* Without SA_RESTART, a signal also ends the wait for the next snapshot. */
 static void catch_signal(int signal)
 {
 	struct sigaction action = { .sa_sigaction = on_signal,
@@ -67,7 +66,10 @@ static void catch_signals(bool has_command)
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
 		struct sigaction old;
 
-		/* Honour nohup. But a script's "&" ignores SIGINT unasked. */
+		/*
+		 * Leave an ignored signal ignored, as nohup wants. SIGINT is an
+		 * exception, because a script's "&" ignores it without asking.
+		 */
 		sigaction(stop_signals[i], NULL, &old);
 		if (old.sa_handler != SIG_IGN ||
 		    (stop_signals[i] == SIGINT && !has_command))
@@ -80,7 +82,10 @@ static void on_write_signal(int signal)
 {
 }
 
-/* Make these an error of write(). Unlike SIG_IGN, exec undoes a handler. */
+/*
+ * Turn a signal from write() into an error. This uses a handler and not
+ * SIG_IGN, which the command would inherit.
+ */
 static void survive(int number)
 {
 	if (signal(number, on_write_signal) == SIG_IGN)
@@ -128,7 +133,7 @@ static int start_command(const struct recorder *recorder)
 	int err = EINTR;
 	pid_t pid;
 
-	/* A signal must find the command's id, or keep it from starting. */
+	/* Block signals until the handler can pass them on to the command. */
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, &old);
 	posix_spawnattr_init(&attr);
@@ -208,7 +213,7 @@ static int create(struct recorder *recorder)
 	struct rawclock_snapshot snapshot;
 	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
 
-	/* Find that out before a file is made, or an old one is lost. */
+	/* Fail before a file is made, or an old one is overwritten. */
 	if (err)
 		return cli_fail("no snapshot of the clocks: %s",
 				rawclock_strerror(err));
@@ -221,7 +226,7 @@ static int create(struct recorder *recorder)
 	return cli_fail("%s: %s", recorder->path, strerror(errno));
 }
 
-int record_main(int argc, char **argv)
+int verb_record(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },

@@ -9,7 +9,6 @@ static const struct {
 	const char *name;
 	int (*run)(int argc, char **argv);
 } verbs[] = {
-	{ "record", record_main },
 	{ "dump", dump_main },
 	{ "plot", plot_main },
 	{ "convert", convert_main },
@@ -23,5 +22,5 @@ int main(int argc, char **argv)
 			return cli_finish(verbs[i].run(argc - 1, argv + 1));
 		}
 	}
-	return cli_usage("expected record, dump, plot or convert");
+	return cli_usage("expected dump, plot or convert");
 }

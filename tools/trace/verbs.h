@@ -3,7 +3,6 @@
 #ifndef VERBS_H
 #define VERBS_H
 
-int record_main(int argc, char **argv);
 int dump_main(int argc, char **argv);
 int plot_main(int argc, char **argv);
 int convert_main(int argc, char **argv);

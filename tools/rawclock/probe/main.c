@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "report.h"
+#include "probe.h"
 
 #pragma GCC visibility push(default)
 extern const char rawclock_preload_version[] __attribute__((weak));

@@ -4,7 +4,7 @@
 #include <time.h>
 
 #include "common/domain.h"
-#include "report.h"
+#include "probe.h"
 
 #define TRIES 200
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What a program finds when it compares clock_gettime() with the page. */
-#ifndef TOOLS_PROBE_REPORT_H
-#define TOOLS_PROBE_REPORT_H
+#ifndef TOOLS_PROBE_H
+#define TOOLS_PROBE_H
 
 #include <stdint.h>
 
@@ -37,4 +37,4 @@ const char *probe_loader(void);
 const char *probe_run(const char *loader, const char *path,
 		      struct probe_report *report);
 
-#endif /* TOOLS_PROBE_REPORT_H */
+#endif /* TOOLS_PROBE_H */

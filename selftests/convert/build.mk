@@ -2,10 +2,11 @@
 # The tests of rawclock convert.
 
 CONVERT_TESTS := $(BUILD)/selftests/convert
+CONVERT_PROGRAMS := $(addprefix $(CONVERT_TESTS)/,properties readers)
 
 NATIVE_TESTS += $(addprefix selftests/convert/,text.sh chrome.sh files.sh) \
-	$(CONVERT_TESTS)/properties
-NATIVE_PROGRAMS += $(CONVERT_TESTS)/properties $(CONVERT_TESTS)/steady.rclog
+	$(CONVERT_PROGRAMS)
+NATIVE_PROGRAMS += $(CONVERT_PROGRAMS) $(CONVERT_TESTS)/steady.rclog
 NATIVE_PACKAGES += bsdutils gzip mawk util-linux
 
 $(CONVERT_TESTS)/mklog: $(CONVERT_TESTS)/mklog.o $(BUILD)/lib/librawclock.a
@@ -17,18 +18,18 @@ $(CONVERT_TESTS)/steady.rclog: $(CONVERT_TESTS)/mklog
 $(CONVERT_TESTS)/slewed.rclog: $(CONVERT_TESTS)/mklog
 	$(call say,LOG) $< 100 >$@
 
-$(CONVERT_TESTS)/properties.o: TARGET_CFLAGS = $(KSELFTEST_CFLAGS)
-$(CONVERT_TESTS)/properties.o: | $(KERNEL_SOURCE)
-$(CONVERT_TESTS)/properties: $(addprefix $(CONVERT_TESTS)/,properties.o harness.o \
-		generate.o) $(LAYERS)
+$(CONVERT_PROGRAMS:=.o): TARGET_CFLAGS = $(KSELFTEST_CFLAGS)
+$(CONVERT_PROGRAMS:=.o): | $(KERNEL_SOURCE)
+$(CONVERT_PROGRAMS): %: %.o $(addprefix $(CONVERT_TESTS)/,harness.o generate.o) $(LAYERS)
 	$(LINK) -lyajl
 
 # One source makes a fuzzer for each format.
 FORMAT_FUZZERS := plain ftrace perf chrome
 FUZZERS += $(FORMAT_FUZZERS)
 $(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/convert/fuzz.c \
-	selftests/convert/harness.c tools/common/domain.c $(REWRITE_SOURCES))
-$(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = -lyajl
+	selftests/convert/harness.c $(REWRITE_SOURCES) $(FORMAT_SOURCES) $(IO_SOURCES) \
+	$(COMMON_SOURCES) $(LIB_SOURCES))
+$(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = $(LAYER_LIBS)
 $(FUZZ)/plain.seeds: $(wildcard selftests/convert/samples/plain*)
 $(FUZZ)/ftrace.seeds: $(wildcard selftests/convert/samples/*trace*.txt)
 $(FUZZ)/perf.seeds: $(wildcard selftests/convert/samples/perf*)

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Fuzz the format of rawclock convert that the program's name starts with. */
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
-#include "common/cli.h"
-#include "rewrite/text.h"
+#include "common/macros.h"
+#include "formats/table.h"
+#include "formats/text-format.h"
 #include "harness.h"
 #include "harness/fuzz.h"
 
@@ -18,34 +20,42 @@ static const struct trial trials[] = {
 	{ { { "raw", "raw" }, 0, 0 }, .coarse = 0 },
 };
 
-static enum format named_format(void)
+static const struct format *named_format(void)
 {
-	static const char *const names[] = {
-		[FORMAT_PLAIN] = "plain.fuzzer",
-		[FORMAT_FTRACE] = "ftrace.fuzzer",
-		[FORMAT_PERF] = "perf.fuzzer",
-		[FORMAT_CHROME] = "chrome.fuzzer",
-	};
+	const char *program = program_invocation_short_name;
+	char name[32];
+	const struct format *format;
 
-	for (size_t i = FORMAT_PLAIN; i < ARRAY_SIZE(names); i++)
-		if (!strcmp(program_invocation_short_name, names[i]))
-			return i;
-	abort();
+	snprintf(name, sizeof(name), "%.*s", (int)strcspn(program, "."),
+		 program);
+	format = format_find(name);
+	fuzz_require(!!format, "the program is not named for a format");
+	return format;
 }
 
-/* ASan sees an overrun only here, where the line is a block of its own. */
+static void show_row(const struct text_format *text, struct slice row,
+		     bool ticks)
+{
+	text->recognise(row, ticks);
+	if (text->is_filler)
+		text->is_filler(row);
+	if (text->suspect) {
+		text->suspect(row, ticks);
+		text->confirm(row);
+	}
+	if (text->stated_clock)
+		text->stated_clock(row);
+}
+
+/* ASan sees an overrun only here, where the row is a block of its own. */
 static void match_alone(const char *data, size_t size)
 {
-	struct span line = { data, data + size };
-	struct match match;
+	struct slice row = { data, data + size };
 
-	text_detect(line, size & 1);
-	if (plain_match(line, &match))
-		plain_is_delimited(line, &match);
-	ftrace_is_filler(line);
-	perf_is_filler(line);
-	perf_header_clock(line);
-	decimal_parse(line.start, line.end, (int)(size % 10), &(int64_t){ 0 });
+	for (int i = 0; format_table[i]; i++)
+		if (format_table[i]->text)
+			show_row(format_table[i]->text, row, size & 1);
+	decimal_parse(row.start, row.end, (int)(size % 10), &(int64_t){ 0 });
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -57,7 +67,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	match_alone(input.data, size);
 
-	trial.format = size % 3 ? named_format() : FORMAT_AUTO;
+	trial.format = size % 3 ? named_format() : NULL;
 	whole = trial_run(&trial, data, size);
 	trial.chunk = 1 + size % 29;
 	trial.seed = size + 1;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Rewrite from memory to memory, over a timeline that is one straight line. */
+/* Rewrite from memory to memory, with a timeline that is a linear formula. */
 #include <err.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,98 +8,91 @@
 #include "generate.h"
 #include "harness.h"
 
-struct run {
-	const struct trial *trial;
-	const char *input;
-	size_t size;
-	size_t done;
-	uint64_t random;
-	FILE *output;
-	FILE *messages;
-};
-
-bool timeline_counts_ticks(const struct timeline *line, enum timeline_side side)
+bool timeline_counts_ticks(const struct timeline *timeline,
+			   enum timeline_side side)
 {
-	return !strcmp(line->domain[side], "cycles");
+	return !strcmp(timeline->domain[side], "cycles");
 }
 
-const char *timeline_domain(const struct timeline *line,
+const char *timeline_domain(const struct timeline *timeline,
 			    enum timeline_side side)
 {
-	return line->domain[side];
+	return timeline->domain[side];
 }
 
-enum timeline_refusal timeline_convert(struct timeline *line, int64_t value,
+enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 				       int64_t *result)
 {
-	__int128 exact = (__int128)value + line->offset +
-			 (line->skew ? value >> line->skew : 0);
+	__int128 exact = (__int128)value + timeline->offset +
+			 (timeline->skew ? value >> timeline->skew : 0);
 
 	*result = (int64_t)exact;
 	return *result == exact ? TIMELINE_OK : TIMELINE_OUTSIDE;
 }
 
-const char *timeline_cause(const struct timeline *line)
+const char *timeline_cause(const struct timeline *timeline)
 {
-	return "outside the line";
+	return "outside the range";
 }
 
 static ssize_t on_read(void *context, void *data, size_t size)
 {
-	struct run *run = context;
-	size_t chunk = run->trial->chunk;
+	struct memory_input *input = context;
+	size_t chunk = input->chunk;
 
-	if (chunk && run->random)
-		chunk = 1 + random_u64(&run->random) % chunk;
+	if (chunk && input->random)
+		chunk = 1 + random_u64(&input->random) % chunk;
 	if (chunk && size > chunk)
 		size = chunk;
-	if (size > run->size - run->done)
-		size = run->size - run->done;
-	memcpy(data, run->input + run->done, size);
-	run->done += size;
+	if (size > input->size - input->done)
+		size = input->size - input->done;
+	memcpy(data, input->data + input->done, size);
+	input->done += size;
 	return (ssize_t)size;
 }
 
 static int on_rewind(void *context)
 {
-	((struct run *)context)->done = 0;
+	((struct memory_input *)context)->done = 0;
 	return 0;
 }
 
-static int on_write(void *context, const void *data, size_t size)
+struct byte_stream memory_stream(struct memory_input *input)
 {
-	return fwrite(data, size, 1, ((struct run *)context)->output) ? 0 : -1;
+	return (struct byte_stream){ "input", input, on_read, on_rewind };
 }
 
-static void on_report(void *context, uint64_t line, const char *text)
+static int on_write(void *file, const void *data, size_t size)
 {
-	fprintf(((struct run *)context)->messages, "%" PRIu64 ": %s\n", line,
-		text);
+	return fwrite(data, size, 1, file) ? 0 : -1;
+}
+
+static void on_message(void *file, const char *text)
+{
+	fprintf(file, "%s\n", text);
 }
 
 struct outcome trial_run(const struct trial *trial, const void *input,
 			 size_t size)
 {
-	struct run run = { trial, input, size, .random = trial->seed };
+	struct memory_input memory = { input, size, trial->chunk,
+				       .random = trial->seed };
+	const struct byte_stream stream = memory_stream(&memory);
 	struct timeline timeline = trial->timeline;
-	const struct rewrite_job job = {
-		.timeline = &timeline,
-		.format = trial->format,
-		.coarse = trial->coarse,
-		.context = &run,
-		.read = on_read,
-		.rewind = on_rewind,
-		.write = on_write,
-		.report = on_report,
-	};
+	const struct rewrite_options options = { &timeline, trial->format,
+						 trial->coarse };
+	struct report report = { .warn = on_message };
+	struct byte_sink sink = { .write = on_write };
 	struct outcome out;
 
-	run.output = open_memstream(&out.output.data, &out.output.size);
-	run.messages = open_memstream(&out.messages.data, &out.messages.size);
-	if (!run.output || !run.messages)
+	sink.context = open_memstream(&out.output.data, &out.output.size);
+	report.context = open_memstream(&out.messages.data, &out.messages.size);
+	if (!sink.context || !report.context)
 		err(1, "open_memstream");
-	out.status = rewrite(&job);
-	if (fclose(run.output) || fclose(run.messages))
+	out.status = rewrite(&stream, &sink, &options, &report);
+	if (*report.error)
+		on_message(report.context, report.error);
+	if (fclose(sink.context) || fclose(report.context))
 		err(1, "fclose");
 	return out;
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The formats with no files and no log, for property tests and fuzzers: rewrite
- * from memory to memory, over a timeline that is one straight line.
+ * Property tests and fuzzers need to run the formats with no files and no clock
+ * log. This harness rewrites from memory to memory, and supplies a timeline of
+ * its own whose conversion is a linear formula.
  */
 #ifndef HARNESS_H
 #define HARNESS_H
@@ -22,7 +23,7 @@ struct bytes {
 
 struct trial {
 	struct timeline timeline;
-	enum format format;
+	const struct format *format; /* NULL to detect it */
 	int coarse;
 	size_t chunk; /* the most that a read returns; 0 for no limit */
 	uint64_t seed; /* if not 0, each read returns a random part of that */
@@ -34,6 +35,17 @@ struct outcome {
 	struct bytes output;
 	struct bytes messages;
 };
+
+/* Bytes in memory as an input, for a test that pulls from a reader itself. */
+struct memory_input {
+	const char *data;
+	size_t size;
+	size_t chunk; /* as in struct trial */
+	uint64_t random; /* as the seed of struct trial */
+	size_t done;
+};
+
+struct byte_stream memory_stream(struct memory_input *input);
 
 struct outcome trial_run(const struct trial *trial, const void *input,
 			 size_t size);

@@ -5,16 +5,15 @@
 
 #include <kselftest.h>
 
-#include "rewrite/decimal.h"
+#include "formats/table.h"
 #include "generate.h"
 #include "harness.h"
 
 #define SEEDS 100
 #define SECOND 1000000000ULL
 
-static const enum format formats[LAYOUT_COUNT] = {
-	FORMAT_PLAIN,  FORMAT_PLAIN,  FORMAT_FTRACE, FORMAT_PERF,
-	FORMAT_CHROME, FORMAT_CHROME, FORMAT_CHROME,
+static const char *const formats[LAYOUT_COUNT] = {
+	"plain", "plain", "ftrace", "perf", "chrome", "chrome", "chrome",
 };
 
 static const char *const names[LAYOUT_COUNT] = {
@@ -75,7 +74,7 @@ static bool there_and_back(enum layout layout, uint64_t random)
 	there = make(&recipe);
 	ok = gives(&trial, here, there);
 	trial.timeline.offset = -trial.timeline.offset;
-	trial.format = formats[layout];
+	trial.format = format_find(formats[layout]);
 	ok &= gives(&trial, there, here);
 	free(here.data);
 	free(there.data);

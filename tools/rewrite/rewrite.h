@@ -1,55 +1,33 @@
 /* SPDX-License-Identifier: MIT */
-/* Copy a stream, rewriting its timestamps and nothing else. */
-#ifndef REWRITE_H
-#define REWRITE_H
+/*
+ * A converted trace must still open in the tools that read the original. So
+ * convert changes the timestamps and keeps every other byte. This layer pulls
+ * items from a reader, converts their timestamps with a timeline, and writes.
+ */
+#ifndef REWRITE_REWRITE_H
+#define REWRITE_REWRITE_H
 
-#include <stdint.h>
-#include <sys/types.h>
-
+#include "formats/format.h"
+#include "splice.h"
 #include "timeline/timeline.h"
 
-/* The longest line, JSON event, or JSON value outside the events. */
-#define REWRITE_MAX_MIB 4
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-#define REWRITE_MAX 1024 /* so that short inputs reach every boundary */
-#else
-#define REWRITE_MAX (REWRITE_MAX_MIB << 20)
-#endif
-#define REWRITE_MAX_DEPTH 128
-
-enum format {
-	FORMAT_AUTO,
-	FORMAT_PLAIN,
-	FORMAT_FTRACE,
-	FORMAT_PERF,
-	FORMAT_CHROME,
-};
-
 /**
- * struct rewrite_job - what to rewrite, and how
+ * struct rewrite_options - how to rewrite
  * @timeline: converts each value
- * @format: the input's
+ * @format: the format of the input, or NULL to detect it
  * @coarse: round results to 10^@coarse nanoseconds; 0, 3 or 6, and 0 for ticks
- * @context: the first argument of each function
- * @read: as read(2)
- * @rewind: go back to the first byte; called once, after looking ahead
- * @write: take all of the bytes
- * @report: print a warning or a refusal; line 0 stands for the whole input
- *
- * A function that fails has said why, and returns -1.
  */
-struct rewrite_job {
+struct rewrite_options {
 	struct timeline *timeline;
-	enum format format;
+	const struct format *format;
 	int coarse;
-	void *context;
-	ssize_t (*read)(void *context, void *data, size_t size);
-	int (*rewind)(void *context);
-	int (*write)(void *context, const void *data, size_t size);
-	void (*report)(void *context, uint64_t line, const char *text);
 };
 
-/* 0, or -1 after a message. */
-int rewrite(const struct rewrite_job *job);
+/*
+ * Returns 0, or -1 with the cause in @report. If it fails after converting some
+ * timestamps, the output has all that came before the event that failed.
+ */
+int rewrite(const struct byte_stream *input, const struct byte_sink *output,
+	    const struct rewrite_options *options, struct report *report);
 
-#endif /* REWRITE_H */
+#endif /* REWRITE_REWRITE_H */

@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: MIT
-/* rawclock convert: its options. */
+/* rawclock convert: read its options, and keep it from overwriting its inputs. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/cli.h"
 #include "common/domain.h"
+#include "convert-files.h"
+#include "formats/table.h"
 #include "io/infile.h"
 #include "io/output.h"
 #include "verbs.h"
-#include "transfer.h"
 
-static const char help[] =
+#define LIST_MAX 4096
+
+static const char help_start[] =
 	"Usage: rawclock convert [--log LOG] --from DOMAIN --to DOMAIN [OPTION]... [FILE]\n"
 	"Rewrite the timestamps in FILE, or standard input, from one clock to another.\n"
 	"Every other byte stays as it is. The input may be gzipped.\n"
@@ -32,11 +36,9 @@ static const char help[] =
 	"  go=FILE     the ticks of a Go trace\n"
 	"  nsys=FILE   nanoseconds of an Nsight Systems session, exported to SQLite\n"
 	"\n"
-	"Formats:\n"
-	"  plain       integer nanoseconds or decimal seconds at the start of each line\n"
-	"  ftrace      the text of ftrace or of 'trace-cmd report'\n"
-	"  perf        the text of 'perf script'\n"
-	"  chrome      Chrome trace JSON, as PyTorch writes it\n"
+	"Formats:\n";
+
+static const char help_end[] =
 	"\n"
 	"Example:\n"
 	"  perf script --ns | rawclock convert --log run.rclog --from perf --to realtime\n";
@@ -47,35 +49,40 @@ struct options {
 	const char *to;
 	const char *input;
 	const char *output;
-	struct rewrite_job job;
+	struct rewrite_options rewrite;
 };
 
-struct choice {
-	const char *name;
-	int value;
-};
-
-static const struct choice formats[] = {
-	{ "auto", FORMAT_AUTO },     { "plain", FORMAT_PLAIN },
-	{ "ftrace", FORMAT_FTRACE }, { "trace-cmd", FORMAT_FTRACE },
-	{ "perf", FORMAT_PERF },     { "chrome", FORMAT_CHROME },
-	{ "json", FORMAT_CHROME },   {},
-};
-
-static const struct choice precisions[] = {
-	{ "ns", 0 },
-	{ "us", 3 },
-	{ "ms", 6 },
-	{},
-};
-
-static int choose(const struct choice *choices, const char *what,
-		  const char *known)
+static const char *make_help(void)
 {
-	for (; choices->name; choices++)
-		if (!strcasecmp(optarg, choices->name))
-			return choices->value;
-	exit(cli_usage("unknown %s '%s'; use %s", what, optarg, known));
+	static char help[sizeof(help_start) + LIST_MAX + sizeof(help_end)];
+	char formats[LIST_MAX];
+
+	format_list_summaries(formats, sizeof(formats));
+	snprintf(help, sizeof(help), "%s%s%s", help_start, formats, help_end);
+	return help;
+}
+
+/* Returns NULL for "auto". */
+static const struct format *parse_format(const char *name)
+{
+	const struct format *format = format_find(name);
+	char known[LIST_MAX];
+
+	if (format || !strcasecmp(name, "auto"))
+		return format;
+	format_list_names(known, sizeof(known));
+	exit(cli_usage("unknown format '%s'; use %s", name, known));
+}
+
+/* Returns the unit as a power of ten of nanoseconds. */
+static int parse_precision(const char *name)
+{
+	static const char *const units[] = { "ns", "us", "ms" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
+		if (!strcasecmp(name, units[i]))
+			return 3 * (int)i;
+	exit(cli_usage("unknown precision '%s'; use ns, us or ms", name));
 }
 
 static void parse_options(int argc, char **argv, struct options *o)
@@ -89,6 +96,7 @@ static void parse_options(int argc, char **argv, struct options *o)
 		{ "output", required_argument, NULL, 'o' },
 		{},
 	};
+	const char *help = make_help();
 	int option;
 
 	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1) {
@@ -101,11 +109,9 @@ static void parse_options(int argc, char **argv, struct options *o)
 		else if (option == 'o')
 			o->output = optarg;
 		else if (option == 'F')
-			o->job.format = choose(formats, "format",
-					       "plain, ftrace, perf or chrome");
+			o->rewrite.format = parse_format(optarg);
 		else
-			o->job.coarse =
-				choose(precisions, "precision", "ns, us or ms");
+			o->rewrite.coarse = parse_precision(optarg);
 	}
 	if (!o->from || !o->to)
 		exit(cli_usage("needs both --from and --to"));
@@ -151,16 +157,18 @@ int convert_main(int argc, char **argv)
 	parse_options(argc, argv, &o);
 	status = protect_inputs(&o);
 	if (!status)
-		status = timeline_open(&o.job.timeline, o.log, o.from, o.to);
+		status =
+			timeline_open(&o.rewrite.timeline, o.log, o.from, o.to);
 	if (status)
 		return status;
 
-	if (o.job.coarse && timeline_counts_ticks(o.job.timeline, TIMELINE_TO))
+	if (o.rewrite.coarse &&
+	    timeline_counts_ticks(o.rewrite.timeline, TIMELINE_TO))
 		status = cli_usage("--precision does not apply to ticks");
 	else
-		status = transfer(o.job, o.input, o.output);
+		status = convert_files(&o.rewrite, o.input, o.output);
 	if (!status)
-		timeline_report(o.job.timeline, true);
-	timeline_close(o.job.timeline);
+		timeline_report(o.rewrite.timeline, true);
+	timeline_close(o.rewrite.timeline);
 	return status;
 }

@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "decimal.h"
+#include "slice.h"
 
-/* More digits than any input holds, so that clamping changes no result. */
+/* No input has this many digits, so a larger exponent gives the same result. */
 #define MAX_EXPONENT 100000000
 
 uint64_t decimal_power(int exponent)
@@ -36,13 +37,6 @@ uint64_t decimal_power(int exponent)
 	return powers[exponent];
 }
 
-const char *skip_digits(const char *p, const char *end)
-{
-	while (p < end && is_digit(*p))
-		p++;
-	return p;
-}
-
 /* Read what follows the digits: nothing, or an exponent. */
 static bool parse_exponent(const char *p, const char *end, long *exponent)
 {
@@ -64,7 +58,7 @@ static bool parse_exponent(const char *p, const char *end, long *exponent)
 	return true;
 }
 
-/* The number that the first @keep digits make, as if zeros followed them. */
+/* Read the first @keep digits and round off the rest, or pad with zeros. */
 static enum decimal_status take_digits(const char *p, const char *end,
 				       long keep, uint64_t *result)
 {
@@ -108,12 +102,20 @@ static enum decimal_status parse_any(const char *p, const char *end, int scale,
 
 static const char *add_digits(const char *p, const char *end, uint64_t *value)
 {
-	for (; p < end && is_digit(*p); p++)
-		*value = *value * 10 + (*p - '0');
+	for (; p < end; p++) {
+		uint64_t digit = (uint64_t)(unsigned char)*p - '0';
+
+		if (digit > 9)
+			break;
+		*value = *value * 10 + digit;
+	}
 	return p;
 }
 
-/* What tracers write: no exponent, nothing to round, no way to overflow. */
+/*
+ * The fast path, for numbers as tracers write them. Returns false if the number
+ * has an exponent, needs rounding or might overflow.
+ */
 static bool parse_usual(const char *p, const char *end, int scale,
 			uint64_t *result)
 {
@@ -149,10 +151,11 @@ enum decimal_status decimal_parse(const char *p, const char *end, int scale,
 }
 
 /*
- * Each step splits every lane of a word in two, until a byte holds a digit.
- * 10486 / 2^20 and 103 / 2^10 divide by 100 and by 10 exactly in that range.
+ * Print eight digits at once. A 64-bit word is split into two lanes of four
+ * digits, then four lanes of two, then eight lanes of one. Multiplying by
+ * 10486 / 2^20 and by 103 / 2^10 divides such lanes by 100 and by 10 exactly.
  */
-static void print_eight(char *text, uint64_t value)
+static inline void print_eight(char *text, uint64_t value)
 {
 	uint64_t lanes = value / 10000 | value % 10000 << 32;
 	uint64_t high = (lanes * 10486 >> 20) & 0x0000007f0000007f;
@@ -167,7 +170,7 @@ static void print_eight(char *text, uint64_t value)
 size_t decimal_print(char text[DECIMAL_MAX], int64_t value, int decimals)
 {
 	uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-	/* 1233 / 2^12 is just below log10(2). */
+	/* Estimate the digits from the bits: 1233 / 2^12 is about log10(2). */
 	int count = (64 - __builtin_clzll(magnitude | 1)) * 1233 >> 12;
 	char digits[48] = "";
 	char *p = text;
@@ -179,7 +182,7 @@ size_t decimal_print(char text[DECIMAL_MAX], int64_t value, int decimals)
 	print_eight(digits + 8, magnitude / 100000000 % 100000000);
 	print_eight(digits + 16, magnitude % 100000000);
 
-	/* Copies of a fixed size need no call; the excess is not counted. */
+	/* A copy of a fixed size is inlined. Its excess lies past the result. */
 	*p = '-';
 	p += value < 0;
 	memcpy(p, digits + 24 - count, 20);

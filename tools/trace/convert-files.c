@@ -7,11 +7,11 @@
 #include <unistd.h>
 
 #include "common/cli.h"
-#include "io/output.h"
+#include "convert-files.h"
 #include "io/input.h"
-#include "transfer.h"
+#include "io/output.h"
 
-/* Smaller inputs are done before anyone could read it. */
+/* A smaller input is done before anyone could read a report of progress. */
 #define PROGRESS_AFTER (16 << 20)
 #define PROGRESS_EVERY_MS 200
 
@@ -23,10 +23,10 @@ struct files {
 	bool rewound;
 	uint64_t unpacked;
 	int64_t next_ms;
-	int shown; /* the width of the progress line */
+	int shown; /* the width of the progress text on the terminal */
 };
 
-/* The cursor stays at the left, so a message from anywhere starts there. */
+/* This leaves the cursor in the first column, where any message can start. */
 static void show_progress(struct files *f)
 {
 	char text[64], percent[16] = "";
@@ -82,30 +82,38 @@ static int on_write(void *context, const void *data, size_t size)
 {
 	struct files *f = context;
 
-	/* A stream may end by a signal, and its results count all the same. */
+	/* A signal may stop a live trace, so warn before the results go out. */
 	if (f->streamed)
 		timeline_report(f->streamed, false);
 	return output_write(f->output, data, size);
 }
 
-static void on_report(void *context, uint64_t line, const char *text)
+static void on_warning(void *context, const char *text)
 {
-	struct files *f = context;
-
-	clear_progress(f);
-	if (line)
-		cli_warn("%s:%" PRIu64 ": %s", input_name(f->input), line,
-			 text);
-	else
-		cli_warn("%s: %s", input_name(f->input), text);
+	clear_progress(context);
+	cli_warn("%s", text);
 }
 
-int transfer(struct rewrite_job job, const char *input, const char *output)
+static int rewrite_files(struct files *f, const struct rewrite_options *options,
+			 struct report *report)
 {
-	struct report report = CLI_REPORT;
-	struct files f = { .input = input_open(input, &report) };
+	const struct byte_stream input = { input_name(f->input), f, on_read,
+					   on_rewind };
+	const struct byte_sink output = { f, on_write };
+	int status = rewrite(&input, &output, options, report);
+
+	clear_progress(f);
+	return status;
+}
+
+int convert_files(const struct rewrite_options *options, const char *input,
+		  const char *output)
+{
+	struct files f = {};
+	struct report report = { .warn = on_warning, .context = &f };
 	int status = -1;
 
+	f.input = input_open(input, &report);
 	if (f.input)
 		f.output = output_open(output, &report);
 	if (f.output) {
@@ -113,14 +121,8 @@ int transfer(struct rewrite_job job, const char *input, const char *output)
 			isatty(STDERR_FILENO) &&
 			!(output_is_standard(output) && isatty(STDOUT_FILENO));
 		if (output_is_standard(output))
-			f.streamed = job.timeline;
-		job.context = &f;
-		job.read = on_read;
-		job.rewind = on_rewind;
-		job.write = on_write;
-		job.report = on_report;
-		status = rewrite(&job);
-		clear_progress(&f);
+			f.streamed = options->timeline;
+		status = rewrite_files(&f, options, &report);
 		status = output_close(f.output, !status);
 	}
 	input_close(f.input);

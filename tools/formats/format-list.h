@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The rows of the table of input formats. To add a format, define its struct
+ * format in a file of its own, and add a row here.
+ *
+ * Help lists the formats in this order. If a text line is equally like two
+ * formats, detection takes the later one, so put the more specific one there.
+ */
+#ifndef FORMATS_FORMAT_LIST_H
+#define FORMATS_FORMAT_LIST_H
+
+/* clang-format off */
+#define FORMAT_LIST(ROW)	\
+	ROW(plain_format),	\
+	ROW(ftrace_format),	\
+	ROW(perf_format),	\
+	ROW(chrome_format)
+/* clang-format on */
+
+#endif /* FORMATS_FORMAT_LIST_H */

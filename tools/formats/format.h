@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Options, help texts and detection must all know the same formats. So each
+ * format describes itself once, in its own file, and format-list.h names them.
+ */
+#ifndef FORMATS_FORMAT_H
+#define FORMATS_FORMAT_H
+
+#include "format-list.h"
+#include "reader.h"
+
+/**
+ * struct format - an input format
+ * @name: its name for --format
+ * @aliases: other names for --format, if it has any
+ * @summary: a few words for --help
+ * @clock: the domain that its producer uses by default, or NULL if none does
+ * @text: how to recognise and read it row by row; see text-format.h
+ * @recognise: whether the input has this format, by the bytes from @offset on,
+ *	where its preamble is over
+ * @ops: how to read it
+ *
+ * A format has either @text, or @recognise and @ops.
+ */
+struct format {
+	const char *name;
+	const char *aliases[2];
+	const char *summary;
+	const char *clock;
+	const struct text_format *text;
+	bool (*recognise)(struct window *w, size_t offset);
+	const struct reader_ops *ops;
+};
+
+#define FORMAT_SYMBOL(name) name
+extern const struct format FORMAT_LIST(FORMAT_SYMBOL);
+
+#endif /* FORMATS_FORMAT_H */

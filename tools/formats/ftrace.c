@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The text of ftrace and of trace-cmd report:
+ *
+ *	[INSTANCE:] TASK-PID [(TGID)] [CPU] [FLAGS] TIME: EVENT
+ *	TASK-PID CPUFLAGS TIME: EVENT			(trace-cmd report -l)
+ *	TIME | CPU) ...					(function_graph)
+ */
+#include "ftrace.h"
+
+static bool is_flag(char c)
+{
+	return c == '.' || is_digit(c) || (c >= 'a' && c <= 'z') ||
+	       (c >= 'A' && c <= 'Z');
+}
+
+static bool is_tgid_part(char c)
+{
+	return is_digit(c) || c == ' ' || c == '-';
+}
+
+static bool drop_cpu_and_flags(struct slice *rest)
+{
+	const char *end = rest->end;
+	bool starts_with_cpu;
+
+	if (drop_cpu(rest))
+		return true;
+	if (!drop_all(rest, is_flag))
+		return false;
+	starts_with_cpu = is_digit(*rest->end) && end - rest->end >= 4;
+	drop_all(rest, is_blank);
+	return drop_cpu(rest) || starts_with_cpu;
+}
+
+/* Take the fields after the task's name off @rest, which leaves that name. */
+static bool drop_header(struct slice *rest)
+{
+	drop_all(rest, is_blank);
+	if (!drop_cpu_and_flags(rest))
+		return false;
+	if (drop_char(rest, ')')) {
+		if (!drop_all(rest, is_tgid_part) || !drop_char(rest, '('))
+			return false;
+		drop_all(rest, is_blank);
+	}
+	return drop_all(rest, is_digit) && drop_char(rest, '-');
+}
+
+static bool match_graph(struct slice row, struct tracer_match *match)
+{
+	match->task_end = NULL;
+	return find_leading_number(row, &match->number) &&
+	       starts_with((struct slice){ match->number.text.end, row.end },
+			   " | ");
+}
+
+bool ftrace_match(struct slice row, struct tracer_match *match)
+{
+	match->number.text.end = row.start;
+	while (tracer_next_word(row, match)) {
+		struct slice rest = { row.start, match->number.text.start };
+
+		/*
+		 * The first header is the real one, and any later one is in the
+		 * payload. But a header that is short enough to be a task's
+		 * name is taken for that name.
+		 */
+		if (drop_header(&rest) && tracer_can_be_task(rest) &&
+		    match->number.text.end - rest.end >= TASK_COLUMNS - 1) {
+			match->task_end = rest.end;
+			return true;
+		}
+	}
+	return match_graph(row, match);
+}
+
+static enum likeness ftrace_recognise(struct slice row, bool ticks)
+{
+	struct tracer_match match;
+
+	if (!ftrace_match(row, &match) || !match.task_end)
+		return LIKENESS_NONE;
+	return tracer_likeness(row, &match);
+}
+
+static int ftrace_read_row(struct text_input *in, struct slice row,
+			   struct item *item)
+{
+	/* trace-cmd prints the boot and tai clocks as integers too. */
+	static const struct clock_clue integers = {
+		"integer timestamps suggest", "cycles", { "boottime", "tai" }
+	};
+	struct tracer_match match;
+
+	if (!ftrace_match(row, &match) || !tracer_is_event(in, &match))
+		return 0;
+	if (!match.number.point && !in->seen_integer &&
+	    !in->reader->options.ticks) {
+		if (text_note_unit(in, &match.number))
+			return -1;
+		reader_suggest_clock(in->reader, match.number.text.start,
+				     &integers);
+	}
+	return text_add_number(in, item, &match.number, SCALE_SECONDS);
+}
+
+/* Stack traces, function_graph's switches of tasks, and notes about CPUs. */
+static bool ftrace_is_filler(struct slice row)
+{
+	size_t length = row.end - row.start;
+
+	return starts_with(row, "=> ") ||
+	       memmem(row.start, length, " => ", 4) ||
+	       starts_with(row, " -----") || starts_with(row, "cpus=") ||
+	       starts_with(row, "version = ") || starts_with(row, "CPU:") ||
+	       (starts_with(row, "CPU ") &&
+		memmem(row.start, length, " is empty", 9));
+}
+
+static const struct text_format ftrace_text = {
+	.recognise = ftrace_recognise,
+	.read_row = ftrace_read_row,
+	.state_size = sizeof(struct tracer_state),
+	.is_filler = ftrace_is_filler,
+	.filler_may_lead = true,
+	/* Some layouts start with a pid, which would pass for plain text. */
+	.banner = "# tracer: ",
+	.advice =
+		"as ftrace prints them; its latency-format and raw options must be off, and function_graph needs funcgraph-abstime",
+};
+
+const struct format ftrace_format = {
+	.name = "ftrace",
+	.aliases = { "trace-cmd" },
+	.summary = "the text of ftrace or of 'trace-cmd report'",
+	.clock = "ftrace",
+	.text = &ftrace_text,
+};

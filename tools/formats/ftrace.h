@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Some rows fit both ftrace and perf, so perf.c asks how ftrace reads them. */
+#ifndef FORMATS_FTRACE_H
+#define FORMATS_FTRACE_H
+
+#include "tracer.h"
+
+/* Find the timestamp of @row. Returns false if it has none. */
+bool ftrace_match(struct slice row, struct tracer_match *match);
+
+#endif /* FORMATS_FTRACE_H */

@@ -1,0 +1,291 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The text of perf script, where -F can leave out any field but the time:
+ *
+ *	TASK PID/TID [CPU] MISC DATE TIME-OF-DAY TIME: EVENT
+ */
+#include <ctype.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "common/domain.h"
+#include "ftrace.h"
+#include "tracer.h"
+
+#define ADDRESS_COLUMNS 16
+#define SECONDS_COLUMNS 5
+#define USUAL_DECIMALS 6
+
+static bool is_date_part(char c)
+{
+	return is_digit(c) || c == '-' || c == ':' || c == '.';
+}
+
+static bool is_misc(char c)
+{
+	return c && strchr("KUHGgMESp", c);
+}
+
+/* Take a field such as "2026-12-25 12:19:45.709709 " off @rest. */
+static void drop_time_of_day(struct slice *rest)
+{
+	struct slice trial = *rest;
+
+	if (rest->end == rest->start || !is_digit(rest->end[-1]) ||
+	    !drop_all(&trial, is_date_part) || rest->end - trial.end < 15 ||
+	    trial.end[2] != ':' || !drop_char(&trial, ' ') ||
+	    !drop_all(&trial, is_date_part))
+		return;
+	drop_all(&trial, is_blank);
+	*rest = trial;
+}
+
+static void drop_misc(struct slice *rest)
+{
+	struct slice trial = *rest;
+
+	if (drop_all(&trial, is_misc) && drop_all(&trial, is_blank))
+		*rest = trial;
+}
+
+/* A task that is gone has the id -1. */
+static bool drop_id(struct slice *rest)
+{
+	const char *end = rest->end;
+
+	if (!drop_all(rest, is_digit))
+		return false;
+	if (end - rest->end == 1 && *rest->end == '1')
+		drop_char(rest, '-');
+	return true;
+}
+
+static bool drop_ids(struct slice *rest)
+{
+	struct slice trial = *rest;
+
+	if (!drop_id(&trial) || (drop_char(&trial, '/') && !drop_id(&trial)))
+		return false;
+	if (!drop_all(&trial, is_blank) && trial.end > trial.start)
+		return false;
+	*rest = trial;
+	return true;
+}
+
+/* Whether the text before @match is a header. Sets @match->task_end. */
+static bool follows_header(struct slice row, struct tracer_match *match)
+{
+	struct slice rest = { row.start, match->number.text.start };
+
+	drop_all(&rest, is_blank);
+	drop_time_of_day(&rest);
+	drop_misc(&rest);
+	drop_cpu(&rest);
+	match->task_end = NULL;
+	/* Digits in the last columns of a padded name are not a pid. */
+	if (*row.start == ' ' && rest.end - row.start == TASK_COLUMNS)
+		return true;
+	if (drop_ids(&rest))
+		match->task_end = rest.end;
+	return tracer_can_be_task(rest);
+}
+
+static long count_decimals(const struct number *number)
+{
+	struct slice whole = number->text;
+
+	drop_all(&whole, is_digit);
+	return number->point ? number->text.end - whole.end : 0;
+}
+
+/* perf, and any conversion of its text, writes 0, 3, 6 or 9 decimals. */
+static bool is_usual(const struct tracer_match *match)
+{
+	return count_decimals(&match->number) % 3 == 0;
+}
+
+/* perf pads the seconds, and puts one more blank after the field before. */
+static bool is_padded(struct slice row, const struct tracer_match *match)
+{
+	struct slice rest = { row.start, match->number.text.start };
+
+	drop_all(&rest, is_blank);
+	return skip_digits(match->number.text.start, match->number.text.end) -
+		       rest.end >
+	       SECONDS_COLUMNS;
+}
+
+/*
+ * Of two numbers that could be the timestamp, either @first is part of the
+ * task's name or @later is part of the payload. Returns true for the former.
+ */
+static bool overrules(struct slice row, const struct tracer_match *first,
+		      const struct tracer_match *later)
+{
+	return !is_usual(first) ||
+	       (is_usual(later) && (later->task_end || is_padded(row, later)));
+}
+
+static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
+{
+	struct tracer_match word = { .number.text.end = row.start };
+	bool found = false;
+
+	while (tracer_next_word(row, &word)) {
+		if ((!word.number.point && !ticks) ||
+		    !follows_header(row, &word))
+			continue;
+		if (found && !overrules(row, match, &word))
+			continue;
+		*match = word;
+		found = true;
+		/* Only a word before this column can be in a task's name. */
+		if (word.number.text.end - row.start >= TASK_COLUMNS)
+			break;
+	}
+	return found;
+}
+
+/* Whether the row has more signs of an event than a title or a remark has. */
+static bool has_header(struct slice row, const struct tracer_match *match)
+{
+	struct slice rest = { row.start, match->number.text.start };
+
+	drop_all(&rest, is_blank);
+	return is_usual(match) &&
+	       (match->task_end || *row.start == ' ' || drop_cpu(&rest));
+}
+
+/* Whether the row has a time with all of the decimals that perf prints. */
+static bool has_full_time(struct slice row)
+{
+	struct tracer_match match;
+
+	return !starts_with(row, "#") && !starts_with(row, "//") &&
+	       perf_match(row, false, &match) && is_usual(&match) &&
+	       count_decimals(&match.number) >= USUAL_DECIMALS;
+}
+
+static enum likeness perf_recognise(struct slice row, bool ticks)
+{
+	struct tracer_match perf, ftrace;
+
+	if (!perf_match(row, ticks, &perf) || !has_header(row, &perf))
+		return has_full_time(row) ? LIKENESS_TIME_INSIDE :
+					    LIKENESS_NONE;
+	if (!ftrace_match(row, &ftrace) || !ftrace.task_end)
+		return tracer_likeness(row, &perf);
+	/*
+	 * perf's fields are all optional, so many of ftrace's headers fit them.
+	 * The row is perf's only if perf finds a pid before the same timestamp,
+	 * as in ":-1    -1 [000]", which is how it shows a task that is gone.
+	 */
+	if (!perf.task_end ||
+	    perf.number.text.start != ftrace.number.text.start)
+		return LIKENESS_NONE;
+	return MAX(tracer_likeness(row, &perf), tracer_likeness(row, &ftrace));
+}
+
+static int perf_read_row(struct text_input *in, struct slice row,
+			 struct item *item)
+{
+	struct tracer_match match;
+
+	if (!perf_match(row, in->reader->options.ticks, &match) ||
+	    !tracer_is_event(in, &match))
+		return 0;
+	if (text_add_number(in, item, &match.number, SCALE_SECONDS) < 0)
+		return -1;
+	/* Records of what existed before perf started have 0 for "no time". */
+	row.start = match.number.text.end;
+	if (!item->stamps[0].value && starts_with(row, ": PERF_RECORD_"))
+		item->count = 0;
+	return 1;
+}
+
+/* If -F leaves out the pid, an event can look like a row of plain text. */
+static bool may_be_event(struct slice row, bool ticks)
+{
+	struct tracer_match match;
+
+	return perf_match(row, ticks, &match) && !match.task_end;
+}
+
+/*
+ * A frame of a call chain is a tab and a right-aligned address. If the address
+ * has decimal digits only, plain text would take it for a timestamp.
+ */
+static bool is_frame(struct slice row)
+{
+	const char *end = skip_blanks(row.start, row.end);
+
+	if (!starts_with(row, "\t"))
+		return false;
+	while (end < row.end && isxdigit((unsigned char)*end))
+		end++;
+	return end - row.start == 1 + ADDRESS_COLUMNS;
+}
+
+/* Call chains, source code and records without a time. */
+static bool perf_is_filler(struct slice row)
+{
+	return starts_with(row, "\t") ||
+	       (starts_with(row, "  ") && !starts_with(row, "   ")) ||
+	       starts_with(row, "|") || starts_with(row, "PERF_RECORD_");
+}
+
+static const char *find_after(struct slice row, const char *text)
+{
+	const char *p =
+		memmem(row.start, row.end - row.start, text, strlen(text));
+
+	return p ? p + strlen(text) : NULL;
+}
+
+/* --header lists each event's attributes, and leaves out those that are 0. */
+static const char *perf_stated_clock(struct slice row)
+{
+	const char *id;
+	int64_t clock = CLOCK_REALTIME;
+
+	if (!starts_with(row, "# event : name = "))
+		return NULL;
+	if (!find_after(row, ", use_clockid = 1"))
+		return domain_name(RAWCLOCK_PERF);
+	id = find_after(row, ", clockid = ");
+	if (id && decimal_parse(id, skip_digits(id, row.end), 0, &clock))
+		return NULL;
+	switch (clock) {
+	case CLOCK_REALTIME:
+		return domain_name(RAWCLOCK_REALTIME);
+	case CLOCK_MONOTONIC:
+		return domain_name(RAWCLOCK_MONOTONIC);
+	case CLOCK_MONOTONIC_RAW:
+		return domain_name(RAWCLOCK_RAW);
+	case CLOCK_BOOTTIME:
+		return domain_name(RAWCLOCK_BOOTTIME);
+	case CLOCK_TAI:
+		return domain_name(RAWCLOCK_TAI);
+	default:
+		return NULL;
+	}
+}
+
+static const struct text_format perf_text = {
+	.recognise = perf_recognise,
+	.read_row = perf_read_row,
+	.state_size = sizeof(struct tracer_state),
+	.is_filler = perf_is_filler,
+	.suspect = may_be_event,
+	.confirm = is_frame,
+	.stated_clock = perf_stated_clock,
+	.clock_evidence = "perf recorded this with the clock",
+	.advice = "as perf script prints them; its -F must include time",
+};
+
+const struct format perf_format = {
+	.name = "perf",
+	.summary = "the text of 'perf script'",
+	.clock = "perf",
+	.text = &perf_text,
+};

@@ -1,0 +1,204 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Traces and logs come in many formats, but every caller wants the same from
+ * them: each event's text, and where and what its timestamps are. A reader cuts
+ * an input into items, and the caller pulls them one at a time:
+ *
+ *	struct reader *reader = reader_open(&stream, &options, report);
+ *
+ *	while ((status = reader_next(reader, &item)) > 0)
+ *		use(&item);
+ *	reader_close(reader);
+ *
+ * The items cover every byte of the input, in order. A reader converts no time
+ * and writes nothing. open.h declares reader_open() and reader_close().
+ *
+ * Unless it says otherwise, a function that returns int gives 0, or -1 with the
+ * cause in the report.
+ */
+#ifndef FORMATS_READER_H
+#define FORMATS_READER_H
+
+#include "decimal.h"
+#include "slice.h"
+#include "window.h"
+
+/* A number with the scale N counts units of 10^N nanoseconds. */
+#define SCALE_NANOSECONDS 0
+#define SCALE_MICROSECONDS 3
+#define SCALE_SECONDS 9
+
+#define ITEM_MAX_STAMPS 8
+
+/* For reader_refuse(), when a sum of times does not fit in 64 bits. */
+#define TIME_OUT_OF_RANGE "gives a time out of range"
+
+/**
+ * struct stamp - a timestamp in the input
+ * @text: its bytes
+ * @duration: the bytes of the duration that starts at it, or two NULLs; see
+ *	reader_read_end()
+ * @value: nanoseconds or ticks of the input's domain, with the base added
+ * @scale: the unit of @text and @duration. If they count ticks, it is the unit
+ *	that this format has for a time in their place.
+ */
+struct stamp {
+	struct slice text;
+	struct slice duration;
+	int64_t value;
+	int scale;
+};
+
+/**
+ * enum item_kind - what an item is
+ * @ITEM_EVENT: a text line with its newline, or a JSON object. It has no stamps
+ *	if the tracer recorded no time for it.
+ * @ITEM_BASE: the place where the input states its base, as the only stamp
+ * @ITEM_OTHER: anything else, such as a comment, a frame of a call chain or the
+ *	JSON between events
+ * @ITEM_PAUSE: no bytes, but a notice that the next call reads more input. That
+ *	call may block, and it makes the slices of all earlier items invalid.
+ *	Between two pauses, the items are adjacent in memory.
+ */
+enum item_kind {
+	ITEM_EVENT,
+	ITEM_BASE,
+	ITEM_OTHER,
+	ITEM_PAUSE,
+};
+
+/**
+ * struct item - a piece of the input
+ * @kind: what it is
+ * @text: all of its bytes
+ * @count: the number of @stamps
+ * @stamps: the timestamps within @text
+ */
+struct item {
+	enum item_kind kind;
+	struct slice text;
+	int count;
+	struct stamp stamps[ITEM_MAX_STAMPS];
+};
+
+/**
+ * struct reader_options - what the user has said about an input
+ * @format: its format, or NULL to detect it
+ * @clock: the usual name of its domain, or NULL. The reader warns if the input
+ *	suggests another.
+ * @ticks: its timestamps count ticks and not time
+ */
+struct reader_options {
+	const struct format *format;
+	const char *clock;
+	bool ticks;
+};
+
+/**
+ * struct reader - an input that is being read; callers only look at it
+ * @options: as the caller gave them
+ * @window: the bytes; use it to report a problem with an item
+ * @format: the input's format, or NULL while that is not known
+ * @base: the time that the input's timestamps count from, usually 0. It is
+ *	known as soon as the reader is open.
+ * @suggested_clock: the domain that the input has suggested so far, or NULL
+ * @preamble: the length of the byte-order mark, blank lines and comments that
+ *	the input starts with
+ * @warned_of_rounding: that warning is given only once
+ * @warned_of_clock: and so is this one
+ * @ops: the functions that read this format
+ * @state: belongs to @ops
+ */
+struct reader {
+	struct reader_options options;
+	struct window window;
+	const struct format *format;
+	int64_t base;
+	const char *suggested_clock;
+	size_t preamble;
+	bool warned_of_rounding;
+	bool warned_of_clock;
+	const struct reader_ops *ops;
+	void *state;
+};
+
+/**
+ * struct reader_ops - how a format is read
+ * @state_size: the size of the reader's @state, which starts as zeros
+ * @start: looks ahead as far as it needs to, and then rewinds the window
+ * @next: does the work of reader_next()
+ * @stop: frees what the state points to, even if @start has failed
+ */
+struct reader_ops {
+	size_t state_size;
+	int (*start)(struct reader *reader);
+	int (*next)(struct reader *reader, struct item *item);
+	void (*stop)(struct reader *reader);
+};
+
+/*
+ * Returns 1 and the next item, 0 when the input is over, or -1 with the cause
+ * in the report. After 0 or -1, the reader can only be closed. Slices that were
+ * valid before that call stay valid until then.
+ */
+static inline int reader_next(struct reader *reader, struct item *item)
+{
+	return reader->ops->next(reader, item);
+}
+
+/*
+ * Add the duration of @stamp, which must have one, to its value. Returns 1 and
+ * the sum in *@end, 0 if the duration is not positive, or -1. Tracers write a
+ * duration of -1 for an event that never ended.
+ */
+int reader_read_end(struct reader *reader, const struct stamp *stamp,
+		    int64_t *end);
+
+/* Report the error "'@text' @why", with @text made safe to print. Returns -1. */
+int reader_refuse(const struct reader *reader, struct slice text,
+		  const char *why);
+
+/* The remaining functions are for those who implement a format. */
+
+/* Make @item of the bytes up to @end, with no stamps yet. Returns 1. */
+static inline int reader_take(struct reader *reader, struct item *item,
+			      enum item_kind kind, const char *end)
+{
+	item->kind = kind;
+	item->text = (struct slice){ reader->window.next, end };
+	item->count = 0;
+	reader->window.next = end;
+	return 1;
+}
+
+/* Refuse @text, or warn of it, because it could not be read exactly. */
+int reader_judge_number(struct reader *reader, struct slice text,
+			enum decimal_status status);
+
+/* Read @text as a number with this @scale, or as ticks if the options say so. */
+static inline int reader_read_number(struct reader *reader, struct slice text,
+				     int scale, int64_t *value)
+{
+	enum decimal_status status = decimal_parse(
+		text.start, text.end, reader->options.ticks ? 0 : scale, value);
+
+	return status ? reader_judge_number(reader, text, status) : 0;
+}
+
+/**
+ * struct clock_clue - something in an input that tells its domain
+ * @evidence: the words that come before @clock in a warning
+ * @clock: the usual name of the most likely domain
+ * @others: the domains that would look the same, if there are any
+ */
+struct clock_clue {
+	const char *evidence;
+	const char *clock;
+	const char *others[2];
+};
+
+/* Note the @clue found at @at, and warn if the user named another domain. */
+void reader_suggest_clock(struct reader *reader, const char *at,
+			  const struct clock_clue *clue);
+
+#endif /* FORMATS_READER_H */

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: MIT
+/* Split an input into rows, settle its format, and let that format read each. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "text-detect.h"
+#include "text.h"
+
+/* Detection gives up after this many rows that no format accounts for. */
+#define DETECT_STRAYS 1000
+
+/**
+ * struct text_reader - the state of the reader
+ * @in: the part that the format sees
+ * @rival: a format that may yet replace the detected one, or NULL
+ * @searched: the window has no newline between its next byte and this one
+ * @paused: the last item was ITEM_PAUSE, so the window may move
+ * @seen_return: the input has a CR, so each row must be searched for one
+ * @warned_of_return: that warning is given only once
+ * @strays: the number of rows that are not events, comments, filler or blank
+ * @first_stray: the row number of the first of them
+ */
+struct text_reader {
+	struct text_input in;
+	const struct format *rival;
+	const char *searched;
+	bool paused;
+	bool seen_return;
+	bool warned_of_return;
+	uint64_t strays;
+	uint64_t first_stray;
+};
+
+/* Read the rows from now on as @format, if that is not NULL. */
+static int adopt(struct reader *reader, const struct format *format)
+{
+	struct text_reader *t = reader->state;
+
+	if (!format)
+		return 0;
+	reader->format = format;
+	t->rival = NULL;
+	free(t->in.state);
+	t->in.state = calloc(1, format->text->state_size ?: 1);
+	if (!t->in.state)
+		return window_fail(&reader->window, NULL, "out of memory");
+	return 0;
+}
+
+/* Let @row decide the format, or overturn a provisional decision. */
+static int settle_format(struct reader *reader, struct slice row)
+{
+	struct text_reader *t = reader->state;
+	bool ticks = reader->options.ticks;
+
+	if (!reader->format) {
+		if (adopt(reader, text_detect(row, ticks)))
+			return -1;
+		if (reader->format && reader->format->text->provisional)
+			t->rival = text_detect_rival(row, ticks);
+	}
+	if (t->rival && t->rival->text->confirm(row))
+		return adopt(reader, t->rival);
+	return 0;
+}
+
+static int refuse_stampless(const struct reader *reader)
+{
+	return window_fail(&reader->window, NULL, "found no timestamps %s",
+			   reader->format ? reader->format->text->advice :
+					    "in any known format; see --help");
+}
+
+/* A task's name may start with '#' too, but hardly with "# ". */
+static bool is_surely_comment(struct slice row)
+{
+	return starts_with(row, "# ") || starts_with(row, "#\t") ||
+	       starts_with(row, "// ");
+}
+
+static int read_comment(struct reader *reader, struct slice row)
+{
+	text_detect_clock(reader, row);
+	return reader->format ? 0 : adopt(reader, text_detect_banner(row));
+}
+
+/* Whether there is a known reason for @row to have no timestamp. */
+static bool is_expected(const struct format *format, struct slice row)
+{
+	struct slice rest = { skip_blanks(row.start, row.end), row.end };
+
+	if (rest.start == rest.end || starts_with(rest, "#") ||
+	    starts_with(rest, "//"))
+		return true;
+	if (!format)
+		return text_detect_filler(row);
+	return format->text->is_filler && format->text->is_filler(row);
+}
+
+static int read_stampless(struct reader *reader, struct slice row)
+{
+	struct text_reader *t = reader->state;
+
+	if (is_expected(reader->format, row))
+		return 0;
+	if (!t->strays++)
+		t->first_stray = window_row(&reader->window, row.start);
+	if (!t->in.seen_stamp && !reader->options.format &&
+	    t->strays >= DETECT_STRAYS)
+		return refuse_stampless(reader);
+	return 0;
+}
+
+static struct slice without_returns(struct slice row)
+{
+	while (drop_char(&row, '\r'))
+		;
+	return row;
+}
+
+/* A progress meter separates its updates with CRs, so they are all one row. */
+static void check_inner_return(struct reader *reader, struct slice row)
+{
+	const char *last = memrchr(row.start, '\r', row.end - row.start);
+	struct text_reader *t = reader->state;
+
+	if (!last || t->warned_of_return)
+		return;
+	row.start = last + 1;
+	if (!text_detect(row, reader->options.ticks))
+		return;
+	t->warned_of_return = true;
+	window_warn(
+		&reader->window, last,
+		"warning: timestamps after a lone CR are copied unchanged; to convert them, pipe the file through tr '\\r' '\\n'");
+}
+
+/* Fill in @item, whose text is one row up to @row_end, and perhaps a newline. */
+static int read_row(struct reader *reader, struct item *item,
+		    const char *row_end)
+{
+	struct slice row = { item->text.start, row_end };
+	struct text_reader *t = reader->state;
+	int status = 0;
+
+	if (t->seen_return) {
+		row = without_returns(row);
+		check_inner_return(reader, row);
+	}
+	/* Files that were concatenated have a byte-order mark in the middle. */
+	if (starts_with(row, UTF8_BOM))
+		row.start += strlen(UTF8_BOM);
+	if (is_surely_comment(row))
+		return read_comment(reader, row) ? -1 : 1;
+	if ((!reader->format || t->rival) && settle_format(reader, row))
+		return -1;
+	if (reader->format)
+		status = reader->format->text->read_row(&t->in, row, item);
+	if (!status)
+		return read_stampless(reader, row) ? -1 : 1;
+	item->kind = ITEM_EVENT;
+	if (item->count)
+		t->in.seen_stamp = true;
+	return status;
+}
+
+/* Check the bytes that remain when no newline can be found for them. */
+static int check_last_row(const struct window *w)
+{
+	struct slice row = without_returns((struct slice){ w->next, w->end });
+
+	/* Such a file is one row, so only its first timestamp would be found. */
+	if (window_row(w, row.start) == 1 &&
+	    memchr(row.start, '\r', row.end - row.start))
+		return window_fail(
+			w, row.start,
+			"lines end in a lone CR; pipe the file through tr '\\r' '\\n'");
+	if (window_is_full(w))
+		return window_fail(w, row.start,
+				   "the line is longer than %d MiB",
+				   WINDOW_MAX_MIB);
+	return 0;
+}
+
+static int finish(struct reader *reader)
+{
+	const struct text_reader *t = reader->state;
+
+	if (!t->strays)
+		return 0;
+	if (!t->in.seen_stamp)
+		return refuse_stampless(reader);
+	report_warning(
+		reader->window.report,
+		"%s:%" PRIu64
+		": warning: no timestamp; lines like this are copied unchanged (%" PRIu64
+		" in all)",
+		reader->window.stream.name, t->first_stray, t->strays);
+	return 0;
+}
+
+static int read_more(struct reader *reader)
+{
+	struct text_reader *t = reader->state;
+	struct window *w = &reader->window;
+	size_t kept = w->end - w->next;
+
+	if (window_fill(w))
+		return -1;
+	t->paused = false;
+	t->searched = w->next + kept;
+	if (!t->seen_return)
+		t->seen_return =
+			memchr(t->searched, '\r', w->end - t->searched);
+	return 0;
+}
+
+/* Hand out what the window holds when it has no further newline. */
+static int take_rest(struct reader *reader, struct item *item)
+{
+	struct text_reader *t = reader->state;
+	struct window *w = &reader->window;
+
+	if (!w->at_eof && !window_is_full(w)) {
+		t->paused = true;
+		return reader_take(reader, item, ITEM_PAUSE, w->next);
+	}
+	if (w->next == w->end)
+		return finish(reader);
+	if (check_last_row(w))
+		return -1;
+	t->searched = w->end;
+	reader_take(reader, item, ITEM_OTHER, w->end);
+	return read_row(reader, item, w->end);
+}
+
+static int text_next(struct reader *reader, struct item *item)
+{
+	struct text_reader *t = reader->state;
+	const char *newline;
+
+	if (t->paused && read_more(reader))
+		return -1;
+	newline = memchr(t->searched, '\n', reader->window.end - t->searched);
+	if (!newline)
+		return take_rest(reader, item);
+	t->searched = newline + 1;
+	reader_take(reader, item, ITEM_OTHER, newline + 1);
+	return read_row(reader, item, newline);
+}
+
+static int text_start(struct reader *reader)
+{
+	struct text_reader *t = reader->state;
+
+	t->in.reader = reader;
+	t->paused = true;
+	if (adopt(reader, reader->format))
+		return -1;
+	return window_rewind(&reader->window);
+}
+
+static void text_stop(struct reader *reader)
+{
+	struct text_reader *t = reader->state;
+
+	free(t->in.state);
+}
+
+const struct reader_ops text_reader_ops = {
+	.state_size = sizeof(struct text_reader),
+	.start = text_start,
+	.next = text_next,
+	.stop = text_stop,
+};

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * ftrace and perf start each event with a header: the task's name, some fields,
+ * and the timestamp with a colon. The name and the payload can hold anything,
+ * even text that looks like a header. So both formats look for a word that
+ * could be the timestamp, and then check the fields before it, backwards.
+ */
+#ifndef FORMATS_TRACER_H
+#define FORMATS_TRACER_H
+
+#include "text-format.h"
+
+/* A task's name has at most 15 bytes, and tracers align it in 16 columns. */
+#define TASK_COLUMNS 16
+
+/**
+ * struct tracer_match - where a row has its timestamp
+ * @number: the timestamp
+ * @task_end: the end of the task's name, or NULL if the row has no pid
+ */
+struct tracer_match {
+	struct number number;
+	const char *task_end;
+};
+
+/* The state of either format: whether the first event had a pid. */
+struct tracer_state {
+	bool has_pids;
+};
+
+/*
+ * Find the next word of the form "NUMBER:" after @match->number. For the first
+ * one, set @match->number.text.end to @row.start.
+ */
+bool tracer_next_word(struct slice row, struct tracer_match *match);
+
+/* Whether @text, from the start of a row, is no more than a task's name. */
+bool tracer_can_be_task(struct slice text);
+
+/* How strongly the header that @match has found speaks for its format. */
+enum likeness tracer_likeness(struct slice row,
+			      const struct tracer_match *match);
+
+/* If events have a pid, a row without one only continues a payload. */
+static inline bool tracer_is_event(struct text_input *in,
+				   const struct tracer_match *match)
+{
+	struct tracer_state *state = in->state;
+
+	if (!in->seen_stamp)
+		state->has_pids = match->task_end;
+	return match->task_end || !state->has_pids;
+}
+
+/* Take a field such as " [003]" off @rest. Returns whether it was there. */
+static inline bool drop_cpu(struct slice *rest)
+{
+	struct slice trial = *rest;
+
+	if (!drop_char(&trial, ']') || !drop_all(&trial, is_digit) ||
+	    !drop_char(&trial, '['))
+		return false;
+	drop_all(&trial, is_blank);
+	*rest = trial;
+	return true;
+}
+
+#endif /* FORMATS_TRACER_H */

@@ -40,6 +40,8 @@ gives "files that were joined" '1.5 a\n\357\273\2772.5 b\n' \
 # Detection.
 gives "a log line that quotes ftrace" '5.5 sh-1 [000] 7.000000: x\n' \
 	'1005.500000000 sh-1 [000] 7.000000: x\n'
+gives "a log line that looks like both tracers'" '      1.5 abcdef-1  0000     7.000000: x\n' \
+	'      1001.500000000 abcdef-1  0000     7.000000: x\n'
 gives "a log line that looks like perf's" '5.5 took 7.000000: x\n' '1005.500000000 took 7.000000: x\n'
 gives "a comment that looks like perf's" '#took 7.000000: x\n5.5\n' '#took 7.000000: x\n1005.500000000\n'
 gives "--format overrides" '5.5 took 7.000000: x\n' '5.5 took 1007.000000000: x\n' --format perf

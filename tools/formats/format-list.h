@@ -3,8 +3,8 @@
  * The rows of the table of input formats. To add a format, define its struct
  * format in a file of its own, and add a row here.
  *
- * Help lists the formats in this order. If a text line is equally like two
- * formats, detection takes the later one, so put the more specific one there.
+ * Help lists the formats in this order. The order also settles ties in
+ * detection; see enum likeness.
  */
 #ifndef FORMATS_FORMAT_LIST_H
 #define FORMATS_FORMAT_LIST_H

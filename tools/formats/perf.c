@@ -5,7 +5,6 @@
  *	TASK PID/TID [CPU] MISC DATE TIME-OF-DAY TIME: EVENT
  */
 #include <ctype.h>
-#include <sys/param.h>
 #include <time.h>
 
 #include "common/domain.h"
@@ -183,7 +182,7 @@ static enum likeness perf_recognise(struct slice row, bool ticks)
 	if (!perf.task_end ||
 	    perf.number.text.start != ftrace.number.text.start)
 		return LIKENESS_NONE;
-	return MAX(tracer_likeness(row, &perf), tracer_likeness(row, &ftrace));
+	return tracer_likeness(row, &perf);
 }
 
 static int perf_read_row(struct text_input *in, struct slice row,

@@ -3,22 +3,29 @@
 #include "table.h"
 #include "text-detect.h"
 
+struct claim {
+	const struct format *format;
+	enum likeness likeness;
+};
+
 const struct format *text_detect(struct slice row, bool ticks)
 {
-	enum likeness strongest = LIKENESS_NONE;
-	const struct format *best = NULL;
+	struct claim header = {}, other = {};
 
 	for (int i = 0; format_table[i]; i++) {
 		const struct text_format *text = format_table[i]->text;
-		enum likeness likeness = text ? text->recognise(row, ticks) :
-						LIKENESS_NONE;
+		struct claim claim = { format_table[i], LIKENESS_NONE };
 
-		if (likeness != LIKENESS_NONE && likeness >= strongest) {
-			strongest = likeness;
-			best = format_table[i];
-		}
+		if (text)
+			claim.likeness = text->recognise(row, ticks);
+		/* A row has only one header, so only one such claim can stand. */
+		if (claim.likeness == LIKENESS_HEADER ||
+		    claim.likeness == LIKENESS_ALIGNED_HEADER)
+			header = claim;
+		else if (claim.likeness > other.likeness)
+			other = claim;
 	}
-	return best;
+	return header.likeness > other.likeness ? header.format : other.format;
 }
 
 const struct format *text_detect_rival(struct slice row, bool ticks)

@@ -27,7 +27,9 @@
  *	number at its start is a task's name
  *
  * Many rows fit several formats. The first row that fits any decides, for the
- * format with the strongest likeness.
+ * format with the strongest likeness, and in a tie for the earlier one in the
+ * table. But of several formats that find a header, only the last one competes,
+ * so it must not claim the headers of an earlier format.
  */
 enum likeness {
 	LIKENESS_NONE,

@@ -21,7 +21,7 @@ stage_use() {
 	tap_match "the shim serves a time namespace" \
 		"$(unshare --time --monotonic 31536000 --fork rawclock run -- rawclock check)" \
 		'^ok: .*through the shim'
-	tap_merge selftests /usr/libexec/rawclock/selftests/harness/run.sh file readonly rawclockfs
+	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
 }
 
 # With the mounts of the CDI spec and a shifted clock. Checks for each line it reads.

@@ -4,12 +4,14 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "log.h"
+#include "log-state.h"
 
-#define FRAME_SIZE 4
 #define CRC32_POLYNOMIAL 0xedb88320
 
-/* Snapshots are differences from their sync record: this keeps them short. */
+/*
+ * A snapshot record holds differences from the latest sync record. They grow
+ * with time, so a new sync record after this many keeps them short.
+ */
 #define RECORDS_PER_SYNC 64
 
 static uint8_t *put_u32(uint8_t *at, uint32_t value)
@@ -19,21 +21,13 @@ static uint8_t *put_u32(uint8_t *at, uint32_t value)
 	return at;
 }
 
-static uint8_t *put_varint(uint8_t *at, uint64_t value)
-{
-	for (; value > 0x7f; value >>= 7)
-		*at++ = (value & 0x7f) | 0x80;
-	*at++ = value & 0x7f;
-	return at;
-}
-
 static uint8_t *put_bytes(uint8_t *at, const void *bytes, size_t size)
 {
 	memcpy(at, bytes, size);
 	return at + size;
 }
 
-/* Bit by bit: a table would not pay for itself on 40 bytes a second. */
+/* CRC-32, computed bit by bit: 40 bytes a second are too few for a table. */
 static uint32_t checksum(const uint8_t *at, const uint8_t *end)
 {
 	uint32_t crc = ~0U;
@@ -58,7 +52,7 @@ static uint8_t *put_header(uint8_t *start)
 /* Frame the payload that ends at @end, and return the record's checksum. */
 static uint32_t frame(uint8_t *record, uint8_t type, const uint8_t *end)
 {
-	size_t length = end - record - FRAME_SIZE;
+	size_t length = end - record - LOG_FRAME_SIZE;
 
 	record[0] = type;
 	record[1] = length & 0xff;
@@ -67,72 +61,41 @@ static uint32_t frame(uint8_t *record, uint8_t type, const uint8_t *end)
 	return checksum(record, end);
 }
 
-/* Each clock is stored as its distance from the one that it follows best. */
-static void fields_of(uint64_t *fields, const struct rawclock_line *line,
-		      const struct rawclock_snapshot *snapshot)
-{
-	const uint64_t *ns = snapshot->ns;
-	const uint64_t all[LOG_FIELDS] = {
-		snapshot->cycles,
-		ns[RAWCLOCK_RAW] - rawclock_line_to_ns(line, snapshot->cycles),
-		ns[RAWCLOCK_MONOTONIC] - ns[RAWCLOCK_RAW],
-		ns[RAWCLOCK_BOOTTIME] - ns[RAWCLOCK_MONOTONIC],
-		ns[RAWCLOCK_REALTIME] - ns[RAWCLOCK_MONOTONIC],
-		ns[RAWCLOCK_TAI] - ns[RAWCLOCK_REALTIME],
-		ns[RAWCLOCK_PERF] - ns[RAWCLOCK_RAW],
-		ns[RAWCLOCK_FTRACE] - ns[RAWCLOCK_PERF],
-		snapshot->raw_rate,
-		snapshot->mono_rate,
-		snapshot->events,
-		snapshot->event_raw,
-		snapshot->steps,
-		snapshot->step_raw,
-		snapshot->sched_generation,
-		snapshot->sched_error,
-		snapshot->flags,
-	};
-
-	memcpy(fields, all, sizeof(all));
-}
-
 static uint8_t *put_fields(uint8_t *at, const uint64_t *fields,
 			   const uint64_t *base)
 {
-	for (int i = 0; i < LOG_FIELDS; i++) {
-		uint64_t change = fields[i] - base[i];
-
-		at = put_varint(at, change << 1 ^ -(change >> 63));
-	}
+	for (int i = 0; i < LOG_FIELDS; i++)
+		at = log_put_varint(at, log_zigzag(fields[i] - base[i]));
 	return at;
 }
 
 /* Label the item whose body starts at @item + 2, and return its @end. */
-static uint8_t *end_item(uint8_t *item, uint8_t tag, uint8_t *end)
+static uint8_t *label_item(uint8_t *item, uint8_t tag, uint8_t *end)
 {
 	item[0] = tag;
 	item[1] = (end - item - 2) & 0xff;
 	return end;
 }
 
-static uint8_t *put_source(uint8_t *at, const struct rawclock_info *info)
+static uint8_t *put_identity(uint8_t *at, const struct rawclock_info *info)
 {
 	size_t length =
 		strnlen(info->clocksource, sizeof(info->clocksource) - 1);
 
 	at = put_bytes(at, info->id, sizeof(info->id));
-	at = put_varint(at, length);
+	at = log_put_varint(at, length);
 	return put_bytes(at, info->clocksource, length);
 }
 
 static uint8_t *put_line(uint8_t *at, const struct rawclock_line *line)
 {
-	at = put_varint(at, line->generation);
-	at = put_varint(at, line->cycles);
-	at = put_varint(at, line->ns);
-	at = put_varint(at, line->mult);
-	at = put_varint(at, line->shift);
-	at = put_varint(at, line->frac);
-	return put_varint(at, line->counter);
+	at = log_put_varint(at, line->generation);
+	at = log_put_varint(at, line->cycles);
+	at = log_put_varint(at, line->ns);
+	at = log_put_varint(at, line->mult);
+	at = log_put_varint(at, line->shift);
+	at = log_put_varint(at, line->frac);
+	return log_put_varint(at, line->counter);
 }
 
 static uint8_t *put_sync(struct log_state *state, uint8_t *record,
@@ -141,14 +104,15 @@ static uint8_t *put_sync(struct log_state *state, uint8_t *record,
 			 const uint64_t *fields)
 {
 	static const uint64_t zero[LOG_FIELDS];
-	uint8_t *at = record + FRAME_SIZE;
+	uint8_t *at = record + LOG_FRAME_SIZE;
 
-	at = end_item(at, RAWCLOCK_LOG_ITEM_SOURCE, put_source(at + 2, info));
-	at = end_item(at, RAWCLOCK_LOG_ITEM_FREQUENCY,
-		      put_varint(at + 2, line->frequency));
-	at = end_item(at, RAWCLOCK_LOG_ITEM_LINE, put_line(at + 2, line));
-	at = end_item(at, RAWCLOCK_LOG_ITEM_SNAPSHOT,
-		      put_fields(at + 2, fields, zero));
+	at = label_item(at, RAWCLOCK_LOG_ITEM_SOURCE,
+			put_identity(at + 2, info));
+	at = label_item(at, RAWCLOCK_LOG_ITEM_FREQUENCY,
+			log_put_varint(at + 2, line->frequency));
+	at = label_item(at, RAWCLOCK_LOG_ITEM_LINE, put_line(at + 2, line));
+	at = label_item(at, RAWCLOCK_LOG_ITEM_SNAPSHOT,
+			put_fields(at + 2, fields, zero));
 
 	memcpy(state->base, fields, sizeof(state->base));
 	memcpy(state->id, info->id, sizeof(state->id));
@@ -160,14 +124,17 @@ static uint8_t *put_sync(struct log_state *state, uint8_t *record,
 static uint8_t *put_snapshot(struct log_state *state, uint8_t *record,
 			     const uint64_t *fields)
 {
-	uint8_t *at = put_u32(record + FRAME_SIZE, state->link);
+	uint8_t *at = put_u32(record + LOG_FRAME_SIZE, state->link);
 
 	at = put_fields(at, fields, state->base);
 	state->records++;
 	return put_u32(at, frame(record, RAWCLOCK_LOG_SNAPSHOT, at));
 }
 
-/* Two CPUs with skewed counters can do this, and readers refuse such a log. */
+/*
+ * A snapshot can be older than the one before if two CPUs' counters are skewed.
+ * It must be left out, because readers refuse a log whose time runs backwards.
+ */
 static bool is_older(const struct rawclock_snapshot *snapshot,
 		     const struct rawclock_snapshot *last)
 {
@@ -197,7 +164,7 @@ int rawclock_log_encode(struct rawclock_log *log,
 	else if (is_older(snapshot, &state->last))
 		return 0;
 
-	fields_of(fields, line, snapshot);
+	log_to_fields(fields, snapshot, line);
 	if (state->records % RECORDS_PER_SYNC &&
 	    snapshot->generation == state->last.generation)
 		at = put_snapshot(state, at, fields);

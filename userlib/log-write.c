@@ -2,7 +2,7 @@
 /* Sampling the live clock into a clock log. */
 #include <errno.h>
 
-#include "log.h"
+#include "log-state.h"
 #include "sys.h"
 
 #define PERIOD_MS 1000
@@ -15,7 +15,10 @@ int rawclock_log_sample(struct rawclock_log *log, const struct rawclock *clock,
 	struct rawclock_line line;
 	struct rawclock_info info;
 
-	/* The name comes from the page, which may have moved on since. */
+	/*
+	 * The clocksource's name is read after the snapshot. If a generation
+	 * began in between, the name may be the wrong one, so try again.
+	 */
 	for (int i = 0; i < NAME_TRIES; i++) {
 		int err = rawclock_snapshot_fresh(clock, &snapshot, &line);
 

@@ -2,9 +2,9 @@
 /* What converting one value costs, with the clock log of a day. */
 #include <stdlib.h>
 
-#include "timeline/timeline.h"
 #include "bench.h"
 #include "harness/fixtures/sim.h"
+#include "../timeline/open.h"
 
 #define DAY_SECONDS 86400
 #define NEAR 10007 /* from one value to the next */
@@ -51,10 +51,12 @@ int main(void)
 	for (int i = 0; i < DAY_SECONDS; i++)
 		sim_script(&sim, "run:1000 snap");
 	sim_script(&sim, "mark run:1 snap");
-	for (struct route *r = routes; r < routes + BENCH_COUNT(routes); r++)
-		if (timeline_open(&r->timeline, sim.path, sim_names[r->from],
-				  sim_names[r->to]))
+	for (struct route *r = routes; r < routes + BENCH_COUNT(routes); r++) {
+		r->timeline = open_timeline(sim.path, sim_names[r->from],
+					    sim_names[r->to]);
+		if (!r->timeline)
 			return 1;
+	}
 	bench_run("One timestamp through a day's clock log", cases,
 		  BENCH_COUNT(cases));
 	return 0;

@@ -2,7 +2,7 @@
 # Tests of the clock log and the time model.
 
 TIMELINE := $(BUILD)/selftests/timeline
-TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties damage)
+TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties damage loading)
 TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog verify witness)
 MKLOG := $(TIMELINE)/mklog
 
@@ -17,7 +17,12 @@ $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: TARGET_CFLAGS = $(HARNESS_CFLAGS)
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: | $(KERNEL_SOURCE)
 
 $(TIMELINE_TESTS) $(TIMELINE)/verify: %: %.o $(SIM) $(LAYERS) $(LIB_STATIC)
-	$(LINK) $(LAYER_LIBS)
+	$(LINK) $(LAYER_LIBS) $(WRAPPED:%=-Wl,--wrap=%)
+
+# This test makes allocations and the live page fail.
+$(TIMELINE)/loading: $(FIXTURE)
+$(TIMELINE)/loading: WRAPPED := calloc realloc reallocarray strdup \
+	rawclock_open rawclock_snapshot_fresh
 
 $(TIMELINE)/witness: $(HOST_HELPERS)
 $(MKLOG) $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)

@@ -4,7 +4,7 @@
 
 #include <kselftest_harness.h>
 
-#include "formats/log.h"
+#include "formats/log-reader.h"
 #include "harness/fixtures/sim.h"
 
 #define HEADER 16
@@ -20,29 +20,32 @@ static size_t starts[RECORDS + 1];
 static uint8_t file[4096];
 static size_t length;
 
-static char message[1024];
+static char message[REPORT_SIZE];
 static int samples;
 
-static void count(void *context, const struct sample *last,
-		  const struct sample *next)
+static void keep_message(void *context, const char *text)
 {
-	samples++;
+	snprintf(message, sizeof(message), "%s", text);
 }
 
+/* Count the samples, and keep the error or the warning. Returns 0 or -1. */
 static int read_file(void)
 {
-	struct infile in = { .file = fmemopen(file, length, "r"), .name = "f" };
-	FILE *saved = stderr;
-	int err;
+	struct report report = { .warn = keep_message };
+	struct log_reader reader;
+	struct sample sample;
+	struct binfile in;
+	int got;
 
 	samples = 0;
 	*message = '\0';
-	stderr = fmemopen(message, sizeof(message), "w");
-	err = log_read(&in, count, NULL);
-	fclose(stderr);
-	stderr = saved;
-	fclose(in.file);
-	return err;
+	binfile_open_memory(&in, "f", file, length, &report);
+	log_reader_init(&reader, &in);
+	while ((got = log_reader_next(&reader, &sample)) > 0)
+		samples++;
+	if (*report.error)
+		keep_message(NULL, report.error);
+	return got;
 }
 
 static void put(const void *bytes, size_t size)

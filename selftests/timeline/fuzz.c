@@ -3,6 +3,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "timeline/history.h"
 #include "timeline/map.h"
 #include "harness/fuzz.h"
 
@@ -45,7 +46,7 @@ static void probe(const struct map *map, int64_t value)
 
 static void use_map(struct map *map)
 {
-	map_finish(map);
+	fuzz_require(!map_finish(map), "out of memory");
 	for (size_t i = 0; i < map->shown.count && i < PROBES; i++) {
 		probe(map, map->shown.items[i].low);
 		probe(map, map->shown.items[i].high - 1);
@@ -76,19 +77,35 @@ static void reseal(uint8_t *data, size_t size)
 	}
 }
 
+/* Cut a log at the byte that @error names, as the manual tells users to. */
+static struct history *read_up_to_damage(const uint8_t *data, size_t size,
+					 const char *error)
+{
+	size_t offset = strtoul(error + strlen(": byte "), NULL, 10);
+	struct report report = { 0 };
+	struct binfile in;
+
+	fuzz_require(offset <= size, "an error names a byte beyond the file");
+	binfile_open_memory(&in, "", data, offset, &report);
+	return history_read(&in);
+}
+
 static void read_bytes(uint8_t *data, size_t size)
 {
-	struct infile in = { .file = fmemopen(data, size, "r"), .name = "" };
-	const struct span_sink sink = { take_span, NULL };
-	struct go_trace trace;
+	struct report report = { 0 };
+	struct history *history;
+	struct binfile in;
 
-	if (!go_detect(&in)) {
-		spans_of_log(&in, &sink);
-	} else if (!go_read(&in, &trace)) {
-		spans_of_go(&trace, &sink);
-		free(trace.generations);
-	}
-	fclose(in.file);
+	binfile_open_memory(&in, "", data, size, &report);
+	history = history_read(&in);
+	fuzz_require(!history == !!*report.error,
+		     "a failure and its message do not go together");
+	/* Damage hides the records before it, so read those on their own. */
+	if (!history)
+		history = read_up_to_damage(data, size, report.error);
+	if (history)
+		history_walk(history, &(struct span_sink){ take_span, NULL });
+	history_free(history);
 	for (size_t i = 0; i < MAPS; i++)
 		use_map(&maps[i]);
 }

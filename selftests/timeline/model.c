@@ -2,8 +2,8 @@
 /* Conversions across knees, steps and suspends, against a simulated kernel. */
 #include <kselftest_harness.h>
 
-#include "timeline/timeline.h"
 #include "harness/fixtures/sim.h"
+#include "open.h"
 
 #define RAW RAWCLOCK_RAW
 #define MONO RAWCLOCK_MONOTONIC
@@ -32,7 +32,8 @@ static int convert(int from, int to, int64_t value)
 	struct timeline *timeline;
 	int refusal;
 
-	if (timeline_open(&timeline, sim.path, sim_names[from], sim_names[to]))
+	timeline = open_timeline(sim.path, sim_names[from], sim_names[to]);
+	if (!timeline)
 		return -1;
 	refusal = timeline_convert(timeline, value, &result.value);
 	result.bound = timeline_bound(timeline);

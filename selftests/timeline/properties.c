@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What holds for every history, on seeded random ones; and how costs grow. */
+/* What holds for every run of the clocks, on seeded random ones; and how costs grow. */
 #include <malloc.h>
 #include <time.h>
 
 #include <kselftest_harness.h>
 
-#include "timeline/timeline.h"
+#include "formats/log-reader.h"
 #include "harness/fixtures/sim.h"
+#include "open.h"
 
-#define HISTORIES 150
+#define RUNS 150
 #define ACTIONS 120
 #define SWEEP 2000
 #define DAY_SECONDS 86400
@@ -52,7 +53,7 @@ static void act(bool wild)
 	}
 }
 
-static void make_history(unsigned int seed, bool wild)
+static void make_run(unsigned int seed, bool wild)
 {
 	sim_start(&sim, seed);
 	sim_script(&sim, "snap");
@@ -74,7 +75,8 @@ static struct timeline *open_pair(int from, int to)
 {
 	struct timeline *timeline;
 
-	if (timeline_open(&timeline, sim.path, sim_names[from], sim_names[to]))
+	timeline = open_timeline(sim.path, sim_names[from], sim_names[to]);
+	if (!timeline)
 		abort();
 	return timeline;
 }
@@ -99,9 +101,8 @@ TEST(a_result_is_within_its_bound_or_refused)
 {
 	int converted = 0, refused = 0;
 
-	ASSERT_NE(NULL, freopen("/dev/null", "w", stderr));
-	for (int seed = 0; seed < HISTORIES; seed++) {
-		make_history(seed, true);
+	for (int seed = 0; seed < RUNS; seed++) {
+		make_run(seed, true);
 		for (int i = 0; i < sim.mark_count; i += 3) {
 			int from = pick(0, SIM_CYCLES);
 			int to = pick(0, RAWCLOCK_FTRACE);
@@ -135,20 +136,20 @@ static bool is_sched(int domain)
 
 TEST(there_and_back_returns_within_rounding)
 {
-	for (int seed = 0; seed < HISTORIES; seed++) {
+	for (int seed = 0; seed < RUNS; seed++) {
 		int from = seed % SIM_DOMAINS;
 		int to = seed / SIM_DOMAINS % SIM_DOMAINS;
 		struct timeline *there, *back;
 
-		make_history(seed, false);
+		make_run(seed, false);
 		there = open_pair(from, to);
 		back = open_pair(to, from);
 		for (int i = 0; i < sim.mark_count; i++) {
-			int64_t start = sim.marks[i][from], far, end;
+			int64_t start = sim.marks[i][from], far, again;
 
 			ASSERT_EQ(0, timeline_convert(there, start, &far));
-			ASSERT_EQ(0, timeline_convert(back, far, &end));
-			ASSERT_LE(llabs(end - start),
+			ASSERT_EQ(0, timeline_convert(back, far, &again));
+			ASSERT_LE(llabs(again - start),
 				  from == SIM_CYCLES ? 9 : 2);
 		}
 		/* With one event at most between snapshots, the promise holds. */
@@ -202,18 +203,46 @@ TEST(a_result_does_not_depend_on_the_values_before)
 {
 	struct timeline *warm;
 
-	make_history(1, true);
+	make_run(1, true);
 	warm = open_pair(RAWCLOCK_REALTIME, SIM_CYCLES);
 	for (int i = 0; i < sim.mark_count; i++) {
 		struct timeline *cold;
 		int64_t value = sim.marks[i][RAWCLOCK_REALTIME], a = 0, b = 0;
 
-		ASSERT_NE(NULL, freopen("/dev/null", "w", stderr));
 		cold = open_pair(RAWCLOCK_REALTIME, SIM_CYCLES);
 		ASSERT_EQ(timeline_convert(cold, value, &a),
 			  timeline_convert(warm, value, &b));
 		ASSERT_EQ(a, b);
 		timeline_close(cold);
+	}
+}
+
+TEST(a_loaded_log_holds_every_sample_of_its_file)
+{
+	static struct log_reader reader;
+	static struct report report;
+
+	for (int seed = 0; seed < RUNS; seed++) {
+		struct sample_cursor cursor;
+		struct sample read, kept;
+		struct history *log;
+		struct binfile in;
+
+		make_run(seed, true);
+		log = history_load(sim.path, &report);
+		ASSERT_NE(NULL, log);
+		ASSERT_EQ(0, binfile_open(&in, sim.path, &report));
+		log_reader_init(&reader, &in);
+		sample_cursor_init(&cursor, &log->samples);
+		while (log_reader_next(&reader, &read) > 0) {
+			read.offset = 0;
+			ASSERT_TRUE(sample_cursor_next(&cursor, &kept));
+			ASSERT_EQ(0, memcmp(&read, &kept, sizeof(read)));
+		}
+		ASSERT_FALSE(sample_cursor_next(&cursor, &kept));
+		binfile_close(&in);
+		history_free(log);
+		sim_stop(&sim);
 	}
 }
 
@@ -256,7 +285,7 @@ static void put_varints(FILE *file, const uint64_t *values, size_t count)
 	}
 }
 
-/* A Go trace with a generation each second, of one sync batch each. */
+/* A Go trace with a partition each second, of one sync batch each. */
 static long trace_seconds(int seconds)
 {
 	record_seconds(0, "");
@@ -331,6 +360,20 @@ TEST(time_and_memory_grow_linearly_with_a_log)
 
 	/* Up to half of an array is room to grow, which takes no pages. */
 	EXPECT_LT(cost.memory, 2 * cost.file);
+}
+
+TEST(a_loaded_log_takes_less_memory_than_its_file)
+{
+	static struct report report;
+	long file = log_seconds(DAY_SECONDS);
+	size_t before = heap_used();
+	struct history *log = history_load(sim.path, &report);
+
+	ASSERT_NE(NULL, log);
+	ksft_print_msg("%zu bytes for a file of %ld\n", log->samples.size,
+		       file);
+	EXPECT_LT(heap_used() - before, file);
+	history_free(log);
 }
 
 TEST(time_and_memory_grow_linearly_with_a_go_trace)

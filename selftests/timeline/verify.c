@@ -6,7 +6,7 @@
 
 #include <kselftest.h>
 
-#include "timeline/timeline.h"
+#include "open.h"
 
 #define PROMISE_NS 1000
 
@@ -23,29 +23,29 @@ struct tally {
 
 static const char *log_path;
 
-static bool parse(char *line, struct reading *reading)
+static bool parse(char *row, struct reading *reading)
 {
 	int64_t *numbers[] = { &reading->before, &reading->value,
 			       &reading->after };
 	int used = 0;
 
-	if (sscanf(line, "%15s %15s%n", reading->phase, reading->domain,
+	if (sscanf(row, "%15s %15s%n", reading->phase, reading->domain,
 		   &used) != 2)
 		return false;
-	line += used;
+	row += used;
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
-		*numbers[i] = strtoll(line, &line, 10);
-	return *line == '\n';
+		*numbers[i] = strtoll(row, &row, 10);
+	return *row == '\n';
 }
 
 /* One converter for each value, so that the bound is that value's own. */
 static int convert(const char *from, const char *to, int64_t *value,
 		   uint64_t *bound)
 {
-	struct timeline *timeline;
+	struct timeline *timeline = open_timeline(log_path, from, to);
 	int refusal;
 
-	if (timeline_open(&timeline, log_path, from, to))
+	if (!timeline)
 		ksft_exit_fail_msg("cannot read %s\n", log_path);
 	refusal = timeline_convert(timeline, *value, value);
 	*bound = timeline_bound(timeline);
@@ -113,16 +113,16 @@ int main(int argc, char **argv)
 {
 	struct tally tally = { 0 };
 	struct reading reading;
-	char line[256];
+	char row[256];
 
 	if (argc != 2)
 		errx(2, "usage: verify LOG <READINGS");
 	log_path = argv[1];
-	while (fgets(line, sizeof(line), stdin)) {
+	while (fgets(row, sizeof(row), stdin)) {
 		const char *fault;
 
-		if (!parse(line, &reading))
-			ksft_exit_fail_msg("not a reading: %s", line);
+		if (!parse(row, &reading))
+			ksft_exit_fail_msg("not a reading: %s", row);
 		if (strcmp(reading.phase, tally.phase) != 0) {
 			report(&tally);
 			tally = (struct tally){ 0 };
@@ -130,7 +130,7 @@ int main(int argc, char **argv)
 		}
 		fault = check(&reading, &tally);
 		if (fault)
-			ksft_print_msg("%s: %s", fault, line);
+			ksft_print_msg("%s: %s", fault, row);
 		tally.converted++;
 		tally.wrong += !!fault;
 	}

@@ -17,6 +17,11 @@ int report_error(struct report *report, const char *format, ...)
 	return -1;
 }
 
+int report_no_memory(struct report *report)
+{
+	return report_error(report, "out of memory");
+}
+
 void report_warning(struct report *report, const char *format, ...)
 {
 	char text[REPORT_SIZE];

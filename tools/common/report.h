@@ -27,7 +27,10 @@ struct report {
 __attribute__((format(printf, 2, 3))) int report_error(struct report *report,
 						       const char *format, ...);
 
-/* Hand a warning to @report->warn. */
+/* The same for a failed allocation. */
+int report_no_memory(struct report *report);
+
+/* Hand a warning to @report->warn. The text includes any "warning: ". */
 __attribute__((format(printf, 2, 3))) void
 report_warning(struct report *report, const char *format, ...);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A cursor over untrusted bytes. An overrun is sticky, and reads as zeros. */
+/*
+ * A cursor over untrusted bytes. A read past the end gives zeros and sets @bad,
+ * which stays set, so a parser can read many values and check once.
+ */
 #ifndef BYTES_H
 #define BYTES_H
 
@@ -32,9 +35,12 @@ static inline struct bytes bytes_take(struct bytes *in, uint64_t size)
 
 static inline uint8_t bytes_u8(struct bytes *in)
 {
-	struct bytes part = bytes_take(in, 1);
-
-	return part.bad ? 0 : *part.at;
+	if (!in->left) {
+		in->bad = true;
+		return 0;
+	}
+	in->left--;
+	return *in->at++;
 }
 
 static inline uint32_t bytes_u32(struct bytes *in)
@@ -46,7 +52,7 @@ static inline uint32_t bytes_u32(struct bytes *in)
 	return value;
 }
 
-/* LEB128, which need not be minimal: Go pads its lengths. */
+/* Read unsigned LEB128. Padded forms are accepted, because Go writes them. */
 static inline uint64_t bytes_varint(struct bytes *in)
 {
 	uint64_t value = 0;

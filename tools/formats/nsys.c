@@ -5,8 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/cli.h"
-#include "timeline/source.h"
+#include "nsys.h"
 
 #define QUERY(column) \
 	"SELECT DISTINCT " column " FROM TARGET_INFO_SESSION_START_TIME"
@@ -36,28 +35,28 @@ static int64_t read_system_clock(sqlite3 *db)
 	return ns;
 }
 
-int nsys_read_start(const char *path, int64_t *realtime, int64_t *system)
+int nsys_read_session(const char *path, struct nsys_session *session,
+		      struct report *report)
 {
 	sqlite3_stmt *query = NULL;
 	sqlite3 *db = NULL;
 	const char *cause;
 
-	if (access(path, R_OK)) {
-		cli_warn("%s: %s", path, strerror(errno));
-		return -1;
-	}
+	if (access(path, R_OK))
+		return report_error(report, "%s: %s", path, strerror(errno));
 	if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) ||
 	    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) ||
 	    sqlite3_prepare_v2(db, QUERY("utcEpochNs"), -1, &query, NULL))
 		cause = sqlite3_errmsg(db);
 	else
-		cause = read_row(query, realtime);
+		cause = read_row(query, &session->realtime);
 	if (cause)
-		cli_warn(
+		report_error(
+			report,
 			"%s: not a usable Nsight Systems export: %s; make one with 'nsys export --type=sqlite'",
 			path, cause);
 	else
-		*system = read_system_clock(db);
+		session->system = read_system_clock(db);
 	sqlite3_finalize(query);
 	sqlite3_close(db);
 	return cause ? -1 : 0;

@@ -14,8 +14,13 @@
 #include "input.h"
 
 #define PACKED_BLOCK (64 << 10)
-/* Usually all that is read twice; a pipe's further bytes go to a file. */
+
+/*
+ * A pipe cannot seek, so its bytes are kept until the rewind. This many are kept
+ * in memory, which is usually enough, and the rest in a temporary file.
+ */
 #define HEAD_MAX (1 << 20)
+
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 
 struct input {
@@ -26,9 +31,11 @@ struct input {
 	uint64_t size;
 	uint64_t done;
 	bool ended;
+	bool once; /* it was opened by input_open_once() */
 
 	bool keeping; /* what the pipe gives will be read again */
 	uint64_t kept;
+	char *head;
 	FILE *spool;
 
 	bool probed;
@@ -37,7 +44,6 @@ struct input {
 	z_stream z; /* its input holds the probed bytes of plain files too */
 
 	unsigned char packed[PACKED_BLOCK];
-	char head[HEAD_MAX];
 };
 
 static int fail(const struct input *in, const char *why)
@@ -79,6 +85,10 @@ static int keep(struct input *in, const char *data, size_t size)
 
 	if (in_head > size)
 		in_head = size;
+	if (!in->head)
+		in->head = malloc(HEAD_MAX);
+	if (!in->head)
+		return fail(in, strerror(ENOMEM));
 	if (in_head)
 		memcpy(in->head + in->kept, data, in_head);
 	in->kept += size;
@@ -129,7 +139,7 @@ static ssize_t read_raw(struct input *in, void *data, size_t size)
 	return got;
 }
 
-/* Add to the bytes that zlib has, which start at the start of the buffer. */
+/* Read more input for zlib. Any that it has must start at @in->packed. */
 static ssize_t read_packed(struct input *in)
 {
 	ssize_t got = read_raw(in, in->packed + in->z.avail_in,
@@ -141,6 +151,12 @@ static ssize_t read_packed(struct input *in)
 	return got;
 }
 
+static bool at_gzip_magic(const struct input *in)
+{
+	return !memcmp(in->z.next_in, "\x1f\x8b", in->z.avail_in < 2 ? 1 : 2);
+}
+
+/* Read the first two bytes, which tell whether the input is gzipped. */
 static int probe(struct input *in)
 {
 	ssize_t got;
@@ -149,7 +165,7 @@ static int probe(struct input *in)
 		got = read_packed(in);
 	} while (got > 0 && in->z.avail_in < 2);
 	in->probed = true;
-	in->gzip = in->z.avail_in >= 2 && !memcmp(in->packed, "\x1f\x8b", 2);
+	in->gzip = in->z.avail_in >= 2 && at_gzip_magic(in);
 	return got < 0 ? -1 : 0;
 }
 
@@ -157,7 +173,7 @@ static int inflate_some(struct input *in)
 {
 	int status;
 
-	/* Members may follow each other, and zeros may pad the last. */
+	/* A gzip file is a series of members, and zeros may pad the last. */
 	if (!in->in_member && !*in->z.next_in) {
 		in->z.next_in++;
 		in->z.avail_in--;
@@ -173,6 +189,16 @@ static int inflate_some(struct input *in)
 			    in->z.msg ? in->z.msg : zError(status));
 }
 
+/* The file has ended inside a gzip member. */
+static ssize_t read_cut_gzip(struct input *in, size_t size)
+{
+	if (!in->once)
+		return fail(in, "the gzip data is cut off");
+	/* zlib may still hold bytes for which the last read had no room. */
+	inflate(&in->z, Z_NO_FLUSH);
+	return (ssize_t)(size - in->z.avail_out);
+}
+
 static ssize_t read_gzip(struct input *in, void *data, size_t size)
 {
 	in->z.next_out = data;
@@ -181,9 +207,11 @@ static ssize_t read_gzip(struct input *in, void *data, size_t size)
 		ssize_t got = in->z.avail_in ? 1 : read_packed(in);
 
 		if (!got && in->in_member)
-			return fail(in, "the gzip data is cut off");
+			return read_cut_gzip(in, size);
 		if (got <= 0)
 			return got;
+		if (in->once && !in->in_member && !at_gzip_magic(in))
+			return 0;
 		if (inflate_some(in))
 			return -1;
 	}
@@ -224,28 +252,28 @@ int input_rewind(struct input *in)
 	return 0;
 }
 
+/* @path is NULL for standard input. */
 static int attach(struct input *in, const char *path)
 {
-	bool standard = !path || !strcmp(path, "-");
 	struct stat status;
 
-	in->name = standard ? "standard input" : path;
-	in->fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+	in->name = path ? path : "standard input";
+	in->fd = path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
 	if (in->fd < 0 || fstat(in->fd, &status))
 		return fail(in, strerror(errno));
-	/* tracefs has regular files of size 0, and trace_pipe is no file. */
+	/* Files in tracefs have size 0 and may not seek: treat them as pipes. */
 	in->origin = S_ISREG(status.st_mode) && status.st_size ?
 			     lseek(in->fd, 0, SEEK_CUR) :
 			     -1;
-	in->keeping = in->origin < 0;
-	if (!in->keeping && status.st_size > in->origin)
+	in->keeping = in->origin < 0 && !in->once;
+	if (in->origin >= 0 && status.st_size > in->origin)
 		in->size = status.st_size - in->origin;
 	if (inflateInit2(&in->z, GZIP_WINDOW_BITS) != Z_OK)
 		return fail(in, strerror(ENOMEM));
 	return 0;
 }
 
-struct input *input_open(const char *path, struct report *report)
+static struct input *create(const char *path, bool once, struct report *report)
 {
 	struct input *in = calloc(1, sizeof(*in));
 
@@ -254,11 +282,22 @@ struct input *input_open(const char *path, struct report *report)
 		return NULL;
 	}
 	in->report = report;
+	in->once = once;
 	if (attach(in, path)) {
 		input_close(in);
 		return NULL;
 	}
 	return in;
+}
+
+struct input *input_open(const char *path, struct report *report)
+{
+	return create(path && !strcmp(path, "-") ? NULL : path, false, report);
+}
+
+struct input *input_open_once(const char *path, struct report *report)
+{
+	return create(path, true, report);
 }
 
 void input_close(struct input *in)
@@ -270,6 +309,7 @@ void input_close(struct input *in)
 		fclose(in->spool);
 	if (in->fd >= 0)
 		close(in->fd);
+	free(in->head);
 	free(in);
 }
 

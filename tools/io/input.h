@@ -14,16 +14,26 @@
 
 struct input;
 
-/* NULL or "-" for standard input. */
+/* @path is NULL or "-" for standard input. Returns NULL on failure. */
 struct input *input_open(const char *path, struct report *report);
+
+/*
+ * Open the file @path for a single pass, which keeps no copy of a pipe and
+ * allows no rewind. This is for formats that notice a missing tail themselves:
+ * gzip data that is cut off, or is followed by other bytes, simply ends there.
+ */
+struct input *input_open_once(const char *path, struct report *report);
+
+/* @input may be NULL. */
 void input_close(struct input *input);
 
-/* For messages. */
+/* The name to use in messages. */
 const char *input_name(const struct input *input);
 
-/* As read(2): it waits only while it has nothing. */
+/* Like read(2), this waits only until it has some bytes, and gives 0 at EOF. */
 ssize_t input_read(struct input *input, void *data, size_t size);
 
+/* Go back to the start. Returns 0 or -1. */
 int input_rewind(struct input *input);
 
 /* How much of the file has been read, and its size, or 0 for a pipe. */

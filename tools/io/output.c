@@ -48,7 +48,7 @@ bool output_is_file(const char *path, const char *input)
 	       in.st_ino == out.st_ino;
 }
 
-/* Whoever opened it expects the results there, not in a file of its name. */
+/* A path such as /dev/fd/3 means that open file, which must not be replaced. */
 static bool names_descriptor(const char *path)
 {
 	return !fnmatch("/dev/fd/*", path, 0) ||
@@ -88,7 +88,7 @@ struct output *output_open(const char *path, struct report *report)
 		return NULL;
 	}
 	out->report = report;
-	/* A limit on file size is then an error like any other. */
+	/* Let a limit on file size fail the write, and not kill the process. */
 	signal(SIGXFSZ, SIG_IGN);
 	if (attach(out, path)) {
 		fail(out);
@@ -124,7 +124,7 @@ int output_close(struct output *out, bool commit)
 	if (out->replacing && !status && replace_commit(out->fd))
 		status = fail(out);
 	if (out->replacing)
-		replace_end();
+		replace_finish();
 	if (out->fd >= 0 && close(out->fd) && !status)
 		status = fail(out);
 	free(out);

@@ -17,18 +17,22 @@ struct output;
 /* Whether @path, which may be NULL, stands for standard output. */
 bool output_is_standard(const char *path);
 
-/* For messages. */
+/* The name to use in messages. */
 const char *output_name(const char *path);
 
-/* Whether @path is the regular file @input, or with NULL standard input. */
+/* Whether @path is the regular file @input, which is NULL for standard input. */
 bool output_is_file(const char *path, const char *input);
 
-/* A name that ends in .gz gets gzip. */
+/* The output is gzipped if @path ends in .gz. Returns NULL on failure. */
 struct output *output_open(const char *path, struct report *report);
 
+/* Returns 0 or -1. */
 int output_write(struct output *output, const void *data, size_t size);
 
-/* With @commit, put the file in its place. Returns 0 if it is there. */
+/*
+ * With @commit, the new file replaces any old one; without, it is discarded.
+ * Returns 0 if the output was committed, and otherwise -1.
+ */
 int output_close(struct output *output, bool commit);
 
 #endif /* OUTPUT_H */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Replace a file at a stroke. The new one has no name until it is complete, so
+ * Replace a file atomically. The new one has no name until it is complete, so
  * even SIGKILL leaves nothing. Where a filesystem cannot do that, it has a
  * hidden name, which a signal handler removes.
  */
@@ -27,7 +27,7 @@ static volatile sig_atomic_t named;
 
 static void on_signal(int number)
 {
-	replace_end();
+	replace_finish();
 	raise(number);
 }
 
@@ -116,7 +116,7 @@ int replace_begin(const char *path)
 	fd = create(0600);
 	if (fd < 0)
 		return -1;
-	/* If the group cannot stay, its rights must not pass to ours. */
+	/* If the old group cannot be kept, ours must not inherit its rights. */
 	if (fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
 		old.st_mode &= 0707 | (old.st_mode & 0007) << 3;
 	fchmod(fd, old.st_mode & 0777);
@@ -127,7 +127,10 @@ int replace_commit(int fd)
 {
 	char self[64];
 
-	/* A full disk may show only now, and a crash must not cost both files. */
+	/*
+	 * Some filesystems report a full disk only at close(). The fsync() keeps
+	 * a crash from losing both the old content and the new.
+	 */
 	if (close(dup(fd)) ||
 	    (!access(target, F_OK) && fsync(fd) && errno != EINVAL))
 		return -1;
@@ -144,7 +147,7 @@ int replace_commit(int fd)
 	return 0;
 }
 
-void replace_end(void)
+void replace_finish(void)
 {
 	if (named)
 		unlink(temporary);

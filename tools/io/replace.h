@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Replace a file at a stroke, and leave nothing behind if that never comes. */
+/* Replace a file atomically, and leave nothing behind after a failure. */
 #ifndef REPLACE_H
 #define REPLACE_H
 
@@ -10,10 +10,10 @@
  */
 int replace_begin(const char *path);
 
-/* 0, or -1 and errno. Either way, call replace_end(). */
+/* 0, or -1 and errno. Either way, call replace_finish(). */
 int replace_commit(int fd);
 
 /* Discard the new content, unless it was committed. */
-void replace_end(void);
+void replace_finish(void);
 
 #endif /* REPLACE_H */

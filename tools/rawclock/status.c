@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "common/domain.h"
-#include "common/json-string.h"
+#include "common/json-writer.h"
 #include "command.h"
 
 static const char help[] =
@@ -118,7 +118,7 @@ static int read_clocks(const struct rawclock *clock, struct status *s)
 	return err ? err : rawclock_snapshot_latest(clock, &s->snapshot);
 }
 
-/* False if there is nothing to show but the finding. */
+/* Returns false if the clocks cannot be read. The first finding says why. */
 static bool gather(const struct rawclock *clock, struct status *s)
 {
 	int err;
@@ -142,7 +142,7 @@ static int64_t offset(const struct status *s, enum rawclock_domain domain)
 	return (int64_t)(s->snapshot.ns[domain] - s->snapshot.ns[RAWCLOCK_RAW]);
 }
 
-static void print_text(const struct status *s)
+static void print_page_text(const struct status *s)
 {
 	char text[SECONDS_SIZE];
 
@@ -170,60 +170,58 @@ static void print_text(const struct status *s)
 		       seconds(text, offset(s, d)));
 }
 
-static void print_member(const char *name, const char *value)
+static void print_page_json(struct json_writer *json, const struct status *s)
 {
-	printf("  \"%s\": ", name);
-	json_string(stdout, value);
-	printf(",\n");
-}
+	char generation[2 * sizeof(s->line.generation) + 1];
 
-static void print_json(const struct status *s)
-{
-	print_member("page", s->info.path);
-	print_member("id", s->id);
-	print_member("source", sources[s->source].name);
+	json_put_string(json, "page", s->info.path);
+	json_put_string(json, "id", s->id);
+	json_put_string(json, "source", sources[s->source].name);
 	if (!s->has_clock)
 		return;
-	print_member("clocksource", s->info.clocksource);
-	print_member("counter", counter_name(s->info.counter));
-	printf("  \"frequency_hz\": %" PRIu64 ",\n", s->line.frequency);
-	/* A string: many JSON readers would round 64 random bits. */
-	printf("  \"generation\": \"%016" PRIx64 "\",\n", s->line.generation);
-	print_member("sched_source", sched_is_ready(s) ? "counter" : "syscall");
+	json_put_string(json, "clocksource", s->info.clocksource);
+	json_put_string(json, "counter", counter_name(s->info.counter));
+	json_put_unsigned(json, "frequency_hz", s->line.frequency);
+	/* This is a string because many JSON readers round 64-bit numbers. */
+	snprintf(generation, sizeof(generation), "%016" PRIx64,
+		 s->line.generation);
+	json_put_string(json, "generation", generation);
+	json_put_string(json, "sched_source",
+			sched_is_ready(s) ? "counter" : "syscall");
 	if (s->snapshot.sched_error == RAWCLOCK_UNBOUNDED)
-		print_member("sched_error_ns", NULL);
+		json_put_null(json, "sched_error_ns");
 	else
-		printf("  \"sched_error_ns\": %" PRIu32 ",\n",
-		       s->snapshot.sched_error);
-	printf("  \"raw_ns\": %" PRIu64 ",\n", s->snapshot.ns[RAWCLOCK_RAW]);
-	printf("  \"offsets_ns\": {\n");
+		json_put_unsigned(json, "sched_error_ns",
+				  s->snapshot.sched_error);
+	json_put_unsigned(json, "raw_ns", s->snapshot.ns[RAWCLOCK_RAW]);
+	json_put_object(json, "offsets_ns", JSON_ROWS);
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
-		printf("    \"%s\": %" PRId64 "%s\n", domain_name(d),
-		       offset(s, d), d + 1 < DOMAIN_COUNT ? "," : "");
-	printf("  },\n");
+		json_put_signed(json, domain_name(d), offset(s, d));
+	json_close(json);
 }
 
-static void report_json(const struct status *s, bool readable)
+static void print_json(const struct status *s, bool readable)
 {
-	printf("{\n");
+	struct json_writer json = { .out = stdout, .indent = 2 };
+
+	json_put_object(&json, NULL, JSON_ROWS);
 	if (readable)
-		print_json(s);
+		print_page_json(&json, s);
 	else
-		print_member("source", NULL);
-	printf("  \"findings\": [");
+		json_put_null(&json, "source");
+	json_put_array(&json, "findings", JSON_ROWS);
 	for (size_t i = 0; i < s->count; i++) {
-		printf("%s\n    { \"finding\": ", i ? "," : "");
-		json_string(stdout, s->findings[i].what);
-		printf(", \"fix\": ");
-		json_string(stdout, s->findings[i].fix);
-		printf(" }");
+		json_put_object(&json, NULL, JSON_PADDED);
+		json_put_string(&json, "finding", s->findings[i].what);
+		json_put_string(&json, "fix", s->findings[i].fix);
+		json_close(&json);
 	}
-	printf("%s]\n}\n", s->count ? "\n  " : "");
+	json_close_all(&json);
 }
 
-static void report_text(const struct status *s)
+static void print_text(const struct status *s)
 {
-	print_text(s);
+	print_page_text(s);
 	for (size_t i = 0; i < s->count; i++)
 		printf("finding:      %s\nfix:          %s\n",
 		       s->findings[i].what, s->findings[i].fix);
@@ -244,9 +242,9 @@ int verb_status(int argc, char **argv)
 	clock = open_page(&s.info, s.findings);
 	readable = clock && gather(clock, &s);
 	if (json)
-		report_json(&s, readable);
+		print_json(&s, readable);
 	else if (readable)
-		report_text(&s);
+		print_text(&s);
 	rawclock_close(clock);
 	if (!readable)
 		return cli_fail("%s; %s", s.findings->what, s.findings->fix);

@@ -1,17 +1,52 @@
 // SPDX-License-Identifier: MIT
 /*
- * Monotonic against raw between two samples. Each sample gives a point and a
- * slope, and the later one also the time of the latest event. That settles one
- * knee exactly, bounds two, and leaves three or more to the kernel's limit.
+ * Reconstruct the monotonic clock between two samples.
+ *
+ * The quantity that we follow is the lead: monotonic minus raw. Its slope is
+ * positive when NTP makes monotonic run fast, and is constant except at a knee,
+ * where NTP changes the frequency. Each sample gives the lead and its slope, and
+ * so a tangent. The later sample also tells how many knees there were, and when
+ * the latest event came.
+ *
+ * With no knee, the lead runs straight from a to b. With one, it follows a's
+ * tangent and then b's. The knee is at the latest event. If a later step has
+ * overwritten that time, the knee is where the two tangents cross.
+ *
+ *	lead                     _ b
+ *	 ^                  _ -
+ *	 |             _ -
+ *	 |  a--------k
+ *	 +--------------------------> raw
+ *
+ * With two knees, only the second, k2, has a known time. The lead left a's
+ * tangent at some unknown k1, so it stayed inside the triangle a, m, k2. We take
+ * the chord from a to k2. The triangle's height, from m to k2, is the miss: how
+ * far apart the two tangents are at that time. It bounds the error.
+ *
+ *	lead                k2--------b
+ *	 ^             . '  /|
+ *	 |        . '      / | miss
+ *	 |   . '          /  |
+ *	 |  a------------k1..m
+ *	 +--------------------------> raw
+ *
+ * With three or more knees, the lead can have gone anywhere before the last one.
+ * Only the kernel's limit on the slope bounds the error of the chord.
+ *
+ * Every bound also includes the kernel's dither; see dither_over() in span.h.
  */
-#include "interval.h"
+#include "curve.h"
 
+/* Slopes are fixed-point numbers with this many bits of fraction. */
 #define SLOPE_SHIFT 48
 
-/* Slopes stay within 1/8 of raw's, so a curve is within 1/16 of its chord. */
+/*
+ * The kernel keeps the lead's slope within 1/8 of zero. The lead therefore stays
+ * within 1/16 of a stretch's length from its chord over that stretch.
+ */
 #define WORST_BEND_SHIFT 4
 
-/* Monotonic's slope less raw's, in fixed point. */
+/* The slope of the lead at @snapshot. */
 static wide_t slope_of(const struct rawclock_snapshot *snapshot)
 {
 	return ((wide_t)snapshot->mono_rate - snapshot->raw_rate) *
@@ -28,7 +63,7 @@ wide_t dither_over(const struct rawclock_line *line, wide_t ns)
 	return wide_abs(ns) / line->mult + 1;
 }
 
-/* The lead at @raw, had the slope of @sample held until then. */
+/* The lead at @raw on the tangent of @sample. */
 static wide_t lead_from(const struct sample *sample, wide_t raw)
 {
 	const struct rawclock_snapshot *snapshot = &sample->snapshot;
@@ -37,7 +72,7 @@ static wide_t lead_from(const struct sample *sample, wide_t raw)
 	       slew_over(snapshot, raw - snapshot->ns[RAWCLOCK_RAW]);
 }
 
-/* How far the two samples' slopes miss each other at @raw. */
+/* How far apart the tangents of the two samples are at @raw. */
 static wide_t miss_at(const struct interval *in, wide_t raw)
 {
 	return wide_abs(lead_from(in->a, raw) - lead_from(in->b, raw));
@@ -49,8 +84,12 @@ static wide_t dither_in(const struct interval *in)
 			dither_over(&in->b->line, in->to - in->from));
 }
 
-/* @usual, unless the slopes miss each other at @raw by more than dither. */
-static struct bound checked(const struct interval *in, wide_t raw, wide_t usual)
+/*
+ * The bound around a single knee at @raw, where the tangents should meet. It is
+ * @usual, plus whatever part of their miss the dither does not explain.
+ */
+static struct bound knee_bound(const struct interval *in, wide_t raw,
+			       wide_t usual)
 {
 	wide_t excess = miss_at(in, raw) - dither_in(in);
 
@@ -73,17 +112,18 @@ static void add_start(struct curve *curve, const struct interval *in,
 	add(curve, in->from, lead_from(in->a, in->from), bound);
 }
 
+/* The lead at the knee comes from the nearer sample, which has less dither. */
 static void fit_knee(struct curve *curve, const struct interval *in,
 		     wide_t knee, wide_t usual)
 {
 	bool early = knee - in->from < in->to - knee;
-	struct bound bound = checked(in, knee, usual);
+	struct bound bound = knee_bound(in, knee, usual);
 
 	add_start(curve, in, bound);
 	add(curve, knee, lead_from(early ? in->a : in->b, knee), bound);
 }
 
-/* Where the two slopes meet: the knee, when a later step hides its time. */
+/* The raw time at which the two tangents cross. */
 static wide_t crossing(const struct interval *in)
 {
 	wide_t turn = slope_of(&in->a->snapshot) - slope_of(&in->b->snapshot);
@@ -95,7 +135,7 @@ static wide_t crossing(const struct interval *in)
 			  in->from, in->to);
 }
 
-/* From the latest event on, the later sample's slope holds. */
+/* Fit two or more knees. From the latest event on, the lead is b's tangent. */
 static void fit_several(struct curve *curve, const struct interval *in,
 			wide_t knees, bool last_is_knee)
 {
@@ -104,10 +144,11 @@ static void fit_several(struct curve *curve, const struct interval *in,
 	wide_t last = in->last_event;
 
 	if (knees == 2 && last_is_knee && in->broken && in->birth < last) {
+		/* The first knee is the birth, so both have a known time. */
 		add_start(curve, in, usual);
 		add(curve, in->birth, lead_from(in->a, in->birth), usual);
 	} else if (knees == 2 && last_is_knee) {
-		/* It left the first slope at some time, straight for @last. */
+		/* This is the triangle in the sketch at the top. */
 		wider.ns += miss_at(in, last);
 		add_start(curve, in, wider);
 	} else {
@@ -117,7 +158,11 @@ static void fit_several(struct curve *curve, const struct interval *in,
 	add(curve, last, lead_from(in->b, last), usual);
 }
 
-/* An update that both steps and turns the clocks counts as one event. */
+/*
+ * Whether the tangents differ by more than dither, though no knee was counted.
+ * An update that both steps the clocks and changes their slope counts only as a
+ * step.
+ */
 static bool has_turned(const struct interval *in)
 {
 	return wide_abs(miss_at(in, in->from) - miss_at(in, in->to)) >
@@ -132,7 +177,10 @@ void curve_fit(struct curve *curve, const struct interval *in)
 	wide_t dither = dither_in(in);
 	wide_t knees = in->slopes;
 
-	/* A new generation has a new multiplier; any hidden step may be one. */
+	/*
+	 * A birth is a knee too, because it brings a new multiplier. Each hidden
+	 * step may have been another birth.
+	 */
 	if (in->broken)
 		knees += 1 + in->hidden_steps;
 
@@ -162,7 +210,7 @@ wide_t curve_at(const struct curve *curve, wide_t raw, struct bound *bound)
 	if (raw >= curve->points[curve->count - 1].raw)
 		return curve->points[curve->count - 1].lead;
 	return curve->points[i].lead +
-	       share(curve->points[i + 1].lead - curve->points[i].lead,
-		     raw - curve->points[i].raw,
-		     curve->points[i + 1].raw - curve->points[i].raw);
+	       wide_share(curve->points[i + 1].lead - curve->points[i].lead,
+			  raw - curve->points[i].raw,
+			  curve->points[i + 1].raw - curve->points[i].raw);
 }

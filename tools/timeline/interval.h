@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-/* What happened between two samples, and how that bent the slewed clocks. */
-#ifndef INTERVAL_H
-#define INTERVAL_H
+/*
+ * An interval is the time between two consecutive samples of a clock log. A
+ * sample counts all events and all steps, but dates only the latest of each. The
+ * line of a new generation dates one more: that generation's birth.
+ */
+#ifndef TIMELINE_INTERVAL_H
+#define TIMELINE_INTERVAL_H
 
 #include "span.h"
 
 /**
- * struct interval - two samples, and what their event counts tell
- * @a: the earlier
- * @b: the later
- * @from: the raw time of @a; the other times are raw too, and up to @to
- * @to: the raw time of @b
- * @broken: @b has a new generation
- * @birth: when that began
+ * struct interval - two samples, and what they tell of the events between them
+ * @a: the earlier sample
+ * @b: the later sample
+ * @from: the raw time of @a
+ * @to: the raw time of @b. The times below are raw too, and lie from @from to @to.
+ * @broken: @b belongs to a new generation
+ * @birth: when that generation began, or @from
  * @last_step: the latest step or new generation, or @from
  * @last_event: the latest event of any kind, or @from
  * @steps: how many steps and new generations there were
@@ -27,27 +31,7 @@ struct interval {
 	wide_t steps, hidden_steps, slopes;
 };
 
-#define CURVE_POINTS 4
+void interval_init(struct interval *in, const struct sample *a,
+		   const struct sample *b);
 
-/* Monotonic's lead over raw: straight from each point to the next. */
-struct curve {
-	struct {
-		wide_t raw, lead;
-		struct bound bound; /* up to the next point */
-	} points[CURVE_POINTS];
-	int count;
-};
-
-void curve_fit(struct curve *curve, const struct interval *interval);
-
-/* The lead at @raw, and the bound just after it if @bound is not NULL. */
-wide_t curve_at(const struct curve *curve, wide_t raw, struct bound *bound);
-
-/* @total * @part / @whole, where @part is at most @whole, which may be 0. */
-static inline wide_t share(wide_t total, wide_t part, wide_t whole)
-{
-	return whole ? wide_clamp(total, INT64_MIN, INT64_MAX) * part / whole :
-		       0;
-}
-
-#endif /* INTERVAL_H */
+#endif /* TIMELINE_INTERVAL_H */

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* From spans in the order of time to segments in the order of value. */
+/* Build a map: turn spans, in the order of time, into segments sorted by value. */
 #include "common/array.h"
+#include "common/macros.h"
 #include "map.h"
 
-/* Both samples and the result are rounded down. */
+/* The two samples and the result are each rounded down by up to 1 ns. */
 #define ROUNDING_NS 3
 
 static bool knows(const struct map *map, const struct span *span, int axis)
@@ -24,8 +25,9 @@ static void push(struct segments *list, wide_t low, wide_t high,
 {
 	segment.low = (int64_t)wide_clamp(low, INT64_MIN, INT64_MAX);
 	segment.high = (int64_t)wide_clamp(high, INT64_MIN, INT64_MAX);
-	if (segment.low < segment.high)
-		ARRAY_PUSH(list->items, list->count) = segment;
+	if (segment.low < segment.high &&
+	    ARRAY_APPEND(list->items, list->count, segment))
+		list->failed = true;
 }
 
 static void push_refusal(struct segments *list, wide_t low, wide_t high,
@@ -37,6 +39,7 @@ static void push_refusal(struct segments *list, wide_t low, wide_t high,
 static void set_bound(struct segment *segment, const struct map *map,
 		      const struct span *span)
 {
+	/* The slew cancels out if both axes follow NTP, or neither does. */
 	bool bent = !(AXIS_BIT(map->from) & AXES_SLEWED) !=
 		    !(AXIS_BIT(map->to) & AXES_SLEWED);
 	const struct bound parts[] = {
@@ -62,20 +65,32 @@ static wide_t cycles_at(const struct span *span, wide_t raw)
 	return rawclock_line_to_cycles(span->line, (uint64_t)wide_max(raw, 0));
 }
 
-/* Segments of one generation merge, so that it takes a single look-up. */
+static bool is_last_line(const struct map *map,
+			 const struct rawclock_line *line)
+{
+	return map->line_count &&
+	       map->lines[map->line_count - 1].generation == line->generation;
+}
+
+/*
+ * Add a segment between cycles and raw. Neighbours with the same line are merged,
+ * so that a whole generation takes a single look-up.
+ */
 static void add_line(struct map *map, const struct span *span, wide_t low,
 		     wide_t high, struct segment segment)
 {
 	struct segments *shown = &map->shown;
 	struct segment *last;
 
-	if (!map->line_count || map->lines[map->line_count - 1].generation !=
-					span->line->generation)
-		ARRAY_PUSH(map->lines, map->line_count) = *span->line;
+	if (!is_last_line(map, span->line) &&
+	    ARRAY_APPEND(map->lines, map->line_count, *span->line)) {
+		shown->failed = true;
+		return;
+	}
 	segment.to_low = (int64_t)map->line_count - 1;
 
 	if (map->to == AXIS_CYCLES) {
-		/* Only times whose counter value is not negative, and fits. */
+		/* Leave out times whose counter value is negative or too big. */
 		if (!cycles_at(span, low))
 			low = (int64_t)rawclock_line_to_ns(span->line, 0);
 		if (!fits(cycles_at(span, high)))
@@ -90,6 +105,7 @@ static void add_line(struct map *map, const struct span *span, wide_t low,
 		push(shown, low, high, segment);
 }
 
+/* During @span, the clock showed the values from @low up to @high. */
 static void add_shown(struct map *map, const struct span *span, wide_t low,
 		      wide_t high)
 {
@@ -111,7 +127,10 @@ static void add_shown(struct map *map, const struct span *span, wide_t low,
 	}
 }
 
-/* A wall clock that stepped at some time in @span may have shown these. */
+/*
+ * The clock was stepped at an unknown time in @span. It may have shown any value
+ * that the offset before or the offset after would give, so refuse those.
+ */
 static void add_maybe_shown(struct map *map, const struct span *span)
 {
 	wide_t length =
@@ -124,6 +143,7 @@ static void add_maybe_shown(struct map *map, const struct span *span)
 	push_refusal(&map->shown, high, high + length, TIMELINE_UNRESOLVED);
 }
 
+/* If boottime has gained on monotonic, a gap before @span is a suspend. */
 static void note_sleep(struct map *map, const struct span *span)
 {
 	wide_t asleep;
@@ -137,7 +157,7 @@ static void note_sleep(struct map *map, const struct span *span)
 	map->asleep = asleep;
 }
 
-/* Whether a scheduler clock ran on unbroken, from the edge to @low. */
+/* Whether a scheduler clock ran on from the previous span; see SCHED_JOINT_NS. */
 static bool runs_on(const struct map *map, wide_t low)
 {
 	return AXIS_BIT(map->from) & AXES_SCHED &&
@@ -145,7 +165,7 @@ static bool runs_on(const struct map *map, wide_t low)
 	       wide_abs(low - map->edge) < SCHED_JOINT_NS;
 }
 
-/* Add @span so that it starts at the edge: bridge a gap, or trim an overlap. */
+/* Join @span to the previous one, by bridging a gap or trimming an overlap. */
 static void add_joined(struct map *map, const struct span *span, wide_t low,
 		       wide_t high)
 {
@@ -201,7 +221,7 @@ static int by_low(const void *a, const void *b)
 
 static void sort(struct segments *list)
 {
-	/* Most are in order already, and qsort() doubles the memory. */
+	/* Most lists are sorted already, and qsort() would double the memory. */
 	for (size_t i = 1; i < list->count; i++) {
 		if (list->items[i].low < list->items[i - 1].low) {
 			qsort(list->items, list->count, sizeof(*list->items),
@@ -222,13 +242,14 @@ static void add_twice(struct segments *twice, int64_t low, int64_t high)
 		last->high = high;
 }
 
-void map_finish(struct map *map)
+int map_finish(struct map *map)
 {
 	struct segments *shown = &map->shown;
 	int64_t reach = INT64_MIN;
 	size_t kept = 0;
 
 	sort(shown);
+	/* Note where segments overlap, and drop any that lies inside another. */
 	for (size_t i = 0; i < shown->count; i++) {
 		struct segment segment = shown->items[i];
 
@@ -241,6 +262,7 @@ void map_finish(struct map *map)
 		}
 	}
 	shown->count = kept;
+	return shown->failed || map->twice.failed || map->holes.failed ? -1 : 0;
 }
 
 void map_clear(struct map *map)

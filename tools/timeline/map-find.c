@@ -24,6 +24,7 @@ static bool holds(const struct segments *list, size_t i, int64_t value)
 	       value < list->items[i].high;
 }
 
+/* Tell why the clock never showed @value. */
 static struct segment explain_gap(const struct map *map, int64_t value)
 {
 	struct segment gap = { .refusal = TIMELINE_OUTSIDE };
@@ -32,7 +33,7 @@ static struct segment explain_gap(const struct map *map, int64_t value)
 		gap.low = map->shown.items[0].low;
 		gap.high = map->shown.items[map->shown.count - 1].high;
 	}
-	/* A clock can jump over a value more than once: a suspend says most. */
+	/* If the clock jumped over @value more than once, name a suspend first. */
 	for (size_t i = 0; i < map->holes.count; i++)
 		if (holds(&map->holes, i, value) &&
 		    gap.refusal != TIMELINE_SUSPENDED)
@@ -80,6 +81,7 @@ struct segment map_find(const struct map *map, int64_t value,
 	if (segment.refusal)
 		return segment;
 
+	/* The window must not reach into an ambiguous range on either side. */
 	low = segment.low;
 	high = segment.high;
 	if (next && twice->items[next - 1].high > low)

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* A map from one axis to another, built from spans and sorted for look-up. */
+/*
+ * A map converts values of one axis into values of another. Spans are in the
+ * order of time, but a clock that is stepped repeats some values and skips
+ * others. A map therefore holds segments: ranges of values, sorted for look-up,
+ * each of which either converts by one formula or is refused for one reason.
+ */
 #ifndef MAP_H
 #define MAP_H
 
@@ -14,8 +19,8 @@
  * @high: one more than the last
  * @to_low: what @low becomes; with cycles, the index of the line
  * @to_high: what @high would become
- * @bound: in nanoseconds
- * @doubt: its cause
+ * @bound: the error bound of the results, in nanoseconds
+ * @doubt: the cause of that bound, as an enum doubt
  * @refusal: why these values do not convert, or TIMELINE_OK
  */
 struct segment {
@@ -29,20 +34,22 @@ struct segment {
 struct segments {
 	struct segment *items;
 	size_t count;
+	bool failed; /* a segment was lost for lack of memory */
 };
 
 /**
  * struct map - how one axis becomes another; cycles pair only with raw
- * @from: set by the caller, who zeroes the rest
- * @to: likewise
- * @tsc_only: likewise; of all counters, only the TSC's cycles count
+ * @from: the axis of the values. The caller sets the first three members, and
+ *	zeroes the rest.
+ * @to: the axis of the results
+ * @tsc_only: cycles are known only while the counter is the TSC
  * @started: there has been a span that knows @from
- * @hole: what a gap after @edge would be
- * @edge: where the latest such span has left it
- * @asleep: the time spent in suspend, by the latest span that knows it
- * @shown: what the clock showed; once finished, by ascending @high
- * @twice: what it showed more than once; disjoint and ascending
- * @holes: what it jumped over, and why
+ * @hole: the refusal for a gap between @edge and the next span
+ * @edge: the value of @from at the end of the latest span that knows it
+ * @asleep: the total time in suspend, by the latest span that knows it
+ * @shown: the values that the clock showed; once finished, by ascending @high
+ * @twice: the values that it showed more than once; disjoint and ascending
+ * @holes: the values that it jumped over, and why
  * @lines: the lines of the generations
  * @line_count: how many there are
  */
@@ -59,7 +66,7 @@ struct map {
 
 /**
  * struct window - values that all convert by one formula, with no look-up
- * @low: the first
+ * @low: the first value
  * @size: how many there are
  * @origin: the value that becomes @base
  * @base: the result at @origin
@@ -76,8 +83,11 @@ struct window {
 	const struct rawclock_line *inverse;
 };
 
+/* Add the next span, in the order of time. */
 void map_add(struct map *map, const struct span *span);
-void map_finish(struct map *map);
+
+/* Sort the map. Returns 0, or -1 if memory ran out here or in map_add(). */
+int map_finish(struct map *map);
 
 /* Free and forget all that was added. */
 void map_clear(struct map *map);

@@ -1,13 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Plan the stages between two domains, and build their maps. */
-#include <stdlib.h>
-
-#include "common/cli.h"
 #include "route.h"
 
+/* The stages of @route that have @basis, while they receive their spans. */
 struct build {
 	struct route *route;
-	const struct source *source;
+	enum basis basis;
 };
 
 static void take_span(void *context, const struct span *span)
@@ -17,12 +15,12 @@ static void take_span(void *context, const struct span *span)
 	for (int i = 0; i < build->route->count; i++) {
 		struct stage *stage = &build->route->stages[i];
 
-		if (stage->source != build->source)
+		if (stage->basis != build->basis)
 			continue;
-		if (stage->end && stage->end->axis == AXIS_NSYS) {
+		if (stage->side && stage->side->axis == AXIS_NSYS) {
 			struct span extended = *span;
 
-			end_extend(stage->end, &extended);
+			side_add_nsys(stage->side, &extended);
 			map_add(&stage->map, &extended);
 		} else {
 			map_add(&stage->map, span);
@@ -30,168 +28,251 @@ static void take_span(void *context, const struct span *span)
 	}
 }
 
-/* A session that is one of the clocks, less its start. */
-static void walk_offset(struct build *build)
-{
-	struct span span = {
-		.axes = AXIS_BIT(RAWCLOCK_MONOTONIC) |
-			AXIS_BIT(RAWCLOCK_REALTIME),
-		.end[RAWCLOCK_MONOTONIC] = INT64_MAX,
-		.end[RAWCLOCK_REALTIME] = INT64_MAX,
-	};
+/* BASIS_OFFSET has one span, which covers all of a session's host clock. */
+static const struct span all_time = {
+	.axes = AXIS_BIT(RAWCLOCK_MONOTONIC) | AXIS_BIT(RAWCLOCK_REALTIME),
+	.end[RAWCLOCK_MONOTONIC] = INT64_MAX,
+	.end[RAWCLOCK_REALTIME] = INT64_MAX,
+};
 
-	take_span(build, &span);
-}
-
-int route_build(struct route *route, struct source *source)
+/* Build the stages that have @basis. @history is NULL for BASIS_OFFSET. */
+static int route_build(struct route *route, enum basis basis,
+		       const struct history *history, struct report *report)
 {
-	struct build build = { route, source };
-	int err = 0;
+	struct build build = { route, basis };
+	bool needed = false;
 
 	for (int i = 0; i < route->count; i++) {
-		if (route->stages[i].source == source) {
+		if (route->stages[i].basis == basis) {
 			map_clear(&route->stages[i].map);
 			route->stages[i].window.size = 0;
+			needed = true;
 		}
 	}
-	if (source)
-		err = source_walk(source,
-				  &(struct span_sink){ take_span, &build });
+	if (!needed)
+		return 0;
+	if (history)
+		history_walk(history, &(struct span_sink){ take_span, &build });
 	else
-		walk_offset(&build);
+		take_span(&build, &all_time);
 	for (int i = 0; i < route->count; i++)
-		if (route->stages[i].source == source)
-			map_finish(&route->stages[i].map);
-	return err;
+		if (route->stages[i].basis == basis &&
+		    map_finish(&route->stages[i].map))
+			return report_no_memory(report);
+	return 0;
 }
 
-static struct source *source_of(struct route *route, struct end *end)
+int route_refresh(struct route *route, struct report *report)
 {
-	if (end->axis == AXIS_GO && end->path)
-		return &end->trace;
-	if (end->axis == AXIS_NSYS && !end->unsure)
-		return NULL;
-	return &route->main;
+	if (history_refresh(route->live, report))
+		return -1;
+	return route_build(route, BASIS_LOG, route->live, report);
 }
 
-static int add_stage(struct route *route, struct end *end, int from, int to)
+/**
+ * struct plan - what a route borrows while it is being opened
+ * @route: the route
+ * @specs: the two domains, indexed by enum timeline_side
+ * @histories: indexed by enum basis; NULL where there is none
+ * @report: receives errors and warnings
+ */
+struct plan {
+	struct route *route;
+	const struct domain_spec *specs[2];
+	const struct history *histories[BASIS_COUNT];
+	struct report *report;
+};
+
+static const char *extent_of(const struct history *history)
 {
-	struct stage *stage = &route->stages[route->count];
-	struct source *source = end ? source_of(route, end) : &route->main;
+	if (!history || history->kind == HISTORY_LIVE)
+		return "is outside the clock's range, which is";
+	if (history->kind == HISTORY_GO)
+		return "is outside the Go trace, which covers";
+	return "is outside the log, which covers";
+}
+
+/* Append @stage, of which only the axes, the basis and the side are set. */
+static int add_stage(struct plan *plan, struct stage stage)
+{
+	const struct history *history = plan->histories[stage.basis];
+	int from = stage.map.from, to = stage.map.to;
 
 	if (from == to)
 		return 0;
-	*stage = (struct stage){
-		.map = { .from = from, .to = to },
-		.source = source,
-		.end = end,
-	};
-	stage->map.tsc_only = end && end->tsc_only;
-	route->count++;
+	stage.extent = extent_of(history);
+	plan->route->stages[plan->route->count++] = stage;
+	/* No history has the nsys axis: take_span() adds it. */
 	if (from == AXIS_NSYS || to == AXIS_NSYS)
 		return 0;
-	return source_require(source, from) || source_require(source, to);
+	if (history_require(history, from, plan->report))
+		return -1;
+	return history_require(history, to, plan->report);
 }
 
-/* With no log, a Go trace that has the other side's clock needs no page. */
-static bool needs_page(struct route *route)
+/* Add the stage between one side and its host clock. */
+static int add_side_stage(struct plan *plan, enum timeline_side which)
 {
-	struct end *ends = route->ends;
+	const struct domain_spec *spec = plan->specs[which];
+	const struct side *side = &plan->route->sides[which];
+	bool first = which == TIMELINE_FROM;
+	struct stage stage = {
+		.map.from = first ? side->axis : side->host_clock,
+		.map.to = first ? side->host_clock : side->axis,
+		.map.tsc_only = spec->tsc_only,
+		.basis = BASIS_LOG,
+		.side = side,
+	};
 
-	for (int i = 0; i < 2; i++)
-		if (ends[i].axis == AXIS_GO &&
-		    ends[i].trace.axes & AXIS_BIT(ends[!i].anchor))
-			ends[i].anchor = ends[!i].anchor;
-	return ends[0].anchor != ends[1].anchor ||
-	       ends[0].axis == AXIS_CYCLES || ends[1].axis == AXIS_CYCLES;
+	if (spec->trace)
+		stage.basis = first ? BASIS_FROM_TRACE : BASIS_TO_TRACE;
+	else if (side->axis == AXIS_NSYS && !side->unsure)
+		stage.basis = BASIS_OFFSET;
+	return add_stage(plan, stage);
 }
 
-static int open_live(struct route *route)
+static int add_stages(struct plan *plan)
 {
+	const struct domain_spec *from = plan->specs[TIMELINE_FROM];
+	const struct domain_spec *to = plan->specs[TIMELINE_TO];
+	const struct side *sides = plan->route->sides;
+	struct stage middle = {
+		.map.from = sides[TIMELINE_FROM].host_clock,
+		.map.to = sides[TIMELINE_TO].host_clock,
+		.basis = BASIS_LOG,
+	};
+
+	/* Going from cycles to raw and back would only round the value. */
+	if (from->axis == to->axis && !from->path && !to->path)
+		return 0;
+	if (add_side_stage(plan, TIMELINE_FROM) || add_stage(plan, middle))
+		return -1;
+	return add_side_stage(plan, TIMELINE_TO);
+}
+
+/* With no log, tie a Go trace to the other side's host clock if it has that. */
+static void share_host_clock(struct plan *plan)
+{
+	struct side *sides = plan->route->sides;
+
 	for (int i = 0; i < 2; i++) {
-		struct end *end = &route->ends[i];
+		const struct history *trace = plan->specs[i]->trace;
 
-		/* Today's offset is no stand-in for one that was not kept. */
-		if (end->axis == AXIS_GO &&
-		    route->ends[!i].anchor == RAWCLOCK_REALTIME &&
-		    source_require(&end->trace, RAWCLOCK_REALTIME))
+		if (trace && trace->axes & AXIS_BIT(sides[!i].host_clock))
+			sides[i].host_clock = sides[!i].host_clock;
+	}
+}
+
+static bool needs_page(const struct side *sides)
+{
+	return sides[0].host_clock != sides[1].host_clock ||
+	       sides[0].axis == AXIS_CYCLES || sides[1].axis == AXIS_CYCLES;
+}
+
+static int open_live(struct plan *plan)
+{
+	struct route *route = plan->route;
+
+	/*
+	 * An old Go trace has no realtime. The live page's offset cannot supply
+	 * it, because the offset may have been different at the time.
+	 */
+	for (int i = 0; i < 2; i++) {
+		const struct history *trace = plan->specs[i]->trace;
+
+		if (trace && route->sides[!i].host_clock == RAWCLOCK_REALTIME &&
+		    history_require(trace, RAWCLOCK_REALTIME, plan->report))
 			return -1;
 	}
-	if (source_open(&route->main, NULL))
+	route->live = history_open_live(plan->report);
+	if (!route->live)
 		return -1;
-	cli_warn(
+	plan->histories[BASIS_LOG] = route->live;
+	report_warning(
+		plan->report,
 		"warning: no --log, so this uses the live page: past steps, suspends and changes of frequency are unknown");
+	return history_refresh(route->live, plan->report);
+}
+
+/*
+ * Two Go traces may come from two sandboxes, each with its own monotonic clock.
+ * With no log to check them against, check the first against the second.
+ */
+static int link_traces(struct plan *plan)
+{
+	const struct domain_spec *from = plan->specs[TIMELINE_FROM];
+	const struct domain_spec *to = plan->specs[TIMELINE_TO];
+	struct side *sides = plan->route->sides;
+
+	if (!from->trace || !to->trace)
+		return 0;
+	if (side_place(&sides[TIMELINE_FROM], from, to->trace, plan->report))
+		return -1;
+	sides[TIMELINE_TO].host_clock = sides[TIMELINE_FROM].host_clock;
 	return 0;
 }
 
-/* Two sandboxes each have a monotonic clock, and both may start near 0. */
-static int link_traces(struct end *ends)
+/* Choose the host clock of each side, and open the live page if it is needed. */
+static int tie_sides(struct plan *plan)
 {
-	if (ends[0].axis != AXIS_GO || ends[1].axis != AXIS_GO)
-		return 0;
-	if (end_place(&ends[0], &ends[1].trace))
-		return -1;
-	ends[1].anchor = ends[0].anchor;
-	return 0;
-}
+	const struct history *log = plan->histories[BASIS_LOG];
+	struct side *sides = plan->route->sides;
 
-static int open_sources(struct route *route, const char *log)
-{
-	struct end *ends = route->ends;
-	struct source *main = &route->main;
-
-	if ((log && source_open(main, log)) || end_open(&ends[0], main) ||
-	    end_open(&ends[1], main))
-		return -1;
-	if (!log && !needs_page(route))
-		return link_traces(ends);
-	if (!log && open_live(route))
-		return -1;
-	return end_place(&ends[0], main) || end_place(&ends[1], main);
-}
-
-static int check_counter(const struct stage *stage)
-{
-	if (!stage->map.tsc_only || stage->map.line_count)
-		return 0;
-	cli_warn("x86-tsc: the counter of %s is not the TSC",
-		 stage->source->path ? stage->source->path : "this machine");
-	return -1;
-}
-
-static int build_all(struct route *route, const char *log)
-{
-	struct source *main = &route->main;
-
-	/* Even a log that no stage needs is read, and refused if damaged. */
-	if ((log || main->clock) && route_build(route, main))
-		return -1;
-	route_build(route, NULL);
+	for (int i = 0; i < 2; i++) {
+		side_init(&sides[i], plan->specs[i]);
+		if (sides[i].axis == AXIS_GO && !plan->specs[i]->trace &&
+		    !(log && log->kind == HISTORY_GO))
+			return report_error(
+				plan->report,
+				"the domain 'go' needs a trace: write go=FILE, or pass the trace as --log");
+	}
+	if (!log) {
+		share_host_clock(plan);
+		if (!needs_page(sides))
+			return link_traces(plan);
+		if (open_live(plan))
+			return -1;
+		log = plan->route->live;
+	}
 	for (int i = 0; i < 2; i++)
-		if (route->ends[i].trace.path)
-			route_build(route, &route->ends[i].trace);
-	for (int i = 0; i < route->count; i++)
-		if (check_counter(&route->stages[i]))
+		if (side_place(&sides[i], plan->specs[i], log, plan->report))
 			return -1;
 	return 0;
 }
 
-int route_open(struct route *route, const char *log, const char *from,
-	       const char *to)
+/* Refuse x86-tsc if the counter was never the TSC. */
+static int check_counter(const struct plan *plan, const struct stage *stage)
 {
-	struct end *a = &route->ends[0], *b = &route->ends[1];
+	const struct history *log = plan->histories[BASIS_LOG];
 
-	if (end_parse(a, from) || end_parse(b, to))
-		return EXIT_USAGE;
-	if (open_sources(route, log))
-		return EXIT_FAILURE;
-	/* Through raw and back would round a counter value for nothing. */
-	if (a->axis == b->axis && !a->path && !b->path)
-		return build_all(route, log) ? EXIT_FAILURE : 0;
-	if (add_stage(route, a, a->axis, a->anchor) ||
-	    add_stage(route, NULL, a->anchor, b->anchor) ||
-	    add_stage(route, b, b->anchor, b->axis) || build_all(route, log))
-		return EXIT_FAILURE;
+	if (!stage->map.tsc_only || stage->map.line_count)
+		return 0;
+	return report_error(plan->report,
+			    "x86-tsc: the counter of %s is not the TSC",
+			    plan->route->live ? "this machine" : log->name);
+}
+
+int route_open(struct route *route, const struct history *log,
+	       const struct domain_spec *from, const struct domain_spec *to,
+	       struct report *report)
+{
+	struct plan plan = {
+		.route = route,
+		.specs = { from, to },
+		.histories[BASIS_LOG] = log,
+		.histories[BASIS_FROM_TRACE] = from->trace,
+		.histories[BASIS_TO_TRACE] = to->trace,
+		.report = report,
+	};
+
+	if (tie_sides(&plan) || add_stages(&plan))
+		return -1;
+	for (int basis = 0; basis < BASIS_COUNT; basis++)
+		if (route_build(route, basis, plan.histories[basis], report))
+			return -1;
+	for (int i = 0; i < route->count; i++)
+		if (check_counter(&plan, &route->stages[i]))
+			return -1;
 	return 0;
 }
 
@@ -199,7 +280,5 @@ void route_close(struct route *route)
 {
 	for (int i = 0; i < route->count; i++)
 		map_clear(&route->stages[i].map);
-	source_close(&route->ends[0].trace);
-	source_close(&route->ends[1].trace);
-	source_close(&route->main);
+	history_free(route->live);
 }

@@ -1,81 +1,73 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The way from one domain to another, in up to three stages: from the domain
- * to a clock of the host, to another such clock, and on to the other domain.
+ * A route is the way from one domain to another, in up to three stages:
+ *
+ *	from --> its host clock --> the other side's host clock --> to
+ *
+ * side.h explains host clocks. A stage that would change nothing is left out, so
+ * perf to realtime takes one stage, and cycles to go=FILE takes three.
  */
-#ifndef ROUTE_H
-#define ROUTE_H
+#ifndef TIMELINE_ROUTE_H
+#define TIMELINE_ROUTE_H
 
 #include "map.h"
-#include "source.h"
+#include "side.h"
 
 #define MAX_STAGES 3
 
-/**
- * struct end - the domain on one side
- * @axis: what it counts
- * @anchor: the clock of the host through which it is reached
- * @tsc_only: it was named x86-tsc
- * @path: the FILE of go=FILE or nsys=FILE, or NULL
- * @trace: that Go trace
- * @start: when the nsys session began, on @anchor
- * @system: the same on the session's own clock, or 0
- * @unsure: that clock is taken for monotonic, but may be raw
- * @lead: monotonic's lead over raw at the start, if so
- */
-struct end {
-	int axis, anchor;
-	bool tsc_only;
-	const char *path;
-	struct source trace;
-	int64_t start, system;
-	bool unsure;
-	wide_t lead;
+/* Which spans a stage is built from. */
+enum basis {
+	BASIS_LOG, /* the log's, or the live page's */
+	BASIS_OFFSET, /* none: an nsys session is its host clock less its start */
+	BASIS_FROM_TRACE, /* those of the Go trace that "from" names */
+	BASIS_TO_TRACE, /* those of the Go trace that "to" names */
+	BASIS_COUNT,
 };
 
 /**
- * struct stage - one map on the way
- * @window: where the latest value fell
+ * struct stage - one map on the route
+ * @window: the formula for the latest value and its neighbours
  * @map: the map
- * @source: what it is built from; NULL for a plain offset
- * @end: the side that it leads to or from; NULL between two clocks
- * @bound: the widest one used
- * @doubt: its cause
+ * @basis: which spans the map is built from
+ * @extent: for a message, the words between a value and the range of the map
+ * @side: the side that it leads to or from; NULL between two host clocks
+ * @bound: the widest error bound of any value that has passed through it
+ * @doubt: the cause of that bound
  */
 struct stage {
 	struct window window;
 	struct map map;
-	struct source *source;
-	const struct end *end;
+	enum basis basis;
+	const char *extent;
+	const struct side *side;
 	uint32_t bound;
 	enum doubt doubt;
 };
 
+/**
+ * struct route - the stages between two domains
+ * @stages: the stages, in the order in which a value passes through them
+ * @count: how many there are
+ * @sides: indexed by enum timeline_side
+ * @live: the live page, if it stands in for a log; the route owns it
+ */
 struct route {
 	struct stage stages[MAX_STAGES];
 	int count;
-	struct end ends[2];
-	struct source main;
+	struct side sides[2];
+	struct history *live;
 };
 
-/* 0, or an exit status after a message. Close @route in either case. */
-int route_open(struct route *route, const char *log, const char *from,
-	       const char *to);
+/*
+ * Plan and build @route, which must be all zero. The other arguments are those of
+ * timeline_open(). Returns 0 or -1. Close @route in either case.
+ */
+int route_open(struct route *route, const struct history *log,
+	       const struct domain_spec *from, const struct domain_spec *to,
+	       struct report *report);
 void route_close(struct route *route);
 
-/* Build the stages of @source afresh. 0, or -1 after a message. */
-int route_build(struct route *route, struct source *source);
+/* Rebuild the stages from a new sample of the live page. Returns 0 or -1. */
+int route_refresh(struct route *route, struct report *report);
 
-/* Parse a domain: 0, or EXIT_USAGE after a message. */
-int end_parse(struct end *end, const char *text);
-
-/* Read its file, if it has one. This and the next give 0, or -1. */
-int end_open(struct end *end, const struct source *main);
-
-/* Find where the file lies on the clocks of @main, and choose its anchor. */
-int end_place(struct end *end, struct source *main);
-
-/* Add the nsys axis of @end to @span. */
-void end_extend(const struct end *end, struct span *span);
-
-#endif /* ROUTE_H */
+#endif /* TIMELINE_ROUTE_H */

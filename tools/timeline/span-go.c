@@ -1,15 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* The spans of a Go trace: from one generation's snapshot to the next. */
-#include "span.h"
+/* The spans of a Go trace, which run from one clock snapshot to the next. */
+#include "history.h"
 
-/* The runtime reads its two clocks in turn. More than this is a step. */
+/* The runtime reads realtime and monotonic in turn, about this far apart. */
 #define READ_SKEW_NS 100
+
+/* If their offset changes by more than this, the wall clock was stepped. */
 #define STEP_NS 1000000
 
+/* Whether a tick is exactly GO_TICK_NS of the monotonic clock. */
 static bool ticks_are_nanotime(const struct go_trace *trace)
 {
 	for (size_t i = 0; i < trace->count; i++)
-		if (trace->generations[i].frequency != GO_NANOTIME_FREQUENCY)
+		if (trace->partitions[i].frequency != GO_NANOTIME_FREQUENCY)
 			return false;
 	return true;
 }
@@ -26,7 +29,7 @@ unsigned int axes_of_go(const struct go_trace *trace)
 }
 
 /* Set the clocks at @ticks, by the snapshot of @near. */
-static void set_point(wide_t *point, const struct go_generation *near,
+static void set_point(wide_t *point, const struct go_partition *near,
 		      wide_t ticks, bool nanotime)
 {
 	wide_t monotonic = ticks * GO_TICK_NS;
@@ -40,8 +43,8 @@ static void set_point(wide_t *point, const struct go_generation *near,
 	point[RAWCLOCK_REALTIME] = monotonic + near->realtime - near->monotonic;
 }
 
-static void set_wall_bound(struct span *span, const struct go_generation *a,
-			   const struct go_generation *b)
+static void set_wall_bound(struct span *span, const struct go_partition *a,
+			   const struct go_partition *b)
 {
 	wide_t change = wide_abs(((wide_t)b->realtime - b->monotonic) -
 				 ((wide_t)a->realtime - a->monotonic));
@@ -54,7 +57,7 @@ static void set_wall_bound(struct span *span, const struct go_generation *a,
 
 void spans_of_go(const struct go_trace *trace, const struct span_sink *sink)
 {
-	const struct go_generation *all = trace->generations;
+	const struct go_partition *all = trace->partitions;
 	bool nanotime = ticks_are_nanotime(trace);
 	unsigned int axes = axes_of_go(trace);
 	wide_t from = all->first, last = 0;
@@ -65,8 +68,8 @@ void spans_of_go(const struct go_trace *trace, const struct span_sink *sink)
 	}
 	/* The first and the last span have a snapshot at one end only. */
 	for (size_t i = 0; i <= trace->count; i++) {
-		const struct go_generation *a = &all[i ? i - 1 : 0];
-		const struct go_generation *b = i < trace->count ? &all[i] : a;
+		const struct go_partition *a = &all[i ? i - 1 : 0];
+		const struct go_partition *b = i < trace->count ? &all[i] : a;
 		wide_t to = i < trace->count ? wide_max(b->ticks, from) :
 					       last + 1;
 		struct span span = { .axes = axes };

@@ -1,47 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The spans that a single sample gives: sure back to its latest event. */
-#include "span.h"
+/*
+ * The spans of the live page, from boot to the far future. They all extend one
+ * sample. That is sound back to the latest event, whose time the sample holds.
+ * Earlier times, and times after the sample, convert with no error bound.
+ */
+#include "common/macros.h"
+#include "history.h"
 
-#define SCHED_DRIFT_PER 1000000
 #define FUTURE_NS (NSEC_PER_SEC * 3600 * 24 * 365 * 10)
-
-struct bound sched_bound(const struct rawclock_snapshot *snapshot, wide_t ns)
-{
-	if (snapshot->sched_error == RAWCLOCK_UNBOUNDED)
-		return BOUND_NONE(DOUBT_SCHED);
-	ns = wide_abs(ns) / SCHED_DRIFT_PER;
-	return (struct bound){ snapshot->sched_error + ns,
-			       ns > snapshot->sched_error ? DOUBT_DISTANCE :
-							    DOUBT_SCHED };
-}
-
-void span_near(struct span *span, const struct sample *sample, wide_t from,
-	       wide_t to)
-{
-	const struct rawclock_snapshot *snapshot = &sample->snapshot;
-	wide_t reach;
-
-	from -= snapshot->ns[RAWCLOCK_RAW];
-	to -= snapshot->ns[RAWCLOCK_RAW];
-	reach = wide_max(wide_abs(from), wide_abs(to));
-
-	*span = (struct span){ .axes = AXES_HOST,
-			       .line = &sample->line,
-			       .clocksource = sample->clocksource };
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
-		span->start[axis] = snapshot->ns[axis] + from;
-		span->end[axis] = snapshot->ns[axis] + to;
-		if (AXIS_BIT(axis) & AXES_SLEWED) {
-			span->start[axis] += slew_over(snapshot, from);
-			span->end[axis] += slew_over(snapshot, to);
-		} else if (AXIS_BIT(axis) & AXES_SCHED) {
-			span->own[axis] = sched_bound(snapshot, reach);
-		}
-	}
-	span->slew.ns = dither_over(&sample->line, reach);
-	if (snapshot->flags & RAWCLOCK_SNAPSHOT_INEXACT)
-		span->slew = BOUND_NONE(DOUBT_FAULT);
-}
 
 static void doubt_axes(struct span *span, unsigned int axes, enum doubt doubt)
 {
@@ -50,6 +16,7 @@ static void doubt_axes(struct span *span, unsigned int axes, enum doubt doubt)
 			span->own[axis] = BOUND_NONE(doubt);
 }
 
+/* An axis that may have changed its course since @span has no bound there. */
 static void doubt_past(struct span *span, const struct sample *now)
 {
 	const struct rawclock_snapshot *snapshot = &now->snapshot;
@@ -65,7 +32,11 @@ static void doubt_past(struct span *span, const struct sample *now)
 			   DOUBT_PAST);
 }
 
-/* Spans halve towards the sample, as their bounds do. */
+/*
+ * Where the span that starts at @after ends. A bound grows with the distance
+ * from the sample, and a span has only one. So each span covers half of the
+ * remaining distance, and recent times get a tight bound.
+ */
 static wide_t next_cut(const struct sample *now, wide_t after)
 {
 	const wide_t events[] = { now->line.ns, now->snapshot.step_raw,
@@ -74,7 +45,7 @@ static wide_t next_cut(const struct sample *now, wide_t after)
 
 	if (cut - after > NSEC_PER_SEC / 8)
 		cut = after + (cut - after) / 2;
-	for (size_t i = 0; i < sizeof(events) / sizeof(*events); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
 		if (events[i] > after)
 			cut = wide_min(cut, events[i]);
 	return cut;

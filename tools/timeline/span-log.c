@@ -1,50 +1,29 @@
 // SPDX-License-Identifier: MIT
-/* The spans of a clock log: cut each interval at its knees and steps. */
-#include <inttypes.h>
-
-#include "common/cli.h"
-#include "interval.h"
-
-/* A line's anchor is at most a tick older than the update that brought it. */
-#define BIRTH_SLACK_NS 20000000
-
-struct walk {
-	struct infile *in;
-	const struct span_sink *sink;
-	struct sample last;
-	bool warned;
-};
-
-static void interval_init(struct interval *in, const struct sample *a,
-			  const struct sample *b)
-{
-	const struct rawclock_snapshot *x = &a->snapshot, *y = &b->snapshot;
-	wide_t from = x->ns[RAWCLOCK_RAW], to = y->ns[RAWCLOCK_RAW];
-	bool broken = x->generation != y->generation;
-	wide_t steps = wide_max(y->steps - x->steps, broken);
-	wide_t events = wide_max(y->events - x->events, steps);
-
-	*in = (struct interval){
-		.a = a,
-		.b = b,
-		.from = from,
-		.to = to,
-		.broken = broken,
-		.birth = broken ? wide_clamp(b->line.ns, from, to) : from,
-		.last_step = steps ? wide_clamp(y->step_raw, from, to) : from,
-		.steps = steps,
-		.hidden_steps = steps ? steps - 1 : 0,
-		.slopes = events - steps,
-	};
-	if (broken && (steps == 1 || in->last_step < in->birth))
-		in->last_step = in->birth;
-	else if (broken && in->last_step > in->birth + BIRTH_SLACK_NS)
-		in->hidden_steps--; /* the line dates one of the earlier steps */
-
-	in->last_event = in->last_step;
-	if (in->slopes && y->event_raw != y->step_raw)
-		in->last_event = wide_clamp(y->event_raw, in->last_step, to);
-}
+/*
+ * The spans of a clock log.
+ *
+ * Each interval between two samples is cut at every event whose time is known:
+ * the knees that curve.c finds, the birth of a generation, and the latest step.
+ * Raw is the base. In each piece, monotonic comes from the curve, and the stepped
+ * clocks are monotonic plus the offset of the sample on that side of the step.
+ *
+ *	sample a         knee          latest step          sample b
+ *	    |--------------|----------------|-------------------|----> raw
+ *	    |    span 1    |     span 2     |      span 3       |
+ *	    |<------- offsets of a -------->|<-- offsets of b ->|
+ *
+ * The log dates only the latest step of an interval. If there were others, the
+ * wall clock before that step is unknown, and those spans lack its axis:
+ *
+ *	sample a   (a step, somewhere)  latest step         sample b
+ *	    |-------------------------------|-------------------|----> raw
+ *	    |<----- realtime unknown ------>|<-- offsets of b ->|
+ *
+ * The perf and ftrace clocks do not follow NTP, and have no events of their own.
+ * They run straight from one sample to the next, unless a generation begins.
+ */
+#include "curve.h"
+#include "history.h"
 
 /* Boottime, realtime and TAI are monotonic plus an offset that steps. */
 static void set_stepped(struct span *span, const struct interval *in, int axis)
@@ -59,13 +38,13 @@ static void set_stepped(struct span *span, const struct interval *in, int axis)
 	else if (!in->hidden_steps && raw < first_step)
 		b = a;
 	else if (a != b || (in->steps && AXIS_BIT(axis) & AXES_WALL))
-		/* Equal ends prove nothing for a clock that can be set back. */
+		/* A wall clock may have been set away and back in between. */
 		span->axes &= ~AXIS_BIT(axis);
 	span->start[axis] = span->start[RAWCLOCK_MONOTONIC] + a;
 	span->end[axis] = span->end[RAWCLOCK_MONOTONIC] + b;
 }
 
-/* One chord from sample to sample. */
+/* Within one generation, a scheduler clock runs straight between the samples. */
 static void set_sched_straight(struct span *span, const struct interval *in,
 			       int axis)
 {
@@ -77,18 +56,23 @@ static void set_sched_straight(struct span *span, const struct interval *in,
 	wide_t length = in->to - in->from;
 	bool steady = x->sched_generation == y->sched_generation;
 
-	span->start[axis] = from + lead + share(gain, from - in->from, length);
-	span->end[axis] = to + lead + share(gain, to - in->from, length);
+	span->start[axis] =
+		from + lead + wide_share(gain, from - in->from, length);
+	span->end[axis] = to + lead + wide_share(gain, to - in->from, length);
 	span->own[axis] = sched_bound(x->sched_error > y->sched_error ? x : y,
 				      steady ? 0 : length);
-	/* It may have jumped, at any time. */
+	/* The clock may have made its whole gain in one jump, at any time. */
 	if (!steady)
 		span->own[axis].ns += wide_abs(gain);
+	/* If it went back, a straight course between the samples is wrong. */
 	if (gain + length < -SCHED_JOINT_NS)
 		span->axes &= ~AXIS_BIT(axis);
 }
 
-/* A new generation: each side follows its own sample, at raw's slope. */
+/*
+ * A scheduler clock may jump when a generation begins. Before the birth it keeps
+ * the earlier sample's offset from raw, and after it the later sample's.
+ */
 static void set_sched_broken(struct span *span, const struct interval *in,
 			     int axis)
 {
@@ -125,6 +109,7 @@ static void make_span(struct span *span, const struct interval *in,
 
 	span->line = &near->line;
 	span->clocksource = near->clocksource;
+	/* A hidden step may be a whole generation, whose line the log lacks. */
 	if (from < in->birth && in->hidden_steps)
 		span->axes &= ~AXIS_BIT(AXIS_CYCLES);
 
@@ -133,6 +118,7 @@ static void make_span(struct span *span, const struct interval *in,
 		span->slew = BOUND_NONE(DOUBT_FAULT);
 }
 
+/* The first event after the raw time @after, or the end of the interval. */
 static wide_t next_cut(const struct interval *in, const struct curve *curve,
 		       wide_t after)
 {
@@ -173,34 +159,26 @@ static void emit_point(const struct span_sink *sink,
 	sink->take(sink->context, &span);
 }
 
-static void take_sample(void *context, const struct sample *last,
-			const struct sample *next)
+void spans_of_log(const struct sample_store *samples,
+		  const struct span_sink *sink)
 {
-	struct walk *walk = context;
-	struct interval in;
+	struct sample pair[2], *last = &pair[0], *next = &pair[1];
+	struct sample_cursor cursor;
 
-	walk->last = *next;
-	if (!last) {
-		emit_point(walk->sink, next, 0);
+	sample_cursor_init(&cursor, samples);
+	if (!sample_cursor_next(&cursor, last))
 		return;
-	}
-	interval_init(&in, last, next);
-	if (in.hidden_steps && !walk->warned && !walk->in->quiet) {
-		cli_warn(
-			"warning: %s: byte %" PRIu64 ": %" PRIu64
-			" steps since the snapshot before, more than the log resolves; what the clocks showed between them is unknown",
-			walk->in->name, next->offset, (uint64_t)in.steps);
-		walk->warned = true;
-	}
-	cut_interval(&in, walk->sink);
-}
+	/* This empty span has the clocks before any step at the same instant. */
+	emit_point(sink, last, 0);
+	while (sample_cursor_next(&cursor, next)) {
+		struct sample *spare = last;
+		struct interval in;
 
-int spans_of_log(struct infile *in, const struct span_sink *sink)
-{
-	struct walk walk = { .in = in, .sink = sink };
-
-	if (log_read(in, take_sample, &walk))
-		return -1;
-	emit_point(sink, &walk.last, 1);
-	return 0;
+		interval_init(&in, last, next);
+		cut_interval(&in, sink);
+		last = next;
+		next = spare;
+	}
+	/* A span excludes its end, so the last sample needs one of its own. */
+	emit_point(sink, last, 1);
 }

@@ -1,43 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The time model. A clock log, a Go trace or the live page becomes a sequence
- * of spans, in the order of time. Within one span every clock is a straight
- * line; knees, steps and new generations lie between two spans.
+ * A span is a stretch of time within which every axis is a linear function of
+ * every other. A clock log, a Go trace and the live page each become a sequence
+ * of spans, in the order of time. These events lie between two spans:
+ *
+ *  - a knee, where NTP changes the rate of the slewed clocks;
+ *  - a step, where a clock jumps;
+ *  - the birth of a new generation.
  */
-#ifndef SPAN_H
-#define SPAN_H
+#ifndef TIMELINE_SPAN_H
+#define TIMELINE_SPAN_H
 
-#include "common/domain.h"
-#include "formats/go.h"
-#include "formats/log.h"
+#include "formats/log-payload.h"
+#include "axis.h"
 #include "timeline.h"
+#include "wide.h"
 
-/* Holds any sum of times from a file, however absurd. */
-typedef __int128 wide_t;
-
-/* An axis is an enum rawclock_domain, or one of these. */
-enum {
-	AXIS_GO = DOMAIN_COUNT,
-	AXIS_NSYS,
-	AXIS_CYCLES,
-	AXIS_COUNT,
-};
-
-#define AXIS_BIT(axis) (1U << (axis))
-#define AXES_WALL (AXIS_BIT(RAWCLOCK_REALTIME) | AXIS_BIT(RAWCLOCK_TAI))
-#define AXES_STEPPED (AXES_WALL | AXIS_BIT(RAWCLOCK_BOOTTIME))
-#define AXES_SCHED (AXIS_BIT(RAWCLOCK_PERF) | AXIS_BIT(RAWCLOCK_FTRACE))
-#define AXES_HOST ((AXIS_BIT(DOMAIN_COUNT) - 1) | AXIS_BIT(AXIS_CYCLES))
-
-/* Those that NTP bends. Within a span they keep their distance exactly. */
-#define AXES_SLEWED                                                        \
-	(AXES_STEPPED | AXIS_BIT(RAWCLOCK_MONOTONIC) | AXIS_BIT(AXIS_GO) | \
-	 AXIS_BIT(AXIS_NSYS))
-
-/* Raw loses a little at a switch; a scheduler clock that moves more jumped. */
+/*
+ * Raw stalls briefly when the clocksource is switched, and the scheduler clock
+ * does not. If the two move apart by less than this between spans, the scheduler
+ * clock is taken to have run on. If by more, it has jumped.
+ */
 #define SCHED_JOINT_NS 1000000
 
-/* The main cause of an error bound. */
+/* The main cause of an error bound. timeline.c has a sentence for each. */
 enum doubt {
 	DOUBT_DISTANCE,
 	DOUBT_SLOPES,
@@ -50,6 +36,7 @@ enum doubt {
 	DOUBT_NSYS,
 };
 
+/* A limit on an error, in either direction, and its main cause. */
 struct bound {
 	wide_t ns;
 	enum doubt doubt;
@@ -59,13 +46,14 @@ struct bound {
 
 /**
  * struct span - a stretch of time
- * @start: each axis at its first moment; not cycles, which @line gives
- * @end: each axis at the first moment after it
- * @own: how far each axis may be from that line
- * @slew: how far, beyond that, the slewed axes may be from the others
- * @axes: those that are known here; the wall clocks are a guess otherwise
- * @line: the line, with AXIS_CYCLES
- * @clocksource: the name of its counter, likewise
+ * @start: the value of each axis at the first moment; @line gives the cycles
+ * @end: the value of each axis at the first moment after the span
+ * @own: how far each axis may stray from its straight course between the two
+ * @slew: how much further the slewed axes, together, may stray from the others
+ * @axes: the axes that are known here. A stepped clock that is not known still
+ *	has a guess in @start and @end.
+ * @line: the line of the generation, if @axes has AXIS_CYCLES
+ * @clocksource: the name of the counter, under the same condition
  */
 struct span {
 	wide_t start[AXIS_CYCLES];
@@ -77,30 +65,11 @@ struct span {
 	const char *clocksource;
 };
 
+/* Receives spans. A span, and what it points to, lasts only for the call. */
 struct span_sink {
 	void (*take)(void *context, const struct span *span);
 	void *context;
 };
-
-static inline wide_t wide_abs(wide_t value)
-{
-	return value < 0 ? -value : value;
-}
-
-static inline wide_t wide_min(wide_t a, wide_t b)
-{
-	return a < b ? a : b;
-}
-
-static inline wide_t wide_max(wide_t a, wide_t b)
-{
-	return a > b ? a : b;
-}
-
-static inline wide_t wide_clamp(wide_t value, wide_t low, wide_t high)
-{
-	return wide_min(wide_max(value, low), high);
-}
 
 /* How far @axis is ahead of @base in @snapshot. */
 static inline wide_t offset_of(const struct rawclock_snapshot *snapshot,
@@ -112,7 +81,11 @@ static inline wide_t offset_of(const struct rawclock_snapshot *snapshot,
 /* What the slewed clocks gain on raw in @ns, at the slope of @snapshot. */
 wide_t slew_over(const struct rawclock_snapshot *snapshot, wide_t ns);
 
-/* The same for the kernel's dither: one unit of its multiplier. */
+/*
+ * The most that they gain or lose in @ns by dither: the kernel reaches NTP's
+ * frequency by moving its multiplier up and down by one, and no event tells of
+ * that.
+ */
 wide_t dither_over(const struct rawclock_line *line, wide_t ns);
 
 /* The bound of the perf and ftrace clocks, @ns away from @snapshot. */
@@ -122,14 +95,4 @@ struct bound sched_bound(const struct rawclock_snapshot *snapshot, wide_t ns);
 void span_near(struct span *span, const struct sample *sample, wide_t from,
 	       wide_t to);
 
-/* The spans of a whole log. 0, or -1 after a message. */
-int spans_of_log(struct infile *in, const struct span_sink *sink);
-
-/* The spans from boot to the far future, as one sample suggests them. */
-void spans_of_live(const struct sample *now, const struct span_sink *sink);
-
-/* The axes that a Go trace has, and its spans. */
-unsigned int axes_of_go(const struct go_trace *trace);
-void spans_of_go(const struct go_trace *trace, const struct span_sink *sink);
-
-#endif /* SPAN_H */
+#endif /* TIMELINE_SPAN_H */

@@ -1,44 +1,55 @@
 // SPDX-License-Identifier: MIT
-/* The converter: run a value through the stages, and put failures in words. */
+/* Run a value through the stages of a route, and put refusals into words. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "common/cli.h"
 #include "route.h"
 
+/* A bound up to this is what users expect, and gets no warning. */
 #define PROMISED_NS 1000
 
-/* How long to believe that values lie in the future, before looking again. */
+/*
+ * If a value is in the future even by a new sample of the live page, more like it
+ * will follow. The page is then left alone for this long.
+ */
 #define RECHECK_NS 10000000
 
 /**
- * struct timeline - a converter
+ * struct timeline - a conversion between two domains
  * @route: its stages
- * @recheck: the raw time before which the live page is not asked again
+ * @report: receives its warnings
+ * @recheck: the raw time before which the live page is not sampled again
  * @reported: the bound in the latest warning
- * @cause: of the latest refusal
+ * @failed: the stages could not be rebuilt, and are of no more use
+ * @cause: the cause of the latest refusal
  */
 struct timeline {
 	struct route route;
+	struct report *report;
 	uint64_t recheck;
 	uint64_t reported;
+	bool failed;
 	char cause[512];
 };
 
-int timeline_open(struct timeline **timeline, const char *log, const char *from,
-		  const char *to)
+struct timeline *timeline_open(const struct history *log,
+			       const struct domain_spec *from,
+			       const struct domain_spec *to,
+			       struct report *report)
 {
-	int status;
+	struct timeline *timeline = calloc(1, sizeof(*timeline));
 
-	*timeline = calloc(1, sizeof(**timeline));
-	if (!*timeline)
-		return cli_fail("out of memory");
-	status = route_open(&(*timeline)->route, log, from, to);
-	if (status) {
-		timeline_close(*timeline);
-		*timeline = NULL;
+	if (!timeline) {
+		report_no_memory(report);
+		return NULL;
 	}
-	return status;
+	timeline->report = report;
+	if (route_open(&timeline->route, log, from, to, report)) {
+		timeline_close(timeline);
+		return NULL;
+	}
+	return timeline;
 }
 
 void timeline_close(struct timeline *timeline)
@@ -51,7 +62,7 @@ void timeline_close(struct timeline *timeline)
 bool timeline_counts_ticks(const struct timeline *timeline,
 			   enum timeline_side side)
 {
-	int axis = timeline->route.ends[side].axis;
+	int axis = timeline->route.sides[side].axis;
 
 	return axis == AXIS_CYCLES || axis == AXIS_GO;
 }
@@ -59,7 +70,7 @@ bool timeline_counts_ticks(const struct timeline *timeline,
 const char *timeline_domain(const struct timeline *timeline,
 			    enum timeline_side side)
 {
-	return axis_name(timeline->route.ends[side].axis);
+	return axis_name(timeline->route.sides[side].axis);
 }
 
 static const char *ambiguity(int axis)
@@ -69,15 +80,6 @@ static const char *ambiguity(int axis)
 	if (AXIS_BIT(axis) & AXES_WALL)
 		return "is ambiguous: the wall clock was set back, and passed more than once through";
 	return "is ambiguous: the clock jumped back, and passed more than once through";
-}
-
-static const char *extent(const struct stage *stage)
-{
-	if (!stage->source || stage->source->clock)
-		return "is outside the clock's range, which is";
-	if (stage->source->go.count)
-		return "is outside the Go trace, which covers";
-	return "is outside the log, which covers";
 }
 
 /* The words between a value and the range that it lies in, or outside. */
@@ -96,7 +98,7 @@ static const char *phrase(const struct stage *stage,
 			return "is unresolved: the log does not show the TSC as the counter during";
 		return "is unresolved: the clocks were stepped at a time that the log does not show, within";
 	default:
-		return extent(stage);
+		return stage->extent;
 	}
 }
 
@@ -114,7 +116,7 @@ static void explain(struct timeline *timeline, const struct stage *stage,
 		 phrase(stage, found->refusal), found->low, found->high - 1);
 }
 
-/* Set @found to the segment of the last stage that @value reached. */
+/* Set @found[i] to the segment of stage i, for each stage that @value reaches. */
 static void look_up(struct timeline *timeline, int64_t value, int64_t *result,
 		    struct segment *found)
 {
@@ -142,21 +144,34 @@ static bool is_future(const struct segment *found)
 	return false;
 }
 
-/* A stream brings values that are newer than the live page's snapshot. */
-static void catch_up(struct timeline *timeline, int64_t value, int64_t *result,
-		     struct segment *found)
+/*
+ * A stream brings values that are newer than our sample of the live page. Take a
+ * new sample, and look @value up again.
+ */
+static __attribute__((noinline)) void catch_up(struct timeline *timeline,
+					       int64_t value, int64_t *result,
+					       struct segment *found)
 {
 	struct route *route = &timeline->route;
-	uint64_t now = rawclock_now(route->main.clock);
+	uint64_t now = rawclock_now(route->live->clock);
+	struct report report;
 
 	if (now < timeline->recheck)
 		return;
-	route_build(route, &route->main);
+	/* A failure reaches the caller as a refusal, not through its report. */
+	report = (struct report){ 0 };
+	if (route_refresh(route, &report)) {
+		timeline->failed = true;
+		snprintf(timeline->cause, sizeof(timeline->cause), "%.*s",
+			 (int)sizeof(timeline->cause) - 1, report.error);
+		return;
+	}
 	look_up(timeline, value, result, found);
 	if (is_future(found))
 		timeline->recheck = now + RECHECK_NS;
 }
 
+/* Convert a value that lies outside the window of some stage. */
 static __attribute__((noinline)) enum timeline_refusal
 convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 {
@@ -164,16 +179,23 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 	struct route *route = &timeline->route;
 	enum timeline_refusal refusal = TIMELINE_OK;
 
+	if (timeline->failed)
+		return TIMELINE_FAILED;
 	look_up(timeline, value, result, found);
 	if (is_future(found))
 		catch_up(timeline, value, result, found);
+	if (timeline->failed)
+		refusal = TIMELINE_FAILED;
 	for (int i = 0; i < route->count && !refusal; i++)
 		refusal = found[i].refusal;
 
 	for (int i = 0; i < route->count; i++) {
 		struct stage *stage = &route->stages[i];
 
-		/* A window stays only if its bound is counted, and will last. */
+		/*
+		 * Values in a window skip this function. So keep no window whose
+		 * bound was not counted, or that a new sample would change.
+		 */
 		if (refusal || is_future(found))
 			stage->window.size = 0;
 		if (!refusal && found[i].bound > stage->bound) {
@@ -248,10 +270,13 @@ void timeline_report(struct timeline *timeline, bool last)
 		if (timeline->route.stages[i].bound > worst->bound)
 			worst = &timeline->route.stages[i];
 	if (bound == TIMELINE_UNBOUNDED)
-		cli_warn("warning: some times have no error bound: %s",
-			 doubts[worst->doubt]);
+		report_warning(timeline->report,
+			       "warning: some times have no error bound: %s",
+			       doubts[worst->doubt]);
 	else
-		cli_warn("warning: the error bound of some times is %" PRIu64
-			 " ns: %s",
-			 bound, doubts[worst->doubt]);
+		report_warning(
+			timeline->report,
+			"warning: the error bound of some times is %" PRIu64
+			" ns: %s",
+			bound, doubts[worst->doubt]);
 }

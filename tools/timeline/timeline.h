@@ -1,9 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The converter: timestamps of one domain as timestamps of another.
+ * The time model's interface. A timeline converts timestamps of one domain into
+ * timestamps of another. To make one:
+ *
+ *  1. Load the clock log with history_load(), from history.h.
+ *  2. Parse and load the two domains, with domain-spec.h.
+ *  3. Call timeline_open().
+ *
+ * What steps 1 and 2 have loaded can serve any number of timelines. Nothing in
+ * this folder prints or exits: errors and warnings go to a struct report.
  *
  * A value is a whole number of nanoseconds, or of ticks, and may be negative.
- * A converter is for one thread.
+ * Only one thread at a time may use a timeline.
  */
 #ifndef TIMELINE_H
 #define TIMELINE_H
@@ -11,6 +19,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/report.h"
+
+struct domain_spec;
+struct history;
 struct timeline;
 
 enum timeline_side {
@@ -25,21 +37,25 @@ enum timeline_refusal {
 	TIMELINE_SKIPPED, /* the clock jumped over this value */
 	TIMELINE_UNRESOLVED, /* the log does not tell what the clocks did */
 	TIMELINE_OUTSIDE, /* before or after the log */
+	TIMELINE_FAILED, /* the timeline has failed, and converts no more */
 };
 
 /**
- * timeline_open() - build a converter
- * @timeline: receives it
- * @log: the path of a clock log or of a Go trace, or NULL for the live page
- * @from: a domain as the user wrote it, such as "boot" or "go=trace.out"
- * @to: likewise
+ * timeline_open() - prepare the conversion from one domain to another
+ * @log: a clock log or a Go trace, or NULL to use the live page where needed
+ * @from: the domain of the values, with its file loaded
+ * @to: the domain of the results, likewise
+ * @report: receives errors and warnings, and must outlive the timeline
  *
- * Prints its own warnings and errors.
+ * The timeline copies what it needs from @log, @from and @to, and changes none
+ * of them. The caller may free them, or open more timelines with them.
  *
- * Return: 0, or the exit status: 1 for a failure, 2 for an unknown domain
+ * Return: the timeline, or NULL on failure
  */
-int timeline_open(struct timeline **timeline, const char *log, const char *from,
-		  const char *to);
+struct timeline *timeline_open(const struct history *log,
+			       const struct domain_spec *from,
+			       const struct domain_spec *to,
+			       struct report *report);
 
 /* @timeline may be NULL. */
 void timeline_close(struct timeline *timeline);
@@ -52,7 +68,7 @@ bool timeline_counts_ticks(const struct timeline *timeline,
 const char *timeline_domain(const struct timeline *timeline,
 			    enum timeline_side side);
 
-/* Convert one value. Fastest when it is near the one before. */
+/* Convert one value. This is fastest when it is near the one before. */
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 				       int64_t *result);
 
@@ -62,15 +78,16 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
  */
 const char *timeline_cause(const struct timeline *timeline);
 
-/* As a bound: a clock that was used follows no formula. */
+/* The bound of a result whose error has no known limit. */
 #define TIMELINE_UNBOUNDED UINT64_MAX
 
 /* The widest error bound of any result so far, in nanoseconds. */
 uint64_t timeline_bound(const struct timeline *timeline);
 
 /*
- * Warn, with the cause, if that bound is above 1 us and has grown since the
- * last warning. Until the @last value, only tenfold growth counts.
+ * Send a warning to the timeline's report if that bound is above 1 us and has
+ * grown since the previous warning. Set @last after the last value. Until then,
+ * only tenfold growth gets a new warning, so that a stream is not flooded.
  */
 void timeline_report(struct timeline *timeline, bool last);
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* A chart as SVG: a panel for each clock, since their scales differ so much. */
+/* Draw a chart as SVG. Each clock gets a panel, because their scales differ. */
 #include <math.h>
 #include <string.h>
 
-#include "common/cli.h"
-#include "common/json-string.h"
+#include "common/macros.h"
+#include "common/utf8.h"
 #include "chart.h"
 
 /* In pixels. */
@@ -15,12 +15,12 @@
 #define PANEL_HEIGHT 84
 #define PANEL_PITCH 120
 #define PANEL_PADDING 8
-#define CHAR_WIDTH 7
+#define LETTER_WIDTH 7
 
 #define TIME_TICKS 8
 #define OFFSET_TICKS 3
 
-/* So that a clock that keeps its offset does not show magnified rounding. */
+/* Without a least range, a steady clock's rounding would fill its panel. */
 #define MIN_RANGE_NS 100
 
 static const char style[] =
@@ -55,7 +55,7 @@ static void put_text(FILE *out, const char *text)
 	}
 }
 
-/* @ns in the unit that suits @size. The text lasts until the next call. */
+/* Format @ns in the unit that suits @size. The next call overwrites the text. */
 static const char *duration(double ns, double size)
 {
 	static const char *const units[] = { "ns", "\302\265s", "ms", "s" };
@@ -70,7 +70,10 @@ static const char *duration(double ns, double size)
 	return ns ? text : "0";
 }
 
-/* 1, 2 or 5 times a power of ten, for at most @ticks steps in @range. */
+/*
+ * Choose the distance between the ticks of an axis: 1, 2 or 5 times a power of
+ * ten, so that @range holds at most @ticks of them.
+ */
 static double tick_step(double range, int ticks)
 {
 	double least = range / ticks, step = pow(10, floor(log10(least)));
@@ -128,7 +131,10 @@ static void draw_grid(FILE *out, const struct scale *scale)
 	}
 }
 
-/* Of the points in one pixel column, only four can show. */
+/*
+ * Of the points that share a column of pixels, only the first, the lowest, the
+ * highest and the last can be seen, so only those are drawn.
+ */
 static void draw_series(FILE *out, const struct chart *chart,
 			const struct series *series, const struct scale *scale)
 {
@@ -173,7 +179,10 @@ static void draw_marks(FILE *out, const struct chart *chart, int top,
 	}
 }
 
-/* Each kind has a row. A label that would run into the one before is left out. */
+/*
+ * Each kind of mark has a row of labels. A label that would overlap the one
+ * before it is left out.
+ */
 static void draw_labels(FILE *out, const struct chart *chart)
 {
 	double taken[MARK_KINDS] = { 0 };
@@ -187,7 +196,7 @@ static void draw_labels(FILE *out, const struct chart *chart)
 		const char *size =
 			mark->size ? duration(mark->size, mark->size) : "";
 		size_t chars = strlen(mark->what) + strlen(size) + 2;
-		double width = (double)chars * CHAR_WIDTH;
+		double width = (double)chars * LETTER_WIDTH;
 		double x = fmin(x_of(chart, mark->time), WIDTH - width);
 
 		if (x < taken[mark->kind])

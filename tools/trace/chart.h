@@ -3,18 +3,23 @@
 #ifndef CHART_H
 #define CHART_H
 
+#include <stdio.h>
+
 #include "timeline/span.h"
 
-/* Nanoseconds since the log's start, and since the clock's first offset. */
+/*
+ * A point of a curve, in nanoseconds. @time counts from the start of the log,
+ * and @offset from the clock's offset at its first point.
+ */
 struct point {
 	double time, offset;
-	bool joined; /* to the point before */
+	bool joined; /* the curve runs here from the previous point */
 };
 
 /**
  * struct series - one clock's offset from the base clock
- * @points: in the order of time
- * @count: how many there are; 0 if the source lacks this clock
+ * @points: the curve, in the order of time
+ * @count: how many there are; 0 if the log lacks this clock
  * @first: the offset at the first point
  * @broken: the clock is unknown since the last point
  */
@@ -33,10 +38,10 @@ enum mark_kind {
 
 /**
  * struct mark - an event on the time axis
- * @time: as in a point
+ * @time: nanoseconds since the start of the log
  * @kind: what it was
  * @what: the new clocksource, or the kind of step
- * @size: of a step, in nanoseconds; 0 if it has none
+ * @size: the size of a step in nanoseconds, or 0
  */
 struct mark {
 	double time;
@@ -47,11 +52,11 @@ struct mark {
 
 /**
  * struct chart - all that is drawn
- * @title: any bytes
+ * @title: the name of the log, which may hold any bytes
  * @base: the clock of the time axis: raw, or monotonic for a Go trace
- * @length: of the time axis, in nanoseconds
- * @series: by clock
- * @marks: those of each kind are in the order of time
+ * @length: the length of the time axis, in nanoseconds
+ * @series: the curves, indexed by enum rawclock_domain
+ * @marks: the events; those of each kind are in the order of time
  * @mark_count: how many there are
  */
 struct chart {

@@ -8,8 +8,9 @@
 #include "common/domain.h"
 #include "convert-files.h"
 #include "formats/table.h"
-#include "io/infile.h"
+#include "io/binfile.h"
 #include "io/output.h"
+#include "timeline/domain-spec.h"
 #include "verbs.h"
 
 #define LIST_MAX 4096
@@ -101,7 +102,7 @@ static void parse_options(int argc, char **argv, struct options *o)
 
 	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1) {
 		if (option == 'l')
-			o->log = infile_path(optarg);
+			o->log = binfile_path(optarg);
 		else if (option == 'f')
 			o->from = optarg;
 		else if (option == 't')
@@ -122,7 +123,7 @@ static void parse_options(int argc, char **argv, struct options *o)
 			       argv[optind + 1]));
 	if (optind < argc && strcmp(argv[optind], "-") != 0)
 		o->input = argv[optind];
-	if (!o->input && o->log && !strcmp(o->log, infile_path("-")))
+	if (!o->input && o->log && !strcmp(o->log, binfile_path("-")))
 		exit(cli_usage(
 			"the log and the input cannot both be standard input"));
 }
@@ -149,16 +150,38 @@ static int protect_inputs(const struct options *o)
 	return 0;
 }
 
+/* Load the log and the domains, and make the timeline. Returns an exit status. */
+static int open_timeline(struct options *o, struct report *report)
+{
+	struct domain_spec from, to;
+	struct history *log = NULL;
+
+	if (domain_spec_parse(&from, o->from, report) ||
+	    domain_spec_parse(&to, o->to, report))
+		return cli_usage("%s", report->error);
+	if (o->log) {
+		log = history_load(o->log, report);
+		if (!log)
+			return cli_fail_report(report);
+	}
+	if (!domain_spec_load(&from, report) && !domain_spec_load(&to, report))
+		o->rewrite.timeline = timeline_open(log, &from, &to, report);
+	domain_spec_unload(&to);
+	domain_spec_unload(&from);
+	history_free(log);
+	return o->rewrite.timeline ? EXIT_SUCCESS : cli_fail_report(report);
+}
+
 int convert_main(int argc, char **argv)
 {
 	struct options o = { .output = "-" };
+	struct report report = CLI_REPORT;
 	int status;
 
 	parse_options(argc, argv, &o);
 	status = protect_inputs(&o);
 	if (!status)
-		status =
-			timeline_open(&o.rewrite.timeline, o.log, o.from, o.to);
+		status = open_timeline(&o, &report);
 	if (status)
 		return status;
 

@@ -5,8 +5,9 @@
 #include <stdlib.h>
 
 #include "common/cli.h"
-#include "common/json-string.h"
-#include "timeline/source.h"
+#include "common/json-writer.h"
+#include "formats/log-reader.h"
+#include "timeline/history.h"
 #include "verbs.h"
 
 static const char help[] =
@@ -29,10 +30,18 @@ static bool starts_generation(const struct sample *last,
 	return !last || last->line.generation != next->line.generation;
 }
 
-static void print_id(const struct sample *sample)
+/* The id of the module's load, in hexadecimal. */
+struct id_text {
+	char digits[2 * sizeof(((struct sample *)0)->id) + 1];
+};
+
+static struct id_text id_of(const struct sample *sample)
 {
+	struct id_text text;
+
 	for (size_t i = 0; i < sizeof(sample->id); i++)
-		printf("%02x", sample->id[i]);
+		snprintf(text.digits + 2 * i, 3, "%02x", sample->id[i]);
+	return text;
 }
 
 static void text_generation(const struct sample *sample)
@@ -59,16 +68,13 @@ static void text_count(uint64_t count, const char *what)
 		printf("  %" PRIu64 " %s%s", count, what, count > 1 ? "s" : "");
 }
 
-static void text_sample(void *context, const struct sample *last,
-			const struct sample *next)
+/* @last is the sample before @next, or NULL. */
+static void text_sample(const struct sample *last, const struct sample *next)
 {
 	const struct rawclock_snapshot *now = &next->snapshot;
 
-	if (!last) {
-		fputs("clock log of module load ", stdout);
-		print_id(next);
-		putchar('\n');
-	}
+	if (!last)
+		printf("clock log of module load %s\n", id_of(next).digits);
 	if (starts_generation(last, next))
 		text_generation(next);
 	printf("%17" PRIu64, now->cycles);
@@ -86,81 +92,92 @@ static void text_sample(void *context, const struct sample *last,
 	putchar('\n');
 }
 
-static void member(const char *name, uint64_t value)
-{
-	printf(", \"%s\": %" PRIu64, name, value);
-}
-
-static void json_generation(const struct sample *sample)
+/* Open the object of a generation, and the array of its snapshots. */
+static void json_generation(struct json_writer *json,
+			    const struct sample *sample)
 {
 	const struct rawclock_line *line = &sample->line;
 
-	printf("\n {\"generation\": %" PRIu64 ", \"clocksource\": ",
-	       line->generation);
-	json_string(stdout, sample->clocksource);
-	member("counter", line->counter);
-	member("frequency", line->frequency);
-	printf(", \"line\": {\"cycles\": %" PRIu64, line->cycles);
-	member("ns", line->ns);
-	member("mult", line->mult);
-	member("shift", line->shift);
-	member("frac", line->frac);
-	fputs("}, \"snapshots\": [", stdout);
+	json_put_object(json, NULL, JSON_INLINE);
+	json_put_unsigned(json, "generation", line->generation);
+	json_put_string(json, "clocksource", sample->clocksource);
+	json_put_unsigned(json, "counter", line->counter);
+	json_put_unsigned(json, "frequency", line->frequency);
+	json_put_object(json, "line", JSON_INLINE);
+	json_put_unsigned(json, "cycles", line->cycles);
+	json_put_unsigned(json, "ns", line->ns);
+	json_put_unsigned(json, "mult", line->mult);
+	json_put_unsigned(json, "shift", line->shift);
+	json_put_unsigned(json, "frac", line->frac);
+	json_close(json);
+	json_put_array(json, "snapshots", JSON_ROWS);
 }
 
-static void json_sample(void *context, const struct sample *last,
+static void json_snapshot(struct json_writer *json, const struct sample *sample)
+{
+	const struct rawclock_snapshot *now = &sample->snapshot;
+
+	json_put_object(json, NULL, JSON_INLINE);
+	json_put_unsigned(json, "offset", sample->offset);
+	json_put_unsigned(json, "cycles", now->cycles);
+	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
+		json_put_unsigned(json, domain_name(clock), now->ns[clock]);
+	json_put_signed(json, "slew_ppb", slew_ppb(now));
+	json_put_unsigned(json, "raw_rate", now->raw_rate);
+	json_put_unsigned(json, "mono_rate", now->mono_rate);
+	json_put_unsigned(json, "events", now->events);
+	json_put_unsigned(json, "event_raw", now->event_raw);
+	json_put_unsigned(json, "steps", now->steps);
+	json_put_unsigned(json, "step_raw", now->step_raw);
+	json_put_unsigned(json, "sched_generation", now->sched_generation);
+	if (now->sched_error == RAWCLOCK_UNBOUNDED)
+		json_put_null(json, "sched_error");
+	else
+		json_put_unsigned(json, "sched_error", now->sched_error);
+	json_put_unsigned(json, "flags", now->flags);
+	json_close(json);
+}
+
+static void json_sample(struct json_writer *json, const struct sample *last,
 			const struct sample *next)
 {
-	const struct rawclock_snapshot *now = &next->snapshot;
-	bool *started = context;
-
 	if (!last) {
-		fputs("{\"format\": \"rawclock\", \"id\": \"", stdout);
-		print_id(next);
-		fputs("\", \"generations\": [", stdout);
-		*started = true;
-	} else {
-		fputs(starts_generation(last, next) ? "\n ]}," : ",", stdout);
+		json_put_object(json, NULL, JSON_INLINE);
+		json_put_string(json, "format", "rawclock");
+		json_put_string(json, "id", id_of(next).digits);
+		json_put_array(json, "generations", JSON_ROWS);
+	} else if (starts_generation(last, next)) {
+		json_close(json); /* the snapshots */
+		json_close(json); /* the generation */
 	}
 	if (starts_generation(last, next))
-		json_generation(next);
-
-	printf("\n  {\"offset\": %" PRIu64, next->offset);
-	member("cycles", now->cycles);
-	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
-		member(domain_name(clock), now->ns[clock]);
-	printf(", \"slew_ppb\": %" PRId64, slew_ppb(now));
-	member("raw_rate", now->raw_rate);
-	member("mono_rate", now->mono_rate);
-	member("events", now->events);
-	member("event_raw", now->event_raw);
-	member("steps", now->steps);
-	member("step_raw", now->step_raw);
-	member("sched_generation", now->sched_generation);
-	if (now->sched_error == RAWCLOCK_UNBOUNDED)
-		fputs(", \"sched_error\": null", stdout);
-	else
-		member("sched_error", now->sched_error);
-	member("flags", now->flags);
-	putchar('}');
+		json_generation(json, next);
+	json_snapshot(json, next);
 }
 
-static int dump_log(struct infile *in, bool json)
+/* Print each sample as it is read, so that those before any damage are shown. */
+static int dump_log(struct binfile *in, struct json_writer *json)
 {
-	bool started = false;
-	int err = log_read(in, json ? json_sample : text_sample, &started);
+	struct log_reader reader;
+	struct sample last, next;
+	int got;
 
-	/* What came before any damage is still well-formed. */
-	if (started)
-		puts("\n ]}\n]}");
-	return err;
+	log_reader_init(&reader, in);
+	for (size_t i = 0; (got = log_reader_next(&reader, &next)) > 0; i++) {
+		if (json)
+			json_sample(json, i ? &last : NULL, &next);
+		else
+			text_sample(i ? &last : NULL, &next);
+		last = next;
+	}
+	return got;
 }
 
 static void text_go(const struct go_trace *trace)
 {
 	printf("Go 1.%d trace\n", trace->version);
 	for (size_t i = 0; i < trace->count; i++) {
-		const struct go_generation *at = &trace->generations[i];
+		const struct go_partition *at = &trace->partitions[i];
 
 		printf("\ngeneration %" PRIu64 ": frequency %" PRIu64
 		       " Hz, ticks %" PRIu64 " to %" PRIu64 "\n",
@@ -174,29 +191,49 @@ static void text_go(const struct go_trace *trace)
 	}
 }
 
-static void json_go(const struct go_trace *trace)
+static void json_go(struct json_writer *json, const struct go_trace *trace)
 {
-	printf("{\"format\": \"go\", \"version\": \"1.%d\", \"generations\": [",
-	       trace->version);
-	for (size_t i = 0; i < trace->count; i++) {
-		const struct go_generation *at = &trace->generations[i];
+	char version[16];
 
-		printf("%s\n {\"generation\": %" PRIu64, i ? "," : "",
-		       at->number);
-		member("offset", at->offset);
-		member("frequency", at->frequency);
-		member("first", at->first);
-		member("last", at->last);
-		fputs(", \"snapshots\": [", stdout);
+	snprintf(version, sizeof(version), "1.%d", trace->version);
+	json_put_object(json, NULL, JSON_INLINE);
+	json_put_string(json, "format", "go");
+	json_put_string(json, "version", version);
+	json_put_array(json, "generations", JSON_ROWS);
+	for (size_t i = 0; i < trace->count; i++) {
+		const struct go_partition *at = &trace->partitions[i];
+
+		json_put_object(json, NULL, JSON_INLINE);
+		json_put_unsigned(json, "generation", at->number);
+		json_put_unsigned(json, "offset", at->offset);
+		json_put_unsigned(json, "frequency", at->frequency);
+		json_put_unsigned(json, "first", at->first);
+		json_put_unsigned(json, "last", at->last);
+		json_put_array(json, "snapshots", JSON_INLINE);
 		if (trace->version >= GO_SNAPSHOTS_SINCE) {
-			printf("{\"ticks\": %" PRIu64, at->ticks);
-			member("monotonic", at->monotonic);
-			member("realtime", at->realtime);
-			putchar('}');
+			json_put_object(json, NULL, JSON_INLINE);
+			json_put_unsigned(json, "ticks", at->ticks);
+			json_put_unsigned(json, "monotonic", at->monotonic);
+			json_put_unsigned(json, "realtime", at->realtime);
+			json_close(json);
 		}
-		fputs("]}", stdout);
+		json_close(json); /* the snapshots */
+		json_close(json); /* the partition */
 	}
-	puts("\n]}");
+}
+
+static int dump_go(struct binfile *in, struct json_writer *json)
+{
+	struct history *history = history_read(in);
+
+	if (!history)
+		return -1;
+	if (json)
+		json_go(json, &history->go);
+	else
+		text_go(&history->go);
+	history_free(history);
+	return 0;
 }
 
 int dump_main(int argc, char **argv)
@@ -205,20 +242,22 @@ int dump_main(int argc, char **argv)
 		{ "json", no_argument, NULL, 'j' },
 		{ 0 },
 	};
-	struct source source;
-	bool json = false;
+	struct json_writer writer = { .out = stdout, .indent = 1 };
+	struct json_writer *json = NULL; /* stays NULL for text */
+	struct report report = CLI_REPORT;
+	struct binfile in;
 	int err;
 
 	while (cli_option(argc, argv, "", options, help) != -1)
-		json = true;
+		json = &writer;
 	if (optind != argc - 1)
 		return cli_usage("name one log");
 
-	err = source_open(&source, infile_path(argv[optind]));
-	if (!err && source.go.count)
-		(json ? json_go : text_go)(&source.go);
-	else if (!err)
-		err = dump_log(&source.in, json);
-	source_close(&source);
-	return err ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (binfile_open(&in, binfile_path(argv[optind]), &report))
+		return cli_fail_report(&report);
+	err = go_detect(&in) ? dump_go(&in, json) : dump_log(&in, json);
+	binfile_close(&in);
+	/* Even after damage, what was printed is well-formed JSON. */
+	json_close_all(&writer);
+	return err ? cli_fail_report(&report) : EXIT_SUCCESS;
 }

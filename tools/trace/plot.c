@@ -3,9 +3,10 @@
 #include <inttypes.h>
 
 #include "common/array.h"
-#include "chart.h"
+#include "common/cli.h"
 #include "io/output.h"
-#include "timeline/source.h"
+#include "timeline/history.h"
+#include "chart.h"
 #include "verbs.h"
 
 static const char help[] =
@@ -20,23 +21,26 @@ static const char help[] =
  * struct plot - a chart in the making
  * @chart: the result
  * @origin: the base clock at the start
- * @last: the span before; its pointers are stale
+ * @last: the previous span, whose pointers are no longer valid
  * @generation: the latest generation that was marked
+ * @failed: a point or a mark was lost for lack of memory
  */
 struct plot {
 	struct chart chart;
 	wide_t origin;
 	struct span last;
 	uint64_t generation;
+	bool failed;
 };
 
-static void add_mark(struct chart *chart, double time, enum mark_kind kind,
+static void add_mark(struct plot *plot, double time, enum mark_kind kind,
 		     const char *what, wide_t size)
 {
 	struct mark mark = { .time = time, .kind = kind, .size = (double)size };
 
 	snprintf(mark.what, sizeof(mark.what), "%s", what);
-	ARRAY_PUSH(chart->marks, chart->mark_count) = mark;
+	if (ARRAY_APPEND(plot->chart.marks, plot->chart.mark_count, mark))
+		plot->failed = true;
 }
 
 static void add_point(struct plot *plot, int axis, const wide_t *clocks)
@@ -50,7 +54,8 @@ static void add_point(struct plot *plot, int axis, const wide_t *clocks)
 		series->first = offset;
 	point.offset = (double)(offset - series->first);
 	series->broken = false;
-	ARRAY_PUSH(series->points, series->count) = point;
+	if (ARRAY_APPEND(series->points, series->count, point))
+		plot->failed = true;
 }
 
 static wide_t jump_of(const struct span *last, const struct span *span,
@@ -69,13 +74,12 @@ static void mark_steps(struct plot *plot, const struct span *span, double time)
 	const struct span *last = &plot->last;
 
 	if (last->axes & ~span->axes & AXIS_BIT(RAWCLOCK_REALTIME))
-		add_mark(&plot->chart, time, MARK_STEP, "unresolved steps", 0);
+		add_mark(plot, time, MARK_STEP, "unresolved steps", 0);
 	for (int axis = RAWCLOCK_BOOTTIME; axis <= RAWCLOCK_TAI; axis++) {
 		wide_t jump = jump_of(last, span, axis);
 
 		if (jump) {
-			add_mark(&plot->chart, time, MARK_STEP, words[axis],
-				 jump);
+			add_mark(plot, time, MARK_STEP, words[axis], jump);
 			return;
 		}
 	}
@@ -97,7 +101,7 @@ static void take_span(void *context, const struct span *span)
 	if (span->line &&
 	    (first || span->line->generation != plot->generation)) {
 		plot->generation = span->line->generation;
-		add_mark(chart, time, MARK_GENERATION, span->clocksource, 0);
+		add_mark(plot, time, MARK_GENERATION, span->clocksource, 0);
 	}
 	mark_steps(plot, span, time);
 
@@ -115,38 +119,46 @@ static void take_span(void *context, const struct span *span)
 	plot->last = *span;
 }
 
+/* The picture calls the partitions of a Go trace generations, as Go does. */
 static void mark_go(struct plot *plot, const struct go_trace *trace)
 {
 	for (size_t i = 0; i < trace->count; i++) {
-		const struct go_generation *at = &trace->generations[i];
+		const struct go_partition *at = &trace->partitions[i];
 		char number[sizeof(plot->chart.marks->what)];
 
 		snprintf(number, sizeof(number), "%" PRIu64, at->number);
-		add_mark(&plot->chart, (double)(at->monotonic - plot->origin),
+		add_mark(plot, (double)(at->monotonic - plot->origin),
 			 MARK_GENERATION, number, 0);
 	}
 }
 
-static int gather(struct plot *plot, const char *path)
+static int gather(struct plot *plot, const struct history *history,
+		  struct report *report)
 {
-	struct source source;
-	int err = source_open(&source, path);
+	if (!(history->axes & AXIS_BIT(RAWCLOCK_REALTIME)))
+		return report_error(
+			report, "%s: with one clock there is nothing to plot",
+			history->name);
+	plot->chart.base = history->kind == HISTORY_GO ? RAWCLOCK_MONOTONIC :
+							 RAWCLOCK_RAW;
+	history_walk(history, &(struct span_sink){ take_span, plot });
+	mark_go(plot, &history->go);
+	return plot->failed ? report_no_memory(report) : 0;
+}
 
-	plot->chart.base = source.go.count ? RAWCLOCK_MONOTONIC : RAWCLOCK_RAW;
-	if (!err && !(source.axes & AXIS_BIT(RAWCLOCK_REALTIME)))
-		err = cli_fail("%s: with one clock there is nothing to plot",
-			       path);
-	if (!err)
-		err = source_walk(&source,
-				  &(struct span_sink){ take_span, plot });
-	mark_go(plot, &source.go);
-	source_close(&source);
+static int load_and_gather(struct plot *plot, const char *path,
+			   struct report *report)
+{
+	struct history *history = history_load(path, report);
+	int err = history ? gather(plot, history, report) : -1;
+
+	history_free(history);
 	return err;
 }
 
-static int write_chart(const struct chart *chart, const char *path)
+static int write_chart(const struct chart *chart, const char *path,
+		       struct report *report)
 {
-	struct report report = CLI_REPORT;
 	struct output *output = NULL;
 	char *svg = NULL;
 	size_t size = 0;
@@ -156,13 +168,13 @@ static int write_chart(const struct chart *chart, const char *path)
 	if (memory)
 		chart_draw(memory, chart);
 	if (!memory || fclose(memory))
-		cli_warn("out of memory");
+		report_no_memory(report);
 	else
-		output = output_open(path, &report);
+		output = output_open(path, report);
 	if (output)
 		err = output_close(output, !output_write(output, svg, size));
 	free(svg);
-	return err ? cli_fail_report(&report) : EXIT_SUCCESS;
+	return err;
 }
 
 int plot_main(int argc, char **argv)
@@ -173,19 +185,21 @@ int plot_main(int argc, char **argv)
 	};
 	const char *log, *output = NULL;
 	struct plot plot = { 0 };
-	int status = EXIT_FAILURE;
+	struct report report = CLI_REPORT;
+	int status = EXIT_SUCCESS;
 
 	while (cli_option(argc, argv, "o:", options, help) != -1)
 		output = optarg;
 	if (optind != argc - 1)
 		return cli_usage("name one log");
-	log = infile_path(argv[optind]);
+	log = binfile_path(argv[optind]);
 	if (output_is_file(output, log))
 		return cli_fail("%s is the log itself", output_name(output));
 
 	plot.chart.title = log;
-	if (!gather(&plot, log))
-		status = write_chart(&plot.chart, output);
+	if (load_and_gather(&plot, log, &report) ||
+	    write_chart(&plot.chart, output, &report))
+		status = cli_fail_report(&report);
 	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
 		free(plot.chart.series[axis].points);
 	free(plot.chart.marks);

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Any bytes as a JSON string. */
+/* Tell valid UTF-8 from other bytes. */
 #include <stdint.h>
 
-#include "json-string.h"
+#include "utf8.h"
 
 size_t utf8_length(const char *text)
 {
@@ -21,31 +21,8 @@ size_t utf8_length(const char *text)
 			return 0;
 		code = code << 6 | (text[i] & 0x3f);
 	}
-	/* Overlong, beyond Unicode, or half of a UTF-16 pair. */
+	/* Refuse overlong forms, codes beyond Unicode and UTF-16 surrogates. */
 	if (code < least[length] || code > 0x10ffff || code >> 11 == 0x1b)
 		return 0;
 	return length;
-}
-
-void json_string(FILE *out, const char *text)
-{
-	if (!text) {
-		fputs("null", out);
-		return;
-	}
-	fputc('"', out);
-	while (*text) {
-		size_t length = utf8_length(text);
-
-		if (!length)
-			fputs("\\ufffd", out);
-		else if (*text == '"' || *text == '\\')
-			fprintf(out, "\\%c", *text);
-		else if ((unsigned char)*text < ' ')
-			fprintf(out, "\\u%04x", *text);
-		else
-			fwrite(text, 1, length, out);
-		text += length ? length : 1;
-	}
-	fputc('"', out);
 }

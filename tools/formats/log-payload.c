@@ -2,11 +2,11 @@
 /* The payloads of a clock log's records, and the rules between two of them. */
 #include <string.h>
 
-#include "common/cli.h"
 #include "common/domain.h"
-#include "log.h"
+#include "common/macros.h"
+#include "log-payload.h"
 
-/* The kernel lets NTP bend a clock by 11% at most. */
+/* The kernel slews a clock by 11% at most, so more than a quarter is damage. */
 #define MAX_SLEW_SHIFT 2
 
 static const struct {
@@ -24,7 +24,7 @@ static const struct {
 #undef ITEM
 };
 
-static void parse_source(struct sample *sample, struct bytes *in)
+static void parse_identity(struct sample *sample, struct bytes *in)
 {
 	struct bytes name;
 
@@ -55,11 +55,8 @@ static void parse_line(struct rawclock_line *line, struct bytes *in)
 
 static void add_fields(uint64_t *fields, struct bytes *in)
 {
-	for (int i = 0; i < LOG_FIELDS; i++) {
-		uint64_t zigzag = bytes_varint(in);
-
-		fields[i] += zigzag >> 1 ^ -(zigzag & 1);
-	}
+	for (int i = 0; i < LOG_FIELDS; i++)
+		fields[i] += log_unzigzag(bytes_varint(in));
 }
 
 static const char *check_snapshot(const struct rawclock_snapshot *snapshot)
@@ -75,37 +72,16 @@ static const char *check_snapshot(const struct rawclock_snapshot *snapshot)
 	return NULL;
 }
 
-static const char *set_snapshot(struct sample *sample, const uint64_t *field)
+static const char *set_snapshot(struct sample *sample, const uint64_t *fields)
 {
-	struct rawclock_snapshot *snapshot = &sample->snapshot;
-	uint64_t *ns = snapshot->ns;
-
-	snapshot->generation = sample->line.generation;
-	snapshot->cycles = *field++;
-	ns[RAWCLOCK_RAW] =
-		*field++ + rawclock_line_to_ns(&sample->line, snapshot->cycles);
-	ns[RAWCLOCK_MONOTONIC] = *field++ + ns[RAWCLOCK_RAW];
-	ns[RAWCLOCK_BOOTTIME] = *field++ + ns[RAWCLOCK_MONOTONIC];
-	ns[RAWCLOCK_REALTIME] = *field++ + ns[RAWCLOCK_MONOTONIC];
-	ns[RAWCLOCK_TAI] = *field++ + ns[RAWCLOCK_REALTIME];
-	ns[RAWCLOCK_PERF] = *field++ + ns[RAWCLOCK_RAW];
-	ns[RAWCLOCK_FTRACE] = *field++ + ns[RAWCLOCK_PERF];
-	snapshot->raw_rate = *field++;
-	snapshot->mono_rate = *field++;
-	snapshot->events = *field++;
-	snapshot->event_raw = *field++;
-	snapshot->steps = *field++;
-	snapshot->step_raw = *field++;
-	snapshot->sched_generation = *field++;
-	snapshot->sched_error = *field++ & UINT32_MAX;
-	snapshot->flags = *field & UINT32_MAX;
-	return check_snapshot(snapshot);
+	log_from_fields(&sample->snapshot, fields, &sample->line);
+	return check_snapshot(&sample->snapshot);
 }
 
 static void parse_item(struct log_parser *parser, uint8_t tag, struct bytes *in)
 {
 	if (tag == RAWCLOCK_LOG_ITEM_SOURCE)
-		parse_source(&parser->sample, in);
+		parse_identity(&parser->sample, in);
 	else if (tag == RAWCLOCK_LOG_ITEM_FREQUENCY)
 		parser->sample.line.frequency = bytes_varint(in);
 	else if (tag == RAWCLOCK_LOG_ITEM_LINE)

@@ -1,20 +1,18 @@
 /* SPDX-License-Identifier: MIT */
-/* What a struct rawclock_log holds. */
+/* The private state of a clock log's writer, inside a struct rawclock_log. */
 #ifndef RAWCLOCK_LOG_STATE_H
 #define RAWCLOCK_LOG_STATE_H
 
-#include "rawclock.h"
-
-#define LOG_FIELDS 17
+#include "log-format.h"
 
 /**
  * struct log_state - a writer
  * @last: the latest snapshot in the log
  * @base: the fields of the latest sync record's snapshot
- * @id: the load of the module
- * @link: that record's checksum
- * @records: how many records it has served, itself included; 0 in a new log
- * @error: the first failed write
+ * @id: the id of the module's load
+ * @link: the checksum of the latest sync record
+ * @records: how many records there are from that one on; 0 in a new log
+ * @error: the error of the first failed write, or 0
  */
 struct __attribute__((may_alias)) log_state {
 	struct rawclock_snapshot last;

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: MIT
+/* Load what a clock log, a Go trace or the live page tells about the clocks. */
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/array.h"
+#include "formats/log-reader.h"
+#include "history.h"
+#include "interval.h"
+
+static struct history *create(enum history_kind kind, const char *name,
+			      struct report *report)
+{
+	struct history *history = calloc(1, sizeof(*history));
+
+	if (history)
+		history->name = strdup(name);
+	if (!history || !history->name) {
+		free(history);
+		report_no_memory(report);
+		return NULL;
+	}
+	history->kind = kind;
+	history->axes = AXES_HOST;
+	return history;
+}
+
+void history_free(struct history *history)
+{
+	if (!history)
+		return;
+	sample_store_free(&history->samples);
+	free(history->go.partitions);
+	rawclock_close(history->clock);
+	free(history->name);
+	free(history);
+}
+
+/* Warn, and return true, if the log does not date every step before @next. */
+static bool warn_of_hidden_steps(const struct binfile *in,
+				 const struct sample *last,
+				 const struct sample *next)
+{
+	struct interval interval;
+
+	if (next->snapshot.steps == last->snapshot.steps)
+		return false;
+	interval_init(&interval, last, next);
+	if (!interval.hidden_steps)
+		return false;
+	report_warning(
+		in->report,
+		"warning: %s: byte %" PRIu64 ": %" PRIu64
+		" steps since the snapshot before, more than the log resolves; what the clocks showed between them is unknown",
+		in->name, next->offset, (uint64_t)interval.steps);
+	return true;
+}
+
+static int read_log(struct history *history, struct binfile *in)
+{
+	struct log_reader reader;
+	struct sample last, next;
+	bool warned = false;
+	int got;
+
+	log_reader_init(&reader, in);
+	for (size_t i = 0; (got = log_reader_next(&reader, &next)) > 0; i++) {
+		if (i && !warned)
+			warned = warn_of_hidden_steps(in, &last, &next);
+		if (sample_store_add(&history->samples, &next))
+			return report_no_memory(in->report);
+		last = next;
+	}
+	return got;
+}
+
+static int read_go(struct history *history, struct binfile *in)
+{
+	struct go_trace *trace = &history->go;
+	struct go_partition partition;
+	struct go_reader reader;
+	int got;
+
+	if (go_reader_start(&reader, in))
+		return -1;
+	trace->version = reader.batches.version;
+	while ((got = go_reader_next(&reader, &partition)) > 0)
+		if (ARRAY_APPEND(trace->partitions, trace->count, partition))
+			return report_no_memory(in->report);
+	if (got < 0)
+		return -1;
+
+	history->axes = axes_of_go(trace);
+	if (trace->version < GO_SNAPSHOTS_SINCE)
+		report_warning(
+			in->report,
+			"warning: %s: a Go 1.%d trace lacks clock snapshots, which came with Go 1.%d, and so has no realtime; %s",
+			in->name, trace->version, GO_SNAPSHOTS_SINCE,
+			history->axes & AXIS_BIT(RAWCLOCK_MONOTONIC) ?
+				"its ticks are taken for monotonic / 64" :
+				"its ticks follow no known clock");
+	return 0;
+}
+
+static struct history *read_as(enum history_kind kind, struct binfile *in)
+{
+	struct history *history = create(kind, in->name, in->report);
+
+	if (!history)
+		return NULL;
+	if (kind == HISTORY_GO ? read_go(history, in) : read_log(history, in)) {
+		history_free(history);
+		return NULL;
+	}
+	return history;
+}
+
+struct history *history_read(struct binfile *in)
+{
+	return read_as(go_detect(in) ? HISTORY_GO : HISTORY_LOG, in);
+}
+
+static struct history *load(const char *path, bool only_go,
+			    struct report *report)
+{
+	struct history *history;
+	struct binfile in;
+
+	if (binfile_open(&in, path, report))
+		return NULL;
+	history = only_go ? read_as(HISTORY_GO, &in) : history_read(&in);
+	binfile_close(&in);
+	return history;
+}
+
+struct history *history_load(const char *path, struct report *report)
+{
+	return load(path, false, report);
+}
+
+struct history *history_load_go(const char *path, struct report *report)
+{
+	return load(path, true, report);
+}
+
+struct history *history_open_live(struct report *report)
+{
+	struct history *live = create(HISTORY_LIVE, "the live page", report);
+	char why[512];
+
+	if (!live)
+		return NULL;
+	live->clock = rawclock_open(NULL, 0);
+	if (live->clock)
+		return live;
+	/* The user gets two messages: what the page lacks, and why it matters. */
+	report_warning(report, "%s",
+		       rawclock_explain(NULL, errno, why, sizeof(why)));
+	report_error(report,
+		     "without --log LOG, conversion needs the live page");
+	history_free(live);
+	return NULL;
+}
+
+int history_refresh(struct history *live, struct report *report)
+{
+	int err = rawclock_snapshot_fresh(live->clock, &live->now.snapshot,
+					  &live->now.line);
+
+	if (err)
+		return report_error(report, "no snapshot of the clocks: %s",
+				    rawclock_strerror(err));
+	return 0;
+}
+
+void history_walk(const struct history *history, const struct span_sink *sink)
+{
+	if (history->kind == HISTORY_LOG)
+		spans_of_log(&history->samples, sink);
+	else if (history->kind == HISTORY_GO)
+		spans_of_go(&history->go, sink);
+	else
+		spans_of_live(&history->now, sink);
+}
+
+int history_require(const struct history *history, int axis,
+		    struct report *report)
+{
+	if (history->axes & AXIS_BIT(axis))
+		return 0;
+	return report_error(
+		report,
+		"%s: this Go trace lacks the %s clock; pass a log from 'rawclock record' as --log, and name the trace as go=FILE",
+		history->name, axis_name(axis));
+}

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A history is what is known about the clocks over time. It comes from a clock
+ * log, a Go trace or the live page, and yields spans. A file is read once, when
+ * its history is loaded. After that the history does not change, so any number
+ * of timelines can be built from it.
+ *
+ * A function that fails returns NULL or -1, and leaves the cause in its report.
+ */
+#ifndef TIMELINE_HISTORY_H
+#define TIMELINE_HISTORY_H
+
+#include "formats/go-partition.h"
+#include "sample-store.h"
+#include "span.h"
+
+/* The clocks of a whole Go trace. @version is the minor number. */
+struct go_trace {
+	int version;
+	struct go_partition *partitions;
+	size_t count;
+};
+
+enum history_kind {
+	HISTORY_LOG,
+	HISTORY_GO,
+	HISTORY_LIVE,
+};
+
+/**
+ * struct history - what is known about the clocks; callers only read it
+ * @kind: where it comes from
+ * @name: the name of its file, or "the live page"
+ * @axes: the axes that it ties together
+ * @samples: for a clock log, its samples, of which there is at least one
+ * @go: for a Go trace, its partitions, of which there is at least one
+ * @clock: for the live page, the handle
+ * @now: for the live page, the latest sample
+ */
+struct history {
+	enum history_kind kind;
+	char *name;
+	unsigned int axes;
+	struct sample_store samples;
+	struct go_trace go;
+	struct rawclock *clock;
+	struct sample now;
+};
+
+/* Load a clock log or a Go trace, whichever the file holds. */
+struct history *history_load(const char *path, struct report *report);
+
+/* The same for a file that is open and unread. It uses the file's report. */
+struct history *history_read(struct binfile *in);
+
+/* Load a file that must be a Go trace. */
+struct history *history_load_go(const char *path, struct report *report);
+
+/* Open the live page. Call history_refresh() before the first walk. */
+struct history *history_open_live(struct report *report);
+
+/* Take a new sample of the live page. */
+int history_refresh(struct history *live, struct report *report);
+
+/* @history may be NULL. */
+void history_free(struct history *history);
+
+/* Hand every span to @sink, in the order of time. */
+void history_walk(const struct history *history, const struct span_sink *sink);
+
+/* Fail, with advice for the user, unless @history has @axis. */
+int history_require(const struct history *history, int axis,
+		    struct report *report);
+
+/* The walk for each kind, in span-log.c, span-go.c and span-live.c. */
+void spans_of_log(const struct sample_store *samples,
+		  const struct span_sink *sink);
+void spans_of_go(const struct go_trace *trace, const struct span_sink *sink);
+void spans_of_live(const struct sample *now, const struct span_sink *sink);
+
+/* The axes that the spans of @trace have. */
+unsigned int axes_of_go(const struct go_trace *trace);
+
+#endif /* TIMELINE_HISTORY_H */

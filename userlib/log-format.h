@@ -19,28 +19,28 @@
  */
 /* clang-format off */
 #define LOG_FIELD_LIST(FIELD, s, line)						\
-	FIELD((s)->cycles, 0)							\
-	FIELD((s)->ns[RAWCLOCK_RAW], rawclock_line_to_ns(line, (s)->cycles))	\
-	FIELD((s)->ns[RAWCLOCK_MONOTONIC], (s)->ns[RAWCLOCK_RAW])		\
-	FIELD((s)->ns[RAWCLOCK_BOOTTIME], (s)->ns[RAWCLOCK_MONOTONIC])		\
-	FIELD((s)->ns[RAWCLOCK_REALTIME], (s)->ns[RAWCLOCK_MONOTONIC])		\
-	FIELD((s)->ns[RAWCLOCK_TAI], (s)->ns[RAWCLOCK_REALTIME])		\
-	FIELD((s)->ns[RAWCLOCK_PERF], (s)->ns[RAWCLOCK_RAW])			\
-	FIELD((s)->ns[RAWCLOCK_FTRACE], (s)->ns[RAWCLOCK_PERF])			\
-	FIELD((s)->raw_rate, 0)							\
-	FIELD((s)->mono_rate, 0)						\
-	FIELD((s)->events, 0)							\
-	FIELD((s)->event_raw, 0)						\
-	FIELD((s)->steps, 0)							\
-	FIELD((s)->step_raw, 0)							\
-	FIELD((s)->sched_generation, 0)						\
-	FIELD((s)->sched_error, 0)						\
+	FIELD((s)->cycles, 0),							\
+	FIELD((s)->ns[RAWCLOCK_RAW], rawclock_line_to_ns(line, (s)->cycles)),	\
+	FIELD((s)->ns[RAWCLOCK_MONOTONIC], (s)->ns[RAWCLOCK_RAW]),		\
+	FIELD((s)->ns[RAWCLOCK_BOOTTIME], (s)->ns[RAWCLOCK_MONOTONIC]),		\
+	FIELD((s)->ns[RAWCLOCK_REALTIME], (s)->ns[RAWCLOCK_MONOTONIC]),		\
+	FIELD((s)->ns[RAWCLOCK_TAI], (s)->ns[RAWCLOCK_REALTIME]),		\
+	FIELD((s)->ns[RAWCLOCK_PERF], (s)->ns[RAWCLOCK_RAW]),			\
+	FIELD((s)->ns[RAWCLOCK_FTRACE], (s)->ns[RAWCLOCK_PERF]),			\
+	FIELD((s)->raw_rate, 0),							\
+	FIELD((s)->mono_rate, 0),						\
+	FIELD((s)->events, 0),							\
+	FIELD((s)->event_raw, 0),						\
+	FIELD((s)->steps, 0),							\
+	FIELD((s)->step_raw, 0),							\
+	FIELD((s)->sched_generation, 0),						\
+	FIELD((s)->sched_error, 0),						\
 	FIELD((s)->flags, 0)
 /* clang-format on */
 
 #define LOG_FIELDS 17
 
-#define LOG_ONE_BYTE(member, base) 0,
+#define LOG_ONE_BYTE(member, base) 0
 _Static_assert(sizeof((char[]){ LOG_FIELD_LIST(LOG_ONE_BYTE, s, line) }) ==
 		       LOG_FIELDS,
 	       "LOG_FIELDS counts the list");
@@ -51,8 +51,8 @@ static inline void log_to_fields(uint64_t *fields,
 				 const struct rawclock_snapshot *snapshot,
 				 const struct rawclock_line *line)
 {
-#define LOG_GET(member, base) *fields++ = (member) - (base);
-	LOG_FIELD_LIST(LOG_GET, snapshot, line)
+#define LOG_GET(member, base) (*fields++ = (member) - (base))
+	LOG_FIELD_LIST(LOG_GET, snapshot, line);
 #undef LOG_GET
 }
 
@@ -62,8 +62,8 @@ static inline void log_from_fields(struct rawclock_snapshot *snapshot,
 				   const struct rawclock_line *line)
 {
 	snapshot->generation = line->generation;
-#define LOG_SET(member, base) (member) = *fields++ + (base);
-	LOG_FIELD_LIST(LOG_SET, snapshot, line)
+#define LOG_SET(member, base) ((member) = *fields++ + (base))
+	LOG_FIELD_LIST(LOG_SET, snapshot, line);
 #undef LOG_SET
 }
 

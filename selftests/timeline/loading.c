@@ -12,22 +12,36 @@ static struct report report;
 /* The allocation that brings this down to 0 fails. */
 static int countdown;
 
-/* The linker sends the time model's calls to these wrappers; see build.mk. */
-#define FAILING(type, name, parameters, arguments)                          \
-	type __real_##name parameters;                                      \
-	type __wrap_##name parameters;                                      \
-	type __wrap_##name parameters                                       \
-	{                                                                   \
-		return countdown && !--countdown ? NULL :                   \
-						   __real_##name arguments; \
-	}
+static bool fails_now(void)
+{
+	return countdown && !--countdown;
+}
 
-/* clang-format off */
-FAILING(void *, calloc, (size_t n, size_t size), (n, size))
-FAILING(void *, realloc, (void *old, size_t size), (old, size))
-FAILING(void *, reallocarray, (void *old, size_t n, size_t size), (old, n, size))
-FAILING(char *, strdup, (const char *text), (text))
-/* clang-format on */
+/* The linker sends the time model's calls to these wrappers; see build.mk. */
+typeof(calloc) __real_calloc, __wrap_calloc;
+typeof(realloc) __real_realloc, __wrap_realloc;
+typeof(reallocarray) __real_reallocarray, __wrap_reallocarray;
+typeof(strdup) __real_strdup, __wrap_strdup;
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+	return fails_now() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *old, size_t size)
+{
+	return fails_now() ? NULL : __real_realloc(old, size);
+}
+
+void *__wrap_reallocarray(void *old, size_t count, size_t size)
+{
+	return fails_now() ? NULL : __real_reallocarray(old, count, size);
+}
+
+char *__wrap_strdup(const char *text)
+{
+	return fails_now() ? NULL : __real_strdup(text);
+}
 
 /* The live page is a saved one, and its snapshots come from the simulation. */
 static struct fixture page;

@@ -20,7 +20,6 @@ static inline void *array_grow(void *items, size_t count, size_t size)
 #define ARRAY_APPEND(items, count, item)                                   \
 	({                                                                 \
 		void *grown_ = array_grow(items, count, sizeof(*(items))); \
-                                                                           \
 		if (grown_) {                                              \
 			(items) = grown_;                                  \
 			(items)[(count)++] = (item);                       \

@@ -57,6 +57,9 @@ static inline uint64_t bytes_varint(struct bytes *in)
 {
 	uint64_t value = 0;
 
+	/* Most numbers take one byte. */
+	if (in->left && *in->at < 0x80)
+		return bytes_u8(in);
 	for (int bit = 0;; bit += 7) {
 		uint64_t byte = bytes_u8(in);
 

@@ -55,7 +55,7 @@ static wide_t slope_of(const struct rawclock_snapshot *snapshot)
 
 wide_t slew_over(const struct rawclock_snapshot *snapshot, wide_t ns)
 {
-	return slope_of(snapshot) * ns / (1LL << SLOPE_SHIFT);
+	return ns ? slope_of(snapshot) * ns / (1LL << SLOPE_SHIFT) : 0;
 }
 
 wide_t dither_over(const struct rawclock_line *line, wide_t ns)
@@ -163,11 +163,11 @@ static void fit_several(struct curve *curve, const struct interval *in,
  * An update that both steps the clocks and changes their slope counts only as a
  * step.
  */
-static bool has_turned(const struct interval *in)
+static bool has_turned(const struct interval *in, wide_t dither)
 {
-	return wide_abs(miss_at(in, in->from) - miss_at(in, in->to)) >
-		       dither_in(in) + 2 ||
-	       miss_at(in, in->from) > dither_in(in) + 2;
+	wide_t first = miss_at(in, in->from), last = miss_at(in, in->to);
+
+	return wide_abs(first - last) > dither + 2 || first > dither + 2;
 }
 
 void curve_fit(struct curve *curve, const struct interval *in)
@@ -191,7 +191,7 @@ void curve_fit(struct curve *curve, const struct interval *in)
 		fit_knee(curve, in, in->birth, dither);
 	else if (knees && last_is_knee)
 		fit_knee(curve, in, in->last_event, dither);
-	else if (knees || has_turned(in))
+	else if (knees || has_turned(in, dither))
 		fit_knee(curve, in, crossing(in), 2 * dither);
 	else
 		add_start(curve, in,

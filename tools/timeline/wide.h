@@ -31,8 +31,10 @@ static inline wide_t wide_clamp(wide_t value, wide_t low, wide_t high)
 /* @total * @part / @whole, where @part is at most @whole. 0 if @whole is 0. */
 static inline wide_t wide_share(wide_t total, wide_t part, wide_t whole)
 {
-	return whole ? wide_clamp(total, INT64_MIN, INT64_MAX) * part / whole :
-		       0;
+	if (!part || !whole)
+		return 0;
+	total = wide_clamp(total, INT64_MIN, INT64_MAX);
+	return part == whole ? total : total * part / whole;
 }
 
 #endif /* TIMELINE_WIDE_H */

@@ -36,6 +36,13 @@ tap_skip_all() {
 	exit 0
 }
 
+# tap_guest_only: start with this if a script loads modules or changes clocks.
+tap_guest_only() {
+	grep -qsw rawclock.guest /proc/cmdline && return
+	echo "Bail out! $0 changes the machine, so it runs only in a test guest"
+	exit 1
+}
+
 # tap_run COMMAND...: run COMMAND in a subshell, and set tap_status, tap_stdout
 # and tap_stderr.
 tap_run() {

@@ -4,6 +4,7 @@
 # shellcheck disable=SC2317 # tap_check calls the functions
 # shellcheck source=selftests/harness/tap.sh
 . ./tap.sh
+tap_guest_only
 
 as_nobody() {
 	setpriv --reuid nobody --regid nogroup --clear-groups "$@"

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # in-guest.sh GUIDE: rawclock record, the live page and the guide, in a guest.
 . selftests/harness/tap.sh
+tap_guest_only
 
 built=$(realpath "$BUILD")
 export PATH="$built/bin:$PATH"

@@ -31,4 +31,6 @@ select_flavour() {
 		return 2
 		;;
 	esac
+	# tap_guest_only looks for this.
+	cmdline+=" rawclock.guest"
 }

@@ -2,7 +2,7 @@
 
 obj-m := rawclock.o
 rawclock-y := $(addprefix module/,main.o hook.o file.o fs.o)
-rawclock-y += $(addprefix writer/,update.o tracker.o)
+rawclock-y += $(addprefix writer/,update.o tracker.o journal.o)
 rawclock-$(CONFIG_X86_64) += module/x86.o
 rawclock-$(CONFIG_ARM64) += module/arm64.o
 

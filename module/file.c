@@ -87,6 +87,8 @@ static size_t read_block(struct file *file, loff_t pos, struct iov_iter *to)
 		return copy_block(to, record, sizeof(record), skip);
 	}
 	rawclock_copy_now(&copy);
+	/* The journal is only in the mapping. */
+	copy.header.size = sizeof(copy);
 	copy.header.flags |= RAWCLOCK_HEADER_COPY;
 	copy.header.asked = iov_iter_count(to);
 	done = copy_block(to, &copy, sizeof(copy), skip);

@@ -173,11 +173,13 @@ static int on_update(struct notifier_block *block, unsigned long was_set,
 		.offs_real = tk->offs_real,
 		.offs_tai = tk->offs_tai,
 	};
+	struct rawclock_sample sample;
 	bool event;
 
 	rawclock_arch_classify(&now);
 	write_seqcount_begin(&writer_seq);
-	event = rawclock_update(&writer, &now);
+	rawclock_sample(now.clocksource, &sample);
+	event = rawclock_update(&writer, &now, &sample);
 	write_seqcount_end(&writer_seq);
 	if (event)
 		irq_work_queue(&defer_work);

@@ -29,7 +29,7 @@ static int __init start_clock(struct rawclock_page *page)
 {
 	page->header.magic = RAWCLOCK_MAGIC;
 	page->header.version = RAWCLOCK_ABI_VERSION;
-	page->header.size = sizeof(*page);
+	page->header.size = sizeof(struct rawclock_block);
 	page->header.file_size = rawclock_arch_init();
 	get_random_bytes(page->header.id, sizeof(page->header.id));
 	if (enabled)

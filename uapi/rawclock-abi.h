@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: (GPL-2.0 WITH Linux-syscall-note) OR MIT */
 /*
- * The layout of the rawclock page, which the module and its readers share.
+ * The layout of the rawclock page, which its publishers and readers share.
  *
  * The page is a read-only file from which a process computes the host's clocks
  * without a system call. After a header it has three parts:
@@ -11,6 +11,9 @@
  *
  * Each part has its own seqcount. A reader loads the seqcount, the fields and
  * the counter, and tries again if the seqcount was odd or has changed since.
+ *
+ * A journal of the latest events follows them. The publisher, which keeps all
+ * of this up to date, is either the module or the process `rawclock serve`.
  *
  * Fields are in the host's byte order and naturally aligned. No field ever
  * moves or changes its meaning. Reserved space reads as zero today and must be
@@ -40,6 +43,8 @@
 
 /* This flag is set in the copy that read(2) returns, never in a mapping. */
 #define RAWCLOCK_HEADER_COPY 0x1
+/* The page is an ordinary file that `rawclock serve` publishes. */
+#define RAWCLOCK_HEADER_SERVED 0x2
 
 /**
  * struct rawclock_page_header - written once, before anyone can open the page
@@ -48,7 +53,7 @@
  * @size: bytes of the block in use; grows when a part is appended
  * @flags: RAWCLOCK_HEADER_*; ignore unknown bits
  * @file_size: bytes to map: the block and any hypervisor pages
- * @id: random, different for each load of the module
+ * @id: different for each load of the module, or in a served page for each boot
  * @asked: in a copy, the length given to the read(2) that made it. A saved file
  *	keeps its old value, so a reader that asks for an unusual length can
  *	tell whether the module answered.
@@ -73,6 +78,7 @@ struct rawclock_page_header {
 #define RAWCLOCK_STATE_NOT_READY 0 /* get the time by read(2) */
 #define RAWCLOCK_STATE_READY 1 /* read the counter, apply the line */
 #define RAWCLOCK_STATE_DISABLED 2 /* use CLOCK_MONOTONIC */
+#define RAWCLOCK_STATE_LEASED 3 /* as ready, for counter values in the lease */
 
 #define RAWCLOCK_COUNTER_NONE 0 /* userspace cannot read it */
 #define RAWCLOCK_COUNTER_TSC 1
@@ -83,6 +89,8 @@ struct rawclock_page_header {
 #define RAWCLOCK_MODE(state, counter) ((state) | (counter) << 8)
 #define RAWCLOCK_MODE_READY(counter) \
 	RAWCLOCK_MODE(RAWCLOCK_STATE_READY, counter)
+#define RAWCLOCK_MODE_LEASED(counter) \
+	RAWCLOCK_MODE(RAWCLOCK_STATE_LEASED, counter)
 #define RAWCLOCK_MODE_STATE(mode) (0xff & (mode))
 #define RAWCLOCK_MODE_COUNTER(mode) (0xff & (mode) >> 8)
 
@@ -93,6 +101,8 @@ struct rawclock_page_header {
 #define RAWCLOCK_REASON_NO_HYPERVISOR_PAGE 3 /* that page cannot be mapped */
 #define RAWCLOCK_REASON_WRAP 4 /* the counter is about to wrap */
 #define RAWCLOCK_REASON_FAULT 5 /* an inconsistency; lasts until unload */
+#define RAWCLOCK_REASON_UNPROVEN 6 /* served: the vDSO disagrees */
+#define RAWCLOCK_REASON_EXPIRED 7 /* served: only in struct rawclock_info */
 
 #define RAWCLOCK_MAX_SHIFT 32
 
@@ -114,6 +124,20 @@ struct rawclock_fold {
 };
 
 /**
+ * struct rawclock_lease - the counter values for which a publisher vouches
+ * @begin: the first of them
+ * @length: how many there are
+ *
+ * A process can die and leave its file behind. So in the state LEASED, a part
+ * holds only while counter - begin < length, in unsigned arithmetic. The
+ * publisher renews the lease well before it ends. Other states have no lease.
+ */
+struct rawclock_lease {
+	uint64_t begin;
+	uint64_t length;
+};
+
+/**
  * struct rawclock_page_line - CLOCK_MONOTONIC_RAW as a function of the counter
  * @seq: odd while the line is being written
  * @mode: state and counter kind
@@ -126,6 +150,7 @@ struct rawclock_fold {
  * @frac: the fraction of a nanosecond at @cycles, times 2^@shift
  * @reason: RAWCLOCK_REASON_*
  * @name: the clocksource's name, NUL-terminated
+ * @lease: for the state LEASED
  * @reserved: zero
  *
  * The kernel's form is ns + (((counter - cycles) * mult + frac) >> shift),
@@ -144,7 +169,8 @@ struct rawclock_page_line {
 	uint32_t frac;
 	uint32_t reason;
 	char name[32];
-	uint8_t reserved[24];
+	struct rawclock_lease lease;
+	uint8_t reserved[8];
 };
 
 /* In place of an error bound: the kernel's clock has no formula to follow. */
@@ -159,7 +185,11 @@ struct rawclock_page_line {
  * @ftrace: sched_clock(), ftrace's "local"
  * @error: the kernel's clocks are within this many nanoseconds of the folds;
  *	RAWCLOCK_UNBOUNDED if there is no bound
+ * @unused: zero
+ * @lease: for the state LEASED
  * @reserved: zero
+ *
+ * In a served page, a fold whose rate is 0 stands for an absent clock.
  */
 struct rawclock_page_sched {
 	uint32_t seq;
@@ -168,7 +198,9 @@ struct rawclock_page_sched {
 	struct rawclock_fold perf;
 	struct rawclock_fold ftrace;
 	uint32_t error;
-	uint8_t reserved[60];
+	uint32_t unused;
+	struct rawclock_lease lease;
+	uint8_t reserved[40];
 };
 
 /*
@@ -176,6 +208,9 @@ struct rawclock_page_sched {
  * in turn. The clocks are right but not simultaneous. The slopes are unknown.
  */
 #define RAWCLOCK_SNAPSHOT_INEXACT 0x1
+/* The publisher may not read that clock. Its value in the snapshot is 0. */
+#define RAWCLOCK_SNAPSHOT_NO_PERF 0x2
+#define RAWCLOCK_SNAPSHOT_NO_FTRACE 0x4
 
 /**
  * struct rawclock_page_snapshot - every clock at one counter value
@@ -202,6 +237,9 @@ struct rawclock_page_sched {
  * @steps: counts the events that were new generations or steps
  * @step_raw: the raw time of the latest of those
  * @flags: RAWCLOCK_SNAPSHOT_*; ignore unknown bits
+ * @partial_error: if one of @perf and @ftrace is absent, the error bound of the
+ *	other. @sched_error, which vouches for both, is then RAWCLOCK_UNBOUNDED.
+ * @lease: for the state LEASED
  * @reserved: zero
  */
 struct rawclock_page_snapshot {
@@ -226,7 +264,9 @@ struct rawclock_page_snapshot {
 	uint64_t steps;
 	uint64_t step_raw;
 	uint32_t flags;
-	uint8_t reserved[108];
+	uint32_t partial_error;
+	struct rawclock_lease lease;
+	uint8_t reserved[88];
 };
 
 /*
@@ -239,6 +279,45 @@ struct rawclock_page {
 	struct rawclock_page_line line;
 	struct rawclock_page_sched sched;
 	struct rawclock_page_snapshot snapshot;
+};
+
+#define RAWCLOCK_JOURNAL_ENTRIES 16
+#define RAWCLOCK_ENTRY_WORDS 18
+
+/**
+ * struct rawclock_page_entry - a snapshot in the journal, with its line
+ * @seq: odd while the entry is being written; 0 if it never was
+ * @mode: the snapshot's mode
+ * @snapshot: the snapshot's fields from generation to partial_error
+ * @cycles: as in the line of the snapshot's generation, like the four below
+ * @ns: see @cycles
+ * @mult: see @cycles
+ * @shift: see @cycles
+ * @frac: see @cycles
+ * @unused: zero
+ * @reserved: zero
+ */
+struct rawclock_page_entry {
+	uint32_t seq;
+	uint32_t mode;
+	uint64_t snapshot[RAWCLOCK_ENTRY_WORDS];
+	uint64_t cycles;
+	uint64_t ns;
+	uint32_t mult;
+	uint32_t shift;
+	uint32_t frac;
+	uint32_t unused;
+	uint8_t reserved[8];
+};
+
+/*
+ * The journal keeps the snapshots of the latest events, for a recorder that
+ * wakes late. It is there if the header's size covers it. Its entries are in no
+ * fixed order: sort them by their event count, and then by their raw time.
+ */
+struct rawclock_block {
+	struct rawclock_page page;
+	struct rawclock_page_entry journal[RAWCLOCK_JOURNAL_ENTRIES];
 };
 
 /* The time that @fold gives at @cycles, rounded down as the kernel does. */
@@ -307,12 +386,14 @@ struct rawclock_abi_offsets {
 	char at_192[RAWCLOCK_AT(line.frac, 192)];
 	char at_196[RAWCLOCK_AT(line.reason, 196)];
 	char at_200[RAWCLOCK_AT(line.name, 200)];
+	char at_232[RAWCLOCK_AT(line.lease, 232)];
 	char at_256[RAWCLOCK_AT(sched.seq, 256)];
 	char at_260[RAWCLOCK_AT(sched.mode, 260)];
 	char at_264[RAWCLOCK_AT(sched.generation, 264)];
 	char at_272[RAWCLOCK_AT(sched.perf, 272)];
 	char at_296[RAWCLOCK_AT(sched.ftrace, 296)];
 	char at_320[RAWCLOCK_AT(sched.error, 320)];
+	char at_328[RAWCLOCK_AT(sched.lease, 328)];
 	char at_384[RAWCLOCK_AT(snapshot.seq, 384)];
 	char at_388[RAWCLOCK_AT(snapshot.mode, 388)];
 	char at_392[RAWCLOCK_AT(snapshot.generation, 392)];
@@ -334,6 +415,9 @@ struct rawclock_abi_offsets {
 	char at_512[RAWCLOCK_AT(snapshot.steps, 512)];
 	char at_520[RAWCLOCK_AT(snapshot.step_raw, 520)];
 	char at_528[RAWCLOCK_AT(snapshot.flags, 528)];
+	char at_532[RAWCLOCK_AT(snapshot.partial_error, 532)];
+	char at_536[RAWCLOCK_AT(snapshot.lease, 536)];
+	char entry[sizeof(struct rawclock_page_entry) == 192 ? 1 : -1];
 	char size[sizeof(struct rawclock_page) == 640 ? 1 : -1];
 };
 

@@ -8,6 +8,7 @@
 #include "sys.h"
 
 #define MAX_ERRNO 4095
+#define READ_TRIES 3
 
 static bool line_is_sane(const struct rawclock_page_line *line)
 {
@@ -112,36 +113,56 @@ static long map_file(int fd, const struct rawclock_page_header *header)
 	return address;
 }
 
-static int map_page(struct rawclock *clock, bool allow_saved)
+static enum rawclock_kind kind_of(const struct rawclock_page *copy,
+				  const struct rawclock_page *mapped)
+{
+	/* A part that is ready has no lease, so a served page never has one. */
+	if (copy->header.flags & RAWCLOCK_HEADER_SERVED &&
+	    !is_ready(copy->line.mode) && !is_ready(copy->sched.mode) &&
+	    !is_ready(copy->snapshot.mode))
+		return RAWCLOCK_KIND_SERVED;
+	/* Only the module shows the flag to read() and hides it from mmap(). */
+	if (!(copy->header.flags & RAWCLOCK_HEADER_COPY) ||
+	    (mapped->header.flags & RAWCLOCK_HEADER_COPY))
+		return RAWCLOCK_KIND_SAVED;
+	if (copy->line.mode == RAWCLOCK_STATE_DISABLED)
+		return RAWCLOCK_KIND_DISABLED;
+	return RAWCLOCK_KIND_MODULE;
+}
+
+static int map_page(struct rawclock *clock, unsigned int flags)
 {
 	struct rawclock_page copy;
 	long address;
 	int err;
 
 	err = read_page(clock->fd, &copy);
+	/* read() has no seqcount, and may have met a served page's update. */
+	for (int i = 0; err == -EDOM && i < READ_TRIES; i++)
+		err = read_page(clock->fd, &copy);
 	if (err)
 		return err;
 
-	clock->echoes = copy.header.asked == sizeof(copy);
 	address = map_file(clock->fd, &copy.header);
 	if (is_error(address))
 		return (int)address;
 	clock->prefix.page = (const struct rawclock_page *)address;
+	clock->kind = kind_of(&copy, clock->prefix.page);
+	clock->echoes = copy.header.asked == sizeof(copy);
+	clock->gave_up = 0;
 
-	/* Only the module shows the flag to read() and hides it from mmap(). */
-	if (!(copy.header.flags & RAWCLOCK_HEADER_COPY) ||
-	    (clock->prefix.page->header.flags & RAWCLOCK_HEADER_COPY))
+	if (rawclock_is_served(clock))
+		err = rawclock_served_check(clock,
+					    flags & RAWCLOCK_ATTACH_IDLE);
+	else if (clock->kind == RAWCLOCK_KIND_SAVED)
+		err = -ESTALE;
+	if (err && flags & RAWCLOCK_OPEN_SAVED) {
 		clock->kind = RAWCLOCK_KIND_SAVED;
-	else if (copy.line.mode == RAWCLOCK_STATE_DISABLED)
-		clock->kind = RAWCLOCK_KIND_DISABLED;
-	else
-		clock->kind = RAWCLOCK_KIND_LIVE;
-
-	if (clock->kind == RAWCLOCK_KIND_SAVED && !allow_saved) {
-		unmap(address);
-		return -ESTALE;
+		return 0;
 	}
-	return 0;
+	if (err)
+		unmap(address);
+	return err;
 }
 
 static void keep_path(struct rawclock *clock, const char *path)
@@ -178,7 +199,7 @@ static int above_stdio(int fd)
 }
 
 static int attach_path(struct rawclock *clock, const char *path,
-		       bool allow_saved)
+		       unsigned int flags)
 {
 	struct stat file;
 	int err;
@@ -188,7 +209,7 @@ static int attach_path(struct rawclock *clock, const char *path,
 		return clock->fd;
 	err = (int)sys_fstat(clock->fd, &file);
 	if (!err)
-		err = map_page(clock, allow_saved);
+		err = map_page(clock, flags);
 	if (err) {
 		sys_close(clock->fd);
 		return err;
@@ -200,15 +221,20 @@ static int attach_path(struct rawclock *clock, const char *path,
 	return 0;
 }
 
-int rawclock_attach(struct rawclock *clock, const char *path, bool allow_saved)
+int rawclock_attach(struct rawclock *clock, const char *path,
+		    unsigned int flags)
 {
 	int err;
 
 	if (path)
-		return attach_path(clock, path, allow_saved);
-	err = attach_path(clock, RAWCLOCK_FS_PATH, allow_saved);
+		return attach_path(clock, path, flags);
+	err = attach_path(clock, RAWCLOCK_FS_PATH, flags);
 	if (err == -ENOENT)
-		err = attach_path(clock, RAWCLOCK_DEV_PATH, allow_saved);
+		return attach_path(clock, RAWCLOCK_DEV_PATH, flags);
+	/* The module may have been loaded after `rawclock serve` has ended. */
+	if ((err == -ETIME || err == -ENOLINK) &&
+	    !attach_path(clock, RAWCLOCK_DEV_PATH, flags))
+		return 0;
 	return err;
 }
 

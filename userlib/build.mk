@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # librawclock. The shim links CORE_SOURCES too.
 
-CORE_SOURCES := userlib/attach.c userlib/read.c userlib/fresh.c
+CORE_SOURCES := userlib/attach.c userlib/read.c userlib/fresh.c userlib/served.c
 LIB_SOURCES := $(wildcard userlib/*.c)
 LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/include/*.h)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))

@@ -32,14 +32,14 @@ static bool ask(const struct rawclock *clock, int fd,
 	return copy->line.mode != RAWCLOCK_STATE_DISABLED;
 }
 
-int rawclock_page_fresh(const struct rawclock *clock,
-			struct rawclock_page *copy)
+int rawclock_module_copy(const struct rawclock *clock,
+			 struct rawclock_page *copy)
 {
 	bool must_check = clock->guarded || !clock->echoes;
 	bool answered;
 	int fd;
 
-	if (!rawclock_is_live(clock))
+	if (clock->kind != RAWCLOCK_KIND_MODULE)
 		return -ESTALE;
 	if ((!must_check || rawclock_owns_fd(clock)) &&
 	    ask(clock, clock->fd, copy))

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The handle, and the core that the library and the shim share: attach.c,
- * read.c and fresh.c. The core allocates nothing, leaves errno alone and calls no
+ * read.c, fresh.c and served.c. The core allocates nothing, leaves errno alone and calls no
  * libc function, so it works before libc is set up.
  */
 #ifndef RAWCLOCK_HANDLE_H
@@ -14,14 +14,15 @@
 #define NSEC_PER_SEC 1000000000L
 
 enum rawclock_kind {
-	RAWCLOCK_KIND_LIVE,
+	RAWCLOCK_KIND_MODULE,
+	RAWCLOCK_KIND_SERVED,
 	RAWCLOCK_KIND_SAVED,
 	RAWCLOCK_KIND_DISABLED,
 	RAWCLOCK_KIND_NO_PAGE,
 };
 
 /**
- * struct rawclock - a handle; nothing in it changes once it is in use
+ * struct rawclock - a handle; only @gave_up changes once it is in use
  * @prefix: frozen, since inline readers in old binaries use it
  * @kind: what was opened
  * @fd: for pread(); the program may close or reuse it behind our back
@@ -30,6 +31,7 @@ enum rawclock_kind {
  * @guarded: check before each pread() that @fd is still that file
  * @echoes: a copy of the page states the length that was asked for; false in a
  *	sandbox that changes the length of reads
+ * @gave_up: 1 + the line's seqcount when a wait for a renewal last failed
  * @path: absolute, to open the page again; "" if it does not fit
  */
 struct rawclock {
@@ -40,14 +42,20 @@ struct rawclock {
 	uint64_t inode;
 	bool guarded;
 	bool echoes;
+	uint32_t gave_up;
 	char path[960];
 };
 
+/* For rawclock_attach(): accept a served page that may give times later. */
+#define RAWCLOCK_ATTACH_IDLE 0x100
+
 /*
  * Fill @clock from the page at @path, or if that is NULL from the first of the
- * two standard paths that exists. Fails with rawclock_open()'s errors, negated.
+ * two standard paths that exists. @flags are RAWCLOCK_OPEN_SAVED and the one
+ * above. Fails with rawclock_open()'s errors, negated.
  */
-int rawclock_attach(struct rawclock *clock, const char *path, bool allow_saved);
+int rawclock_attach(struct rawclock *clock, const char *path,
+		    unsigned int flags);
 void rawclock_detach(struct rawclock *clock);
 
 /*
@@ -76,16 +84,16 @@ int rawclock_page_check(const struct rawclock_page *page);
 /* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
 const char *rawclock_env_path(void);
 
-static inline bool rawclock_is_live(const struct rawclock *clock)
+static inline bool rawclock_is_served(const struct rawclock *clock)
 {
-	return clock->kind == RAWCLOCK_KIND_LIVE;
+	return clock->kind == RAWCLOCK_KIND_SERVED;
 }
 
-/* The reads below take a live or a saved page. */
+/* The reads below take only a handle for which this is true. */
 static inline bool rawclock_has_clock(const struct rawclock *clock)
 {
-	return clock->kind == RAWCLOCK_KIND_LIVE ||
-	       clock->kind == RAWCLOCK_KIND_SAVED;
+	return clock->kind != RAWCLOCK_KIND_DISABLED &&
+	       clock->kind != RAWCLOCK_KIND_NO_PAGE;
 }
 
 /* The time in a valid @domain, with retries, and by pread() if need be. */
@@ -100,8 +108,12 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode);
 
 /* Ask the module for a private copy of the page, as of this moment. */
-int rawclock_page_fresh(const struct rawclock *clock,
-			struct rawclock_page *copy);
+int rawclock_module_copy(const struct rawclock *clock,
+			 struct rawclock_page *copy);
+
+/* One try at copying a part of the page, or an entry of its journal. */
+enum rawclock_outcome rawclock_try_copy(const void *part, void *copy,
+					size_t size);
 
 /* Copy one part of the mapped page to the same place in @copy, untorn. */
 int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
@@ -110,5 +122,24 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 #define rawclock_page_get(clock, copy, part)                                  \
 	rawclock_page_part(clock, copy, offsetof(struct rawclock_page, part), \
 			   sizeof(((struct rawclock_page *)0)->part))
+
+/* A read waits this long for the publisher of a served page. */
+#define RAWCLOCK_RENEWAL_WAIT_MS 250
+
+/*
+ * Sleep a little for the publisher of a served page, and count that in @naps.
+ * Returns false, without sleeping, once there is no point in waiting.
+ */
+bool rawclock_served_nap(const struct rawclock *clock, int *naps);
+
+/* Why a served page gives no time: -ETIME or -ENOLINK. */
+int rawclock_served_error(const struct rawclock *clock);
+
+/* Whether a served page has the perf or the ftrace clock. */
+bool rawclock_served_has(const struct rawclock *clock,
+			 enum rawclock_domain domain);
+
+/* Check a served page that was just mapped: 0, or why it gives no time. */
+int rawclock_served_check(const struct rawclock *clock, bool allow_idle);
 
 #endif /* RAWCLOCK_HANDLE_H */

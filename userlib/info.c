@@ -15,6 +15,8 @@ enum rawclock_source rawclock_source(const struct rawclock *clock)
 		return RAWCLOCK_SOURCE_ALIAS;
 	case RAWCLOCK_KIND_NO_PAGE:
 		return RAWCLOCK_SOURCE_SYSTEM;
+	case RAWCLOCK_KIND_SERVED:
+		return RAWCLOCK_SOURCE_COUNTER;
 	default:
 		return rawclock_page_usable(clock, mode) ?
 			       RAWCLOCK_SOURCE_COUNTER :
@@ -27,6 +29,24 @@ static bool is_withdrawn(const struct rawclock *clock, uint32_t mode)
 	return (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK) ||
 		mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK)) &&
 	       !rawclock_page_usable(clock, mode);
+}
+
+/* Callers know a leased page as a ready one, for as long as its lease holds. */
+static void describe_served(const struct rawclock *clock,
+			    struct rawclock_info *info)
+{
+	uint64_t cycles, generation;
+
+	info->flags |= RAWCLOCK_INFO_SERVED;
+	if (info->state != RAWCLOCK_STATE_LEASED)
+		return;
+	info->state = RAWCLOCK_STATE_READY;
+	if (rawclock_page_counter(clock, &cycles, &generation)) {
+		info->state = RAWCLOCK_STATE_NOT_READY;
+		info->reason = RAWCLOCK_REASON_EXPIRED;
+		info->flags &= ~RAWCLOCK_INFO_SCHED_READY;
+		info->sched_error = RAWCLOCK_UNBOUNDED;
+	}
 }
 
 int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
@@ -56,5 +76,7 @@ int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
 		info->flags |= RAWCLOCK_INFO_SCHED_READY;
 		info->sched_error = copy.sched.error;
 	}
+	if (clock->prefix.page->header.flags & RAWCLOCK_HEADER_SERVED)
+		describe_served(clock, info);
 	return 0;
 }

@@ -61,11 +61,13 @@ static uint32_t frame(uint8_t *record, uint8_t type, const uint8_t *end)
 	return checksum(record, end);
 }
 
-static uint8_t *put_fields(uint8_t *at, const uint64_t *fields,
-			   const uint64_t *base)
+static uint8_t *put_fields(uint8_t *at, const struct log_state *state,
+			   const uint64_t *fields, const uint64_t *base)
 {
 	for (int i = 0; i < LOG_FIELDS; i++)
 		at = log_put_varint(at, log_zigzag(fields[i] - base[i]));
+	if (state->last.flags & LOG_ABSENT_CLOCKS)
+		at = log_put_varint(at, state->last.partial_error);
 	return at;
 }
 
@@ -112,7 +114,7 @@ static uint8_t *put_sync(struct log_state *state, uint8_t *record,
 			log_put_varint(at + 2, line->frequency));
 	at = label_item(at, RAWCLOCK_LOG_ITEM_LINE, put_line(at + 2, line));
 	at = label_item(at, RAWCLOCK_LOG_ITEM_SNAPSHOT,
-			put_fields(at + 2, fields, zero));
+			put_fields(at + 2, state, fields, zero));
 
 	memcpy(state->base, fields, sizeof(state->base));
 	memcpy(state->id, info->id, sizeof(state->id));
@@ -126,7 +128,7 @@ static uint8_t *put_snapshot(struct log_state *state, uint8_t *record,
 {
 	uint8_t *at = put_u32(record + LOG_FRAME_SIZE, state->link);
 
-	at = put_fields(at, fields, state->base);
+	at = put_fields(at, state, fields, state->base);
 	state->records++;
 	return put_u32(at, frame(record, RAWCLOCK_LOG_SNAPSHOT, at));
 }
@@ -152,6 +154,7 @@ int rawclock_log_encode(struct rawclock_log *log,
 	struct log_state *state = (struct log_state *)log;
 	uint64_t fields[LOG_FIELDS];
 	uint8_t *at = buf;
+	bool continues;
 
 	if (line->generation != snapshot->generation)
 		return -EINVAL;
@@ -165,11 +168,11 @@ int rawclock_log_encode(struct rawclock_log *log,
 		return 0;
 
 	log_to_fields(fields, snapshot, line);
-	if (state->records % RECORDS_PER_SYNC &&
-	    snapshot->generation == state->last.generation)
+	continues = snapshot->generation == state->last.generation;
+	state->last = *snapshot;
+	if (state->records % RECORDS_PER_SYNC && continues)
 		at = put_snapshot(state, at, fields);
 	else
 		at = put_sync(state, at, info, line, fields);
-	state->last = *snapshot;
 	return (int)(at - (uint8_t *)buf);
 }

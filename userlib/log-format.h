@@ -40,6 +40,10 @@
 
 #define LOG_FIELDS 17
 
+/* With one of these flags, the varint partial_error follows the fields. */
+#define LOG_ABSENT_CLOCKS \
+	(RAWCLOCK_SNAPSHOT_NO_PERF | RAWCLOCK_SNAPSHOT_NO_FTRACE)
+
 #define LOG_ONE_BYTE(member, base) 0
 _Static_assert(sizeof((char[]){ LOG_FIELD_LIST(LOG_ONE_BYTE, s, line) }) ==
 		       LOG_FIELDS,

@@ -3,6 +3,8 @@
 #ifndef RAWCLOCK_LOG_STATE_H
 #define RAWCLOCK_LOG_STATE_H
 
+#include <stdbool.h>
+
 #include "log-format.h"
 
 /**
@@ -25,5 +27,13 @@ struct __attribute__((may_alias)) log_state {
 
 _Static_assert(sizeof(struct log_state) <= sizeof(struct rawclock_log),
 	       "the public struct is frozen");
+
+/*
+ * As rawclock_log_write(). With @latest_will_do it does not wait for the next
+ * poll of a served page, so that the page's own publisher can call it.
+ */
+int rawclock_log_write_to(struct rawclock_log *log,
+			  const struct rawclock *clock, bool latest_will_do,
+			  int fd);
 
 #endif /* RAWCLOCK_LOG_STATE_H */

@@ -27,8 +27,12 @@ const char *rawclock_strerror(int error)
 		return "the host's clock file cannot be reached";
 	case EBUSY:
 		return "the page is stuck in the middle of an update";
+	case ETIME:
+		return "the page's lease has ended, because 'rawclock serve' has stopped";
+	case ENOLINK:
+		return "'rawclock serve' cannot read the kernel's clock now";
 	case EOPNOTSUPP:
-		return "this needs a loaded and enabled rawclock module";
+		return "the page does not offer this, which needs a loaded and enabled rawclock module";
 	default:
 		return strerror(error < 0 ? (int)(0U - error) : error);
 	}
@@ -49,6 +53,10 @@ const char *rawclock_reason_text(uint32_t reason)
 		return "the counter is close to wrapping";
 	case RAWCLOCK_REASON_FAULT:
 		return "the module found an inconsistency; see the kernel log";
+	case RAWCLOCK_REASON_UNPROVEN:
+		return "what 'rawclock serve' reads of the kernel's clock disagrees with the vDSO";
+	case RAWCLOCK_REASON_EXPIRED:
+		return rawclock_strerror(ETIME);
 	default:
 		return "unknown to this library, which is older than the module";
 	}
@@ -73,8 +81,8 @@ static const char *fix_for_missing(const char *path)
 		return "the module is loaded but not mounted here: on the host run 'mount -t rawclockfs none /run/rawclock', and bind that directory into a container";
 	/* gVisor and a bare chroot show none of the host's modules. */
 	if (exists("/sys/module/kernel"))
-		return "the module is not loaded: run 'modprobe rawclock' on the host";
-	return "it is not mounted here: bind the host's /run/rawclock into this container, after 'modprobe rawclock' on the host";
+		return "the module is not loaded: run 'modprobe rawclock' on the host, or 'rawclock serve' to do without it";
+	return "it is not mounted here: bind the host's /run/rawclock into this container, after 'modprobe rawclock' or 'rawclock serve' on the host";
 }
 
 static const char *fix_for(const char *path, int error)
@@ -88,6 +96,10 @@ static const char *fix_for(const char *path, int error)
 	case ENXIO:
 	case ENODEV:
 		return "the device is refused here or has no module: load it, or bind the host's /run/rawclock instead";
+	case ETIME:
+		return "start 'rawclock serve' on the host again; a copy of its page cannot be used";
+	case ENOLINK:
+		return "'rawclock status' tells why";
 	case EISDIR:
 		return "name the file 'page' inside the mount";
 	case ESTALE:

@@ -1,29 +1,40 @@
 // SPDX-License-Identifier: MIT
 /*
- * Reads that do not give up at the first try. Each repeats a try at the mapped
- * page while a writer is at work, and then asks the module for a fresh copy.
+ * Reads that do not give up at the first try. Each repeats its try while a
+ * writer is at work. Then it asks the module for a fresh copy of the page, or
+ * waits for the publisher of a served page to renew the lease.
  */
 #include <errno.h>
 
 #include "handle.h"
 
-/* Tens of microseconds. A writer takes longer only if its vCPU was stopped. */
+/* Tens of microseconds. A writer takes longer only if it was stopped. */
 #define MAX_TRIES 2048
 
-static bool try_again(enum rawclock_outcome outcome, int *tries)
+struct effort {
+	int tries;
+	int naps;
+};
+
+static bool try_again(const struct rawclock *clock,
+		      enum rawclock_outcome outcome, struct effort *effort)
 {
-	if (outcome != RAWCLOCK_TRY_AGAIN || ++*tries == MAX_TRIES)
-		return false;
-	rawclock_arch_relax();
-	return true;
+	if (outcome == RAWCLOCK_TRY_AGAIN && ++effort->tries < MAX_TRIES) {
+		rawclock_arch_relax();
+		return true;
+	}
+	return outcome && rawclock_is_served(clock) &&
+	       rawclock_served_nap(clock, &effort->naps);
 }
 
 /* The tries have failed. Only the module's page has another way to the time. */
 static int fall_back(const struct rawclock *clock,
 		     enum rawclock_outcome outcome, struct rawclock_page *copy)
 {
-	if (rawclock_is_live(clock))
-		return rawclock_page_fresh(clock, copy);
+	if (clock->kind == RAWCLOCK_KIND_MODULE)
+		return rawclock_module_copy(clock, copy);
+	if (rawclock_is_served(clock))
+		return rawclock_served_error(clock);
 	return outcome == RAWCLOCK_TRY_AGAIN ? -EBUSY : -ESTALE;
 }
 
@@ -44,11 +55,14 @@ int rawclock_page_time(const struct rawclock *clock,
 	const struct rawclock_page *page = clock->prefix.page;
 	enum rawclock_outcome outcome;
 	struct rawclock_point now;
-	int tries = 0;
+	struct effort effort = { 0 };
 
 	do {
+		if (rawclock_is_served(clock) && domain >= RAWCLOCK_PERF &&
+		    !rawclock_served_has(clock, domain))
+			return -EOPNOTSUPP;
 		outcome = rawclock_try_domain(page, domain, 1, &now);
-	} while (try_again(outcome, &tries));
+	} while (try_again(clock, outcome, &effort));
 	if (RAWCLOCK_RARELY(outcome))
 		return ask_time(clock, outcome, domain, ns);
 	*ns = now.ns;
@@ -61,12 +75,13 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 	enum rawclock_outcome outcome;
 	struct rawclock_page copy;
 	struct rawclock_point now;
-	int err, tries = 0;
+	struct effort effort = { 0 };
+	int err;
 
 	do {
 		outcome = rawclock_try_counter(clock->prefix.page, 1, &now,
 					       generation);
-	} while (try_again(outcome, &tries));
+	} while (try_again(clock, outcome, &effort));
 	if (!outcome) {
 		*cycles = now.cycles;
 		return 0;
@@ -84,17 +99,20 @@ bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode)
 	const struct rawclock_fold none = { 0 };
 	struct rawclock_point now;
 
-	return rawclock_arch_read(clock->prefix.page, mode, &none, 1, &now) !=
-	       RAWCLOCK_TRY_UNREADABLE;
+	return rawclock_arch_read(clock->prefix.page,
+				  mode & ~RAWCLOCK_LEASE_BIT, &none, 1,
+				  &now) != RAWCLOCK_TRY_UNREADABLE;
 }
 
 /* Every part starts with its seqcount, and is a whole number of these. */
 typedef uint64_t __attribute__((may_alias)) word_t;
 
-static enum rawclock_outcome try_part(const void *part, word_t *to, size_t size)
+enum rawclock_outcome rawclock_try_copy(const void *part, void *copy,
+					size_t size)
 {
 	uint32_t begin = rawclock_seq_begin(part);
 	const word_t *from = part;
+	word_t *to = copy;
 
 	for (size_t i = 0; i < size / sizeof(*to); i++)
 		to[i] = RAWCLOCK_LOAD(from[i]);
@@ -108,10 +126,11 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 {
 	const void *page = clock->prefix.page;
 	enum rawclock_outcome outcome;
-	int tries = 0;
+	struct effort effort = { 0 };
 
 	do {
-		outcome = try_part(page + offset, (void *)copy + offset, size);
-	} while (try_again(outcome, &tries));
+		outcome = rawclock_try_copy(page + offset,
+					    (void *)copy + offset, size);
+	} while (try_again(clock, outcome, &effort));
 	return outcome ? fall_back(clock, outcome, copy) : 0;
 }

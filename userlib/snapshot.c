@@ -2,7 +2,7 @@
 /* Copies of the line and of the snapshot, in the library's own structs. */
 #include <errno.h>
 
-#include "handle.h"
+#include "snapshot.h"
 
 static int export_line(struct rawclock_line *to,
 		       const struct rawclock_page_line *from)
@@ -23,6 +23,16 @@ static int export_line(struct rawclock_line *to,
 	return 0;
 }
 
+/* Nothing is taken from a served page unless its lease holds. */
+static int check_lease(const struct rawclock *clock)
+{
+	uint64_t cycles, generation;
+
+	if (!rawclock_is_served(clock))
+		return 0;
+	return rawclock_page_counter(clock, &cycles, &generation);
+}
+
 int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line)
 {
 	static const struct rawclock_page_line identity = { .mult = 1 };
@@ -31,15 +41,18 @@ int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line)
 
 	if (!rawclock_has_clock(clock))
 		return export_line(line, &identity);
-	err = rawclock_page_get(clock, &copy, line);
+	err = check_lease(clock);
+	if (!err)
+		err = rawclock_page_get(clock, &copy, line);
 	return err ? err : export_line(line, &copy.line);
 }
 
 int rawclock_line_is_current(const struct rawclock *clock,
 			     const struct rawclock_line *line)
 {
-	return line->generation ==
-	       RAWCLOCK_LOAD(clock->prefix.page->line.generation);
+	return !check_lease(clock) &&
+	       line->generation ==
+		       RAWCLOCK_LOAD(clock->prefix.page->line.generation);
 }
 
 static void export_snapshot(struct rawclock_snapshot *to,
@@ -64,6 +77,7 @@ static void export_snapshot(struct rawclock_snapshot *to,
 		.sched_generation = from->sched_generation,
 		.sched_error = from->sched_error,
 		.flags = from->flags,
+		.partial_error = from->partial_error,
 	};
 }
 
@@ -75,7 +89,9 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 
 	if (!rawclock_has_clock(clock))
 		return -EOPNOTSUPP;
-	err = rawclock_page_get(clock, &copy, snapshot);
+	err = check_lease(clock);
+	if (!err)
+		err = rawclock_page_get(clock, &copy, snapshot);
 	if (err)
 		return err;
 	if (copy.snapshot.mode == RAWCLOCK_STATE_DISABLED)
@@ -87,18 +103,102 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 	return 0;
 }
 
+int rawclock_export(struct rawclock_moment *to,
+		    const struct rawclock_page *from)
+{
+	export_snapshot(&to->snapshot, &from->snapshot);
+	return export_line(&to->line, &from->line);
+}
+
+/*
+ * Copy a served page's line and a snapshot of the same generation, and give a
+ * counter value of that generation too. With @wait, the snapshot is not before
+ * the first counter value that this reads.
+ */
+static int copy_served(const struct rawclock *clock, bool wait,
+		       struct rawclock_page *copy, uint64_t *cycles)
+{
+	uint64_t generation, since = 0;
+
+	/* If the publisher has stopped, the end of its lease ends this loop. */
+	for (;; rawclock_served_nap(clock, &(int){ 0 })) {
+		int err = rawclock_page_get(clock, copy, snapshot);
+
+		if (!err)
+			err = rawclock_page_get(clock, copy, line);
+		if (!err)
+			err = rawclock_page_counter(clock, cycles, &generation);
+		if (err)
+			return err;
+		if (generation != copy->line.generation ||
+		    generation != copy->snapshot.generation)
+			continue;
+		if (wait && !since)
+			since = rawclock_fold_at(&copy->line.fold, *cycles);
+		if (copy->snapshot.raw >= since)
+			return 0;
+	}
+}
+
+/* Move the snapshot in @copy on to @cycles, as a read of each clock would. */
+static void extend(struct rawclock_page *copy, uint64_t cycles)
+{
+	struct rawclock_page_snapshot *snap = &copy->snapshot;
+	struct rawclock_fold mono = { .rate = snap->mono_rate,
+				      .frac = snap->mono_frac };
+	uint64_t raw, slewed;
+
+	if (cycles <= snap->cycles)
+		return;
+	raw = rawclock_fold_at(&copy->line.fold, cycles) - snap->raw;
+	slewed = rawclock_fold_at(&mono, cycles - snap->cycles);
+	snap->cycles = cycles;
+	snap->raw += raw;
+	snap->monotonic += slewed;
+	snap->boottime += slewed;
+	snap->realtime += slewed;
+	snap->tai += slewed;
+	/* These two follow folds that run 2^-20 slower than the raw clock. */
+	raw -= raw >> 20;
+	if (!(snap->flags & RAWCLOCK_SNAPSHOT_NO_PERF))
+		snap->perf += raw;
+	if (!(snap->flags & RAWCLOCK_SNAPSHOT_NO_FTRACE))
+		snap->ftrace += raw;
+}
+
 int rawclock_snapshot_fresh(const struct rawclock *clock,
 			    struct rawclock_snapshot *snapshot,
 			    struct rawclock_line *line)
 {
 	struct rawclock_page copy;
+	uint64_t cycles;
 	int err;
 
 	if (!rawclock_has_clock(clock))
 		return -EOPNOTSUPP;
-	err = rawclock_page_fresh(clock, &copy);
+	if (rawclock_is_served(clock)) {
+		err = copy_served(clock, false, &copy, &cycles);
+		if (!err)
+			extend(&copy, cycles);
+	} else {
+		err = rawclock_module_copy(clock, &copy);
+	}
 	if (err)
 		return err;
 	export_snapshot(snapshot, &copy.snapshot);
 	return line ? export_line(line, &copy.line) : 0;
+}
+
+int rawclock_moment_observed(const struct rawclock *clock, bool latest_will_do,
+			     struct rawclock_moment *moment)
+{
+	struct rawclock_page copy;
+	uint64_t cycles;
+	int err;
+
+	if (!rawclock_is_served(clock))
+		return rawclock_snapshot_fresh(clock, &moment->snapshot,
+					       &moment->line);
+	err = copy_served(clock, !latest_will_do, &copy, &cycles);
+	return err ? err : rawclock_export(moment, &copy);
 }

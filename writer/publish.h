@@ -8,7 +8,7 @@
 
 #include "portable.h"
 
-/* The line, the scheduler line and the snapshot all have this shape. */
+/* The three parts and the entries of the journal all have this shape. */
 struct __attribute__((__may_alias__)) rawclock_part {
 	uint32_t seq;
 	uint32_t mode;
@@ -22,10 +22,11 @@ struct __attribute__((__may_alias__)) rawclock_part {
 WRITER_INLINE void publish_part(struct rawclock_part *shared,
 				const struct rawclock_part *next, size_t size)
 {
-	uint32_t seq = shared->seq;
+	/* The count is odd already if an earlier publisher was killed here. */
+	uint32_t odd = shared->seq | 1;
 	size_t i;
 
-	WRITER_STORE(shared->seq, seq + 1);
+	WRITER_STORE(shared->seq, odd);
 	/* The count is odd before any field changes; see rawclock_seq_valid(). */
 	writer_barrier();
 	WRITER_STORE(shared->mode, next->mode);
@@ -33,7 +34,7 @@ WRITER_INLINE void publish_part(struct rawclock_part *shared,
 		WRITER_STORE(shared->words[i], next->words[i]);
 	/* All fields are stored before it is even; see rawclock_seq_begin(). */
 	writer_barrier();
-	WRITER_STORE(shared->seq, seq + 2);
+	WRITER_STORE(shared->seq, odd + 1);
 }
 
 /* Replace the part @shared by @next, up to its reserved tail. */

@@ -92,11 +92,14 @@ static bool narrow_both(struct rawclock_tracker *tracker,
 		      ftrace + width);
 }
 
-static int64_t error_now(const struct rawclock_tracker *tracker)
+static int64_t error_now(const struct rawclock_tracker *tracker,
+			 const struct rawclock_reading *now)
 {
 	int64_t lag = most_of(tracker->perf_lag, tracker->ftrace_lag);
 
-	return most_of(lag, tolerance(&tracker->sched.perf)) + HEADROOM_NS;
+	lag = most_of(lag, tolerance(&tracker->sched.perf)) + HEADROOM_NS;
+	return now->polled ? lag + (now->polled->period_ns >> GROWTH_SHIFT) :
+			     lag;
 }
 
 /* Start a generation that is not ready, with folds that pass through @sample. */
@@ -143,10 +146,10 @@ static void start_probation(struct rawclock_tracker *tracker)
 }
 
 /* Make the folds ready, or revise their error. Returns true on any change. */
-static bool offer(struct rawclock_tracker *tracker, uint32_t mode, bool moved)
+static bool offer(struct rawclock_tracker *tracker, uint32_t mode,
+		  int64_t error, bool moved)
 {
 	struct rawclock_page_sched *sched = &tracker->sched;
-	int64_t error = error_now(tracker);
 
 	if (sched->mode != mode) {
 		/* The folds lag, so a reader that asked the kernel may step back. */
@@ -169,6 +172,7 @@ bool rawclock_track(struct rawclock_tracker *tracker,
 	uint64_t perf = sched->perf.ns, ftrace = sched->ftrace.ns;
 	int64_t growth = (most_of((int64_t)elapsed, 0) >> GROWTH_SHIFT) + 1;
 	struct rawclock_sample sample = *first;
+	int64_t good = now->polled ? now->polled->good_error_ns : GOOD_ERROR_NS;
 	int samples = 1;
 
 	if (!tracker->active)
@@ -182,8 +186,7 @@ bool rawclock_track(struct rawclock_tracker *tracker,
 			start_probation(tracker);
 			return true;
 		}
-		if (error_now(tracker) <= GOOD_ERROR_NS ||
-		    samples++ == MAX_SAMPLES)
+		if (error_now(tracker, now) <= good || samples++ == MAX_SAMPLES)
 			break;
 		rawclock_sample(now->clocksource, &sample);
 	}
@@ -193,6 +196,6 @@ bool rawclock_track(struct rawclock_tracker *tracker,
 		tracker->probation--;
 		return false;
 	}
-	return offer(tracker, line->mode,
+	return offer(tracker, line->mode, error_now(tracker, now),
 		     sched->perf.ns != perf || sched->ftrace.ns != ftrace);
 }

@@ -70,6 +70,7 @@ static bool continues(const struct rawclock_writer *writer,
 
 	fold_base(&fold, &now->raw, cycle_last);
 	return now->clocksource == writer->last.clocksource &&
+	       now->counter == RAWCLOCK_MODE_COUNTER(line->mode) &&
 	       reason_of(now) == line->reason && fold.rate == line->fold.rate &&
 	       fold.ns == line->fold.ns && fold.frac == line->fold.frac;
 }
@@ -88,8 +89,9 @@ static void set_name(struct rawclock_page_line *line, const char *name)
 {
 	size_t i;
 
-	for (i = 0; i < sizeof(line->name) - 1 && name[i]; i++)
-		line->name[i] = name[i];
+	for (i = 0; i < sizeof(line->name) - 1; i++)
+		line->name[i] = *name ? *name++ : '\0';
+	line->name[i] = '\0';
 }
 
 static void start_line(struct rawclock_writer *writer,
@@ -103,9 +105,15 @@ static void start_line(struct rawclock_writer *writer,
 		.reason = reason_of(now),
 	};
 
-	line.mode = RAWCLOCK_MODE(line.reason ? RAWCLOCK_STATE_NOT_READY :
-						RAWCLOCK_STATE_READY,
-				  now->counter);
+	if (line.reason) {
+		line.mode =
+			RAWCLOCK_MODE(RAWCLOCK_STATE_NOT_READY, now->counter);
+	} else if (now->polled) {
+		line.mode = RAWCLOCK_MODE_LEASED(now->counter);
+		line.lease = now->polled->lease;
+	} else {
+		line.mode = RAWCLOCK_MODE_READY(now->counter);
+	}
 	set_name(&line, now->name);
 
 	/*
@@ -127,7 +135,7 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 			  const struct rawclock_sample *sample,
 			  struct rawclock_page_snapshot *snap)
 {
-	const struct rawclock_page_sched *sched = &writer->page->sched;
+	const struct rawclock_page_sched *sched = &writer->tracker.sched;
 	const struct rawclock_page_line *line = &writer->page->line;
 	const struct rawclock_reading *now = &writer->last;
 	uint64_t cycles = widen(writer, sample->before);
@@ -150,7 +158,7 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 
 	snap->sched_generation = sched->generation;
 	snap->sched_error = sched->error;
-	if (RAWCLOCK_MODE_STATE(sched->mode) == RAWCLOCK_STATE_READY) {
+	if (RAWCLOCK_MODE_STATE(sched->mode) != RAWCLOCK_STATE_NOT_READY) {
 		/* Use the folds, so that this agrees with reads of the page. */
 		snap->ftrace = rawclock_fold_at(&sched->ftrace, cycles);
 		snap->perf = snap->ftrace + rawclock_perf_lead(sched);
@@ -160,12 +168,13 @@ void rawclock_snapshot_at(const struct rawclock_writer *writer,
 	}
 }
 
-static void count_event(struct rawclock_page_snapshot *snap, bool step)
+static void count_events(struct rawclock_page_snapshot *snap, uint32_t steps,
+			 uint32_t slopes)
 {
-	snap->events++;
+	snap->events += steps + slopes;
 	snap->event_raw = snap->raw;
-	if (step) {
-		snap->steps++;
+	if (steps) {
+		snap->steps += steps;
 		snap->step_raw = snap->raw;
 	}
 }
@@ -200,59 +209,129 @@ static void give_up(struct rawclock_writer *writer)
 	snap->sched_generation = sched.generation;
 	snap->sched_error = sched.error;
 	snap->flags = RAWCLOCK_SNAPSHOT_INEXACT;
-	count_event(snap, true);
+	count_events(snap, 1, 0);
 
 	publish(&page->line, &line);
 	publish(&page->sched, &sched);
 	publish(&page->snapshot, snap);
 }
 
+/* How many steps to count for this update. A new generation is one too. */
+static uint32_t steps_in(const struct rawclock_reading *last,
+			 const struct rawclock_reading *now, bool broken)
+{
+	if (!broken && now->offs_boot == last->offs_boot &&
+	    now->offs_real == last->offs_real &&
+	    now->offs_tai == last->offs_tai)
+		return 0;
+	/*
+	 * A poll cannot tell when a step came, or how many there were. A
+	 * snapshot dates its last step and its line dates one more, so counting
+	 * one beyond those tells readers that the times in between are unknown.
+	 */
+	return now->polled ? 2 + broken : 1;
+}
+
+/* Give the line and the other parts the lease, and leave out absent clocks. */
+static void publish_polled(struct rawclock_writer *writer, bool sched_changed)
+{
+	const struct rawclock_lease *lease = &writer->last.polled->lease;
+	struct rawclock_page_snapshot *snap = &writer->snapshot;
+	struct rawclock_page_sched sched = writer->tracker.sched;
+	struct rawclock_page *page = writer->page;
+
+	if (page->line.lease.begin != lease->begin) {
+		struct rawclock_page_line line = page->line;
+
+		line.lease = *lease;
+		publish(&page->line, &line);
+	}
+	snap->lease = *lease;
+	snap->flags = writer->absent;
+	snap->partial_error = writer->absent ? snap->sched_error : 0;
+	if (writer->absent)
+		snap->sched_error = RAWCLOCK_UNBOUNDED;
+	if (writer->absent & RAWCLOCK_SNAPSHOT_NO_PERF) {
+		sched.perf = (struct rawclock_fold){ 0 };
+		snap->perf = 0;
+	}
+	if (writer->absent & RAWCLOCK_SNAPSHOT_NO_FTRACE) {
+		sched.ftrace = (struct rawclock_fold){ 0 };
+		snap->ftrace = 0;
+	}
+	sched.lease = *lease;
+	if (sched_changed || page->sched.lease.begin != lease->begin)
+		publish(&page->sched, &sched);
+}
+
+/* Returns true if the scheduler part must be published. */
+static bool follow_sched(struct rawclock_writer *writer,
+			 const struct rawclock_sample *sample, bool broken)
+{
+	const struct rawclock_page_line *line = &writer->page->line;
+	const struct rawclock_reading *now = &writer->last;
+	struct rawclock_tracker *tracker = &writer->tracker;
+	uint32_t absent = now->polled ? now->polled->absent : 0;
+	uint64_t raw =
+		rawclock_fold_at(&line->fold, widen(writer, sample->before));
+	/* A writer that has resumed has no folds yet. */
+	bool anew = broken || absent != writer->absent ||
+		    !tracker->sched.perf.rate;
+
+	writer->absent = absent;
+	if (anew)
+		rawclock_track_reset(tracker, line, now, sample);
+	return rawclock_track(tracker, line, now, sample,
+			      raw - writer->snapshot.raw) ||
+	       anew;
+}
+
 static bool follow(struct rawclock_writer *writer,
-		   const struct rawclock_reading *now)
+		   const struct rawclock_reading *now,
+		   const struct rawclock_sample *sample)
 {
 	const struct rawclock_reading *last = &writer->last;
 	struct rawclock_page_snapshot *snap = &writer->snapshot;
-	struct rawclock_tracker *tracker = &writer->tracker;
-	struct rawclock_page *page = writer->page;
-	struct rawclock_sample sample;
-	bool broken, step, event;
-	uint64_t elapsed;
-
-	/*
-	 * The snapshot is of this moment. At cycle_last, up to a tick ago, a
-	 * new slope would give times that the clocks never showed.
-	 */
-	rawclock_sample(now->clocksource, &sample);
+	bool broken, sched_changed;
+	uint32_t steps, slopes;
 
 	writer->cycle_last += (now->raw.cycle_last - last->raw.cycle_last) &
 			      now->mask;
 	broken = !continues(writer, now, writer->cycle_last);
-	step = broken || now->offs_boot != last->offs_boot ||
-	       now->offs_real != last->offs_real ||
-	       now->offs_tai != last->offs_tai;
-	event = step || now->ntp_mult != last->ntp_mult;
+	steps = steps_in(last, now, broken);
+	slopes = now->polled ? now->polled->slopes :
+			       !steps && now->ntp_mult != last->ntp_mult;
+	/* The poll before an event limits how early the event can have been. */
+	if (now->polled && steps + slopes && !writer->journalled)
+		rawclock_journal_add(writer);
 	writer->last = *now;
 
-	if (broken) {
-		start_line(writer, &sample);
-		rawclock_track_reset(tracker, &page->line, now, &sample);
-	}
-	elapsed = rawclock_fold_at(&page->line.fold,
-				   widen(writer, sample.before)) -
-		  snap->raw;
-	if (rawclock_track(tracker, &page->line, now, &sample, elapsed) ||
-	    broken)
-		publish(&page->sched, &tracker->sched);
+	if (broken)
+		start_line(writer, sample);
+	sched_changed = follow_sched(writer, sample, broken);
+	/*
+	 * The snapshot is of this moment. At cycle_last, up to a tick ago, a
+	 * new slope would give times that the clocks never showed.
+	 */
+	rawclock_snapshot_at(writer, sample, snap);
+	if (now->polled)
+		publish_polled(writer, sched_changed);
+	else if (sched_changed)
+		publish(&writer->page->sched, &writer->tracker.sched);
 
-	rawclock_snapshot_at(writer, &sample, snap);
-	if (event)
-		count_event(snap, step);
-	publish(&page->snapshot, snap);
-	return event;
+	writer->journalled = false;
+	if (steps + slopes) {
+		count_events(snap, steps, slopes);
+		/* Whoever sees the new count must find the entry. */
+		rawclock_journal_add(writer);
+	}
+	publish(&writer->page->snapshot, snap);
+	return steps + slopes;
 }
 
 bool rawclock_update(struct rawclock_writer *writer,
-		     const struct rawclock_reading *now)
+		     const struct rawclock_reading *now,
+		     const struct rawclock_sample *sample)
 {
 	if (writer->page->line.reason == RAWCLOCK_REASON_FAULT)
 		return false;
@@ -260,11 +339,57 @@ bool rawclock_update(struct rawclock_writer *writer,
 		const char *fault = find_fault(&writer->last, now);
 
 		if (!fault)
-			return follow(writer, now);
+			return follow(writer, now, sample);
 		WRITER_STORE(writer->fault, fault);
 	}
 	give_up(writer);
 	return true;
+}
+
+void rawclock_withdraw(struct rawclock_writer *writer, uint32_t reason,
+		       const char *name)
+{
+	struct rawclock_page_snapshot *snap = &writer->snapshot;
+	struct rawclock_page_sched *sched = &writer->tracker.sched;
+	struct rawclock_page_line line = writer->page->line;
+
+	if (!writer->journalled)
+		rawclock_journal_add(writer);
+	line.mode = RAWCLOCK_STATE_NOT_READY;
+	line.generation++;
+	line.reason = reason;
+	set_name(&line, name);
+	*sched = (struct rawclock_page_sched){
+		.generation = sched->generation + 1,
+		.error = RAWCLOCK_UNBOUNDED,
+	};
+	snap->mode = line.mode;
+	count_events(snap, 1, 0);
+
+	publish(&writer->page->line, &line);
+	publish(&writer->page->sched, sched);
+	publish(&writer->page->snapshot, snap);
+}
+
+void rawclock_writer_resume(struct rawclock_writer *writer,
+			    struct rawclock_page *page,
+			    struct clocksource *clocksource)
+{
+	const struct rawclock_page_snapshot *snap = &page->snapshot;
+	const struct rawclock_page_line *line = &page->line;
+
+	*writer = (struct rawclock_writer){
+		.page = page,
+		.last.clocksource = clocksource,
+		.last.raw.cycle_last = line->cycles,
+		.last.offs_boot = snap->boottime - snap->monotonic,
+		.last.offs_real = snap->realtime - snap->monotonic,
+		.last.offs_tai = snap->tai - snap->monotonic,
+		.cycle_last = line->cycles,
+		.tracker.sched.generation = page->sched.generation,
+		.journalled = snap->generation != line->generation,
+		.snapshot = *snap,
+	};
 }
 
 void rawclock_writer_init(struct rawclock_writer *writer,
@@ -275,6 +400,7 @@ void rawclock_writer_init(struct rawclock_writer *writer,
 	*writer = (struct rawclock_writer){
 		.page = page,
 		.tracker.sched.generation = seed,
+		.journalled = true,
 	};
 	page->line.generation = seed;
 	page->sched.generation = seed;

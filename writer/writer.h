@@ -29,6 +29,22 @@ struct rawclock_base {
 };
 
 /**
+ * struct rawclock_polled - what a publisher that polls adds to a reading
+ * @lease: the counter values for which it vouches
+ * @slopes: how many changes of frequency to count since its last poll
+ * @absent: RAWCLOCK_SNAPSHOT_NO_PERF and _NO_FTRACE
+ * @period_ns: the time until its next poll
+ * @good_error_ns: a bound on the perf clock that is worth no further samples
+ */
+struct rawclock_polled {
+	struct rawclock_lease lease;
+	uint32_t slopes;
+	uint32_t absent;
+	uint32_t period_ns;
+	uint32_t good_error_ns;
+};
+
+/**
  * struct rawclock_reading - the timekeeper at one update
  * @clocksource: the clocksource
  * @name: its name
@@ -43,6 +59,7 @@ struct rawclock_base {
  * @offs_boot: CLOCK_BOOTTIME minus CLOCK_MONOTONIC
  * @offs_real: CLOCK_REALTIME minus CLOCK_MONOTONIC
  * @offs_tai: CLOCK_TAI minus CLOCK_MONOTONIC
+ * @polled: set by a publisher that polls the kernel; NULL in the module
  */
 struct rawclock_reading {
 	struct clocksource *clocksource;
@@ -57,6 +74,7 @@ struct rawclock_reading {
 	uint64_t offs_boot;
 	uint64_t offs_real;
 	uint64_t offs_tai;
+	const struct rawclock_polled *polled;
 };
 
 /* The scheduler's two clocks, read between two reads of the counter. */
@@ -67,7 +85,7 @@ struct rawclock_sample {
 	uint64_t after;
 };
 
-/* Take a sample now, on the counter of @clocksource. */
+/* Take a further sample now, on the counter of @clocksource. */
 void rawclock_sample(struct clocksource *clocksource,
 		     struct rawclock_sample *sample);
 
@@ -120,6 +138,9 @@ bool rawclock_track(struct rawclock_tracker *tracker,
  * @last: the latest reading
  * @cycle_last: its counter value, widened to 64 bits
  * @tracker: the perf and ftrace clocks
+ * @absent: the absent clocks at the latest update
+ * @next_entry: the entry of the journal that is to be replaced next
+ * @journalled: the latest snapshot is in the journal
  * @snapshot: the next one is built here, to keep the page's seqcount odd briefly
  */
 struct rawclock_writer {
@@ -128,16 +149,41 @@ struct rawclock_writer {
 	struct rawclock_reading last;
 	uint64_t cycle_last;
 	struct rawclock_tracker tracker;
+	uint32_t absent;
+	uint32_t next_entry;
+	bool journalled;
 	struct rawclock_page_snapshot snapshot;
 };
 
-/* @page must be zeroed. The generations count up from @seed. */
+/* @page starts a zeroed struct rawclock_block. The generations count up from @seed. */
 void rawclock_writer_init(struct rawclock_writer *writer,
 			  struct rawclock_page *page, uint64_t seed);
 
-/* Bring the page up to date. Returns true if the event count has moved. */
+/*
+ * Go on with a @page that another writer has left whole. Its generation lasts
+ * if the kernel is still on its line and on @clocksource.
+ */
+void rawclock_writer_resume(struct rawclock_writer *writer,
+			    struct rawclock_page *page,
+			    struct clocksource *clocksource);
+
+/*
+ * Bring the page up to date, as of a @sample that was taken while the timekeeper
+ * was as @now has it. Returns true if the event count has moved.
+ */
 bool rawclock_update(struct rawclock_writer *writer,
-		     const struct rawclock_reading *now);
+		     const struct rawclock_reading *now,
+		     const struct rawclock_sample *sample);
+
+/*
+ * For a publisher that can no longer read the timekeeper: make the page not
+ * ready until the next update. @name is that of the clocksource.
+ */
+void rawclock_withdraw(struct rawclock_writer *writer, uint32_t reason,
+		       const char *name);
+
+/* Put the latest snapshot into the journal. */
+void rawclock_journal_add(struct rawclock_writer *writer);
 
 /* Move the clocks of @snap, a copy of the page's, to the moment of @sample. */
 void rawclock_snapshot_at(const struct rawclock_writer *writer,

@@ -16,8 +16,10 @@ void rawclock_sample(struct clocksource *source, struct rawclock_sample *sample)
 static bool update(void)
 {
 	struct rawclock_reading now = tk.now;
+	struct rawclock_sample sample;
 
-	return rawclock_update(&tk.writer, &now);
+	rawclock_sample(now.clocksource, &sample);
+	return rawclock_update(&tk.writer, &now, &sample);
 }
 
 static uint64_t sample(void)

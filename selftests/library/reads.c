@@ -138,7 +138,7 @@ TEST_F(page, a_saved_snapshot_is_never_passed_off_as_fresh)
 /* A live handle whose descriptor and path have both come to name a file. */
 TEST_F(page, the_slow_path_believes_only_a_fresh_answer_with_a_clock)
 {
-	self->clock->kind = RAWCLOCK_KIND_LIVE;
+	self->clock->kind = RAWCLOCK_KIND_MODULE;
 	self->clock->echoes = true;
 	fixture_set_mode(&self->f, RAWCLOCK_STATE_NOT_READY);
 	EXPECT_EQ(-ENODEV, raw_error(self->clock));

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Native tests of the page's writer, and the spin model of the page's protocol.
 
-WRITER_TESTS := $(addprefix $(BUILD)/selftests/writer/,update tracker race)
+WRITER_TESTS := $(addprefix $(BUILD)/selftests/writer/,update tracker journal race)
 
 NATIVE_TESTS += $(WRITER_TESTS) selftests/writer/model
 NATIVE_PROGRAMS += $(WRITER_TESTS)

@@ -30,7 +30,7 @@
 enum rawclock_outcome {
 	RAWCLOCK_TRY_DONE,
 	RAWCLOCK_TRY_AGAIN, /* a writer was at work */
-	RAWCLOCK_TRY_UNREADABLE /* only the kernel can read the counter now */
+	RAWCLOCK_TRY_UNREADABLE /* the part gives no time now */
 };
 
 /* A counter value, and a clock's time at it. */

@@ -31,6 +31,9 @@ int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,
 			  uint64_t *generation);
 #pragma GCC visibility pop
 
+/* This bit is the difference between a ready mode and its leased form. */
+#define RAWCLOCK_LEASE_BIT 2U
+
 /*
  * Finish a try at one part of the page. The caller has loaded @begin from the
  * part's @seq, and then @mode and @fold. It loads them before the counter is
@@ -38,14 +41,20 @@ int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,
  */
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_try(const struct rawclock_page *page, const uint32_t *seq,
-	     uint32_t begin, uint32_t mode, const struct rawclock_fold *fold,
-	     int ordered, struct rawclock_point *now)
+	     uint32_t begin, uint32_t mode, const struct rawclock_lease *lease,
+	     const struct rawclock_fold *fold, int ordered,
+	     struct rawclock_point *now)
 {
 	enum rawclock_outcome outcome;
 
 	if (RAWCLOCK_RARELY(begin & 1))
 		return RAWCLOCK_TRY_AGAIN;
-	outcome = rawclock_arch_read(page, mode, fold, ordered, now);
+	outcome = rawclock_arch_read(page, mode & ~RAWCLOCK_LEASE_BIT, fold,
+				     ordered, now);
+	if (!outcome && mode & RAWCLOCK_LEASE_BIT &&
+	    RAWCLOCK_RARELY(now->cycles - RAWCLOCK_LOAD(lease->begin) >=
+			    RAWCLOCK_LOAD(lease->length)))
+		outcome = RAWCLOCK_TRY_UNREADABLE;
 	if (RAWCLOCK_RARELY(!rawclock_seq_valid(seq, begin)))
 		return RAWCLOCK_TRY_AGAIN;
 	return outcome;
@@ -70,7 +79,7 @@ rawclock_try_raw(const struct rawclock_page *page, int ordered,
 
 	rawclock_fold_load(&fold, &line->fold);
 	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
-			    &fold, ordered, now);
+			    &line->lease, &fold, ordered, now);
 }
 
 /* One try at the perf or the ftrace clock. */
@@ -85,8 +94,12 @@ rawclock_try_sched(const struct rawclock_page *page,
 
 	rawclock_fold_load(&fold, domain == RAWCLOCK_PERF ? &sched->perf :
 							    &sched->ftrace);
+	/* A served page may lack one of these clocks. */
+	if (RAWCLOCK_RARELY(!fold.rate))
+		return RAWCLOCK_TRY_UNREADABLE;
 	return rawclock_try(page, &sched->seq, begin,
-			    RAWCLOCK_LOAD(sched->mode), &fold, ordered, now);
+			    RAWCLOCK_LOAD(sched->mode), &sched->lease, &fold,
+			    ordered, now);
 }
 
 /* A snapshot has the seven clocks in the order of enum rawclock_domain. */
@@ -116,7 +129,8 @@ rawclock_try_snapshot(const struct rawclock_page *page,
 	since.ns = RAWCLOCK_LOAD(*rawclock_clock_in(snap, domain));
 	since.frac = RAWCLOCK_LOAD(snap->mono_frac);
 	outcome = rawclock_try(page, &snap->seq, begin,
-			       RAWCLOCK_LOAD(snap->mode), &none, ordered, now);
+			       RAWCLOCK_LOAD(snap->mode), &snap->lease, &none,
+			       ordered, now);
 	if (RAWCLOCK_RARELY(outcome))
 		return outcome;
 	now->ns = rawclock_fold_at(&since,
@@ -148,7 +162,7 @@ rawclock_try_counter(const struct rawclock_page *page, int ordered,
 
 	*generation = RAWCLOCK_LOAD(line->generation);
 	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
-			    &none, ordered, now);
+			    &line->lease, &none, ordered, now);
 }
 
 RAWCLOCK_HOT uint64_t rawclock_read_now(const struct rawclock *clock,

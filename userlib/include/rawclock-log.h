@@ -52,8 +52,12 @@ struct rawclock_log {
  * rawclock_log_sample() - take a fresh snapshot, as the next bytes of a log
  * @log: the writer
  * @clock: the handle
- * @buf: RAWCLOCK_LOG_SAMPLE_MAX bytes; receives one record, after the header
- *	if this is the first
+ * @buf: RAWCLOCK_LOG_SAMPLE_MAX bytes; receives whole records, after the header
+ *	if these are the first
+ *
+ * The snapshots of events that were missed since the last call come first, from
+ * the page's journal, as far as they fit. On a served page, this waits for the
+ * publisher's next poll, which is at most 100 ms away.
  *
  * Return: as rawclock_log_encode(), or an error of rawclock_snapshot_fresh()
  */
@@ -62,6 +66,7 @@ int rawclock_log_sample(struct rawclock_log *log, const struct rawclock *clock,
 
 /*
  * As rawclock_log_sample(), but write the bytes to @fd, and return 0 or -errno.
+ * All missed events are written.
  * After a failed write the file may end in part of a record, and every later
  * call returns the same error.
  */

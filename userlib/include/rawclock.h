@@ -81,6 +81,8 @@ const char *rawclock_version(void);
  *	ESTALE           it is a saved copy, and RAWCLOCK_OPEN_SAVED is not set
  *	EPROTONOSUPPORT  it has an incompatible version
  *	EDOM             its parameters are out of range or inconsistent
+ *	ETIME            it is a served page whose publisher has stopped
+ *	ENOLINK          it is a served page whose publisher cannot read the clock
  */
 struct rawclock *rawclock_open(const char *path, unsigned int flags);
 
@@ -114,14 +116,17 @@ enum rawclock_source rawclock_source(const struct rawclock *clock);
 #define RAWCLOCK_INFO_SCHED_READY 0x1
 /* Reads take a system call while the hypervisor's clock page is unusable. */
 #define RAWCLOCK_INFO_WITHDRAWN 0x2
+/* The publisher is `rawclock serve`, and not the module. */
+#define RAWCLOCK_INFO_SERVED 0x4
 
 /**
  * struct rawclock_info - the state of the page, for diagnostics
- * @id: names this load of the module; zero if there is no page
+ * @id: names this load of the module, or for a served page this boot; zero if
+ *	there is no page
  * @path: the file that is open, or "" if there is none; valid until the handle
  *	is closed
  * @clocksource: the kernel's name for the counter, or ""
- * @state: RAWCLOCK_STATE_*
+ * @state: RAWCLOCK_STATE_*; a served page is READY for as long as its lease holds
  * @counter: RAWCLOCK_COUNTER_*
  * @reason: why the page is not ready, as a RAWCLOCK_REASON_*
  * @flags: RAWCLOCK_INFO_*
@@ -168,10 +173,13 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock);
  *
  * Return: 0, or
  *	-EINVAL      an unknown domain
- *	-EOPNOTSUPP  perf or ftrace from a disabled module or with no page
+ *	-EOPNOTSUPP  perf or ftrace from a disabled module, with no page, or from
+ *	             a served page that lacks the clock
  *	-ENODEV      the page is not ready, and its file cannot be reached
  *	-ESTALE      a saved page has no formula for this clock on this machine
  *	-EBUSY       a saved page is stuck in the middle of an update
+ *	-ETIME       the lease of a served page has ended
+ *	-ENOLINK     the publisher of a served page cannot read the clocksource
  */
 int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
 		     uint64_t *ns);
@@ -268,6 +276,9 @@ void rawclock_line_to_cycles_array(const struct rawclock_line *line,
  * @sched_generation: perf and ftrace do not step back while this stays the same
  * @sched_error: their error bound in nanoseconds, or RAWCLOCK_UNBOUNDED
  * @flags: RAWCLOCK_SNAPSHOT_*
+ * @partial_error: if @flags says that one of perf and ftrace is absent, the error
+ *	bound of the other; @sched_error is then RAWCLOCK_UNBOUNDED
+ * @unused: zero
  * @reserved: zero
  */
 struct rawclock_snapshot {
@@ -283,7 +294,9 @@ struct rawclock_snapshot {
 	uint64_t sched_generation;
 	uint32_t sched_error;
 	uint32_t flags;
-	uint64_t reserved[4];
+	uint32_t partial_error;
+	uint32_t unused;
+	uint64_t reserved[3];
 };
 
 /*
@@ -298,7 +311,8 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 
 /*
  * Take a snapshot now, with one system call. If @line is not NULL, it receives
- * the line of the same generation. Fails with -ESTALE on a saved page.
+ * the line of the same generation. Fails with -ESTALE on a saved page. On a
+ * served page there is no system call: this extends the latest snapshot.
  */
 int rawclock_snapshot_fresh(const struct rawclock *clock,
 			    struct rawclock_snapshot *snapshot,

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Decide, once for a process, whether it gets the host's clock. */
+#include <errno.h>
 #include <sys/mman.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -36,11 +37,25 @@ static void complain(const char *path)
 		 sizeof(line) / sizeof(*line), 0, 0);
 }
 
-static bool saved_page_allowed(void)
+static unsigned int saved_page_flag(void)
 {
 	const char *value = trusted_variable("RAWCLOCK_ALLOW_SAVED");
 
-	return value && value[0] == '1' && !value[1];
+	return value && value[0] == '1' && !value[1] ? RAWCLOCK_OPEN_SAVED : 0;
+}
+
+/*
+ * If a served page gives no time, keep it: reads then fail until its publisher is
+ * back, which is better than the local clock for the rest of the process. But
+ * take the module's page first, if there is one.
+ */
+static int attach(struct rawclock *clock, const char *path)
+{
+	int err = rawclock_attach(clock, path, saved_page_flag());
+
+	if (err == -ETIME || err == -ENOLINK)
+		err = rawclock_attach(clock, path, RAWCLOCK_ATTACH_IDLE);
+	return err;
 }
 
 /* Leave the program the descriptor numbers that it would get without us. */
@@ -69,7 +84,7 @@ static struct rawclock *open_clock(const char *path)
 
 	if (memory < 0)
 		return &no_page;
-	if (rawclock_attach(clock, path, saved_page_allowed())) {
+	if (attach(clock, path)) {
 		release(clock);
 		return &no_page;
 	}

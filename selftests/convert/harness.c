@@ -20,6 +20,11 @@ const char *timeline_domain(const struct timeline *timeline,
 	return timeline->domain[side];
 }
 
+struct clock_scope timeline_scope(const struct timeline *timeline)
+{
+	return (struct clock_scope){};
+}
+
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 				       int64_t *result)
 {
@@ -79,8 +84,11 @@ struct outcome trial_run(const struct trial *trial, const void *input,
 				       .random = trial->seed };
 	const struct byte_stream stream = memory_stream(&memory);
 	struct timeline timeline = trial->timeline;
-	const struct rewrite_options options = { &timeline, trial->format,
-						 trial->coarse };
+	const struct rewrite_options options = {
+		.timeline = &timeline,
+		.input.format = trial->format,
+		.coarse = trial->coarse,
+	};
 	struct report report = { .warn = on_message };
 	struct byte_sink sink = { .write = on_write };
 	struct outcome out;

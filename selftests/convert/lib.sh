@@ -15,7 +15,10 @@ cd "$scratch" || exit
 
 # convert [ARG...]: from raw to monotonic, unless an ARG says otherwise.
 convert() {
-	"$rawclock" convert --log "$log" --from raw --to monotonic "$@"
+	case " $* " in *" --log "*) ;; *) set -- --log "$log" "$@" ;; esac
+	case " $* " in *" --from "*) ;; *) set -- --from raw "$@" ;; esac
+	case " $* " in *" --to "*) ;; *) set -- --to monotonic "$@" ;; esac
+	"$rawclock" convert "$@"
 }
 
 # convert_text INPUT [ARG...]: INPUT has printf's escapes.

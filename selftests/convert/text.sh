@@ -155,6 +155,18 @@ tap_equal "prose is not copied" "$tap_stdout" ""
 says 2 "an unknown format" '' "unknown format 'csv'" --format csv
 says 2 "an unknown precision" '' "unknown precision 'ps'" --precision ps
 says 2 "precision for ticks" '' 'does not apply to ticks' --to cycles --precision us
+says 2 "a second log" '' "takes one --log; 'b' is a second" --log a --log b
+says 2 "a second list of fields" '' 'give --field once' --field a --field b
+for option in --from=raw --to=tai --format=plain --precision=us --offset=1 --output=out; do
+	warns "$option twice" '1.5\n' "warning: .* ${option#*=} replaces an earlier -" $option $option
+done
+gives "--offset" '6.5 a\n' '1001.499999999 a\n' --offset -5.000000001
+gives "--offset keeps durations" '[{"ts":1,"dur":2}]' '[{"ts":1000500001.000,"dur":2}]' --offset +0.5
+refuses "an offset that overflows" '1.5\n' 'in:1: .*out of range' --offset 9223372036
+says 2 "an offset in words" '' "takes seconds .* not '5s'" --offset 5s
+says 2 "an offset for ticks" '' 'do not apply to ticks' --from cycles --offset 1
+says 2 "an unknown unit" '' "unknown unit 'h'" --unit h
+says 2 "the column 0" '' 'numbers from 1' --field 2,0
 says 2 "two files" '' 'takes one file' in
 tap_refuses "no domains" 2 'needs both --from and --to' "$rawclock" convert
 tap_match "--help" "$("$rawclock" convert --help)" '^Usage: rawclock convert'

@@ -11,7 +11,6 @@
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
 
-#define MAX_OPTIONS 16
 #define HELP_OPTION 0x10000
 
 const char *cli_verb;
@@ -93,20 +92,38 @@ static int bad_option(int option, const char *word)
 	return cli_usage("unknown option '%s'", word);
 }
 
+/* Returns a copy of @longs with --help in it, or NULL if memory runs out. */
+static struct option *add_help(const struct option *longs)
+{
+	struct option *all;
+	size_t count = 0;
+
+	while (longs && longs[count].name)
+		count++;
+	all = calloc(count + 2, sizeof(*all));
+	if (!all)
+		return NULL;
+	all[0] = (struct option){ "help", no_argument, NULL, HELP_OPTION };
+	for (size_t i = 0; i < count; i++)
+		all[i + 1] = longs[i];
+	return all;
+}
+
 int cli_option(int argc, char **argv, const char *shorts,
 	       const struct option *longs, const char *help)
 {
-	struct option all[MAX_OPTIONS + 2] = { { "help", 0, 0, HELP_OPTION } };
-	int in_order = *shorts == '+';
-	char letters[3 * MAX_OPTIONS];
+	/* A '+' or '-' says how to treat operands, and must stay in front. */
+	int mode = *shorts == '+' || *shorts == '-';
+	struct option *all = add_help(longs);
+	char *letters;
 	int option;
 
-	for (int i = 0; longs && longs[i].name && i < MAX_OPTIONS; i++)
-		all[i + 1] = longs[i];
-	snprintf(letters, sizeof(letters), "%s:h%s", in_order ? "+" : "",
-		 shorts + in_order);
-
+	if (!all ||
+	    asprintf(&letters, "%.*s:h%s", mode, shorts, shorts + mode) < 0)
+		exit(cli_fail("out of memory"));
 	option = getopt_long(argc, argv, letters, all, NULL);
+	free(letters);
+	free(all);
 	if (option == 'h' || option == HELP_OPTION) {
 		fputs(help, stdout);
 		exit(cli_finish(EXIT_SUCCESS));

@@ -73,7 +73,7 @@ static const struct format *recognise(struct window *w, size_t preamble)
 
 static int start(struct reader *reader)
 {
-	const struct format *format = reader->options.format;
+	const struct format *format = reader->options.input.format;
 	struct window *w = &reader->window;
 
 	if (refuse_foreign(w))

@@ -37,6 +37,20 @@ int reader_judge_number(struct reader *reader, struct slice text,
 	return 0;
 }
 
+int reader_add_offset(struct reader *reader, struct item *item)
+{
+	for (int i = 0; item->kind == ITEM_EVENT && i < item->count; i++) {
+		struct stamp *stamp = &item->stamps[i];
+
+		if (__builtin_add_overflow(stamp->value,
+					   reader->options.input.offset,
+					   &stamp->value))
+			return reader_refuse(reader, stamp->text,
+					     TIME_OUT_OF_RANGE);
+	}
+	return 1;
+}
+
 int reader_read_end(struct reader *reader, const struct stamp *stamp,
 		    int64_t *end)
 {

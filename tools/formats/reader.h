@@ -20,6 +20,8 @@
 #define FORMATS_READER_H
 
 #include "decimal.h"
+#include "input-options.h"
+#include "scope.h"
 #include "slice.h"
 #include "window.h"
 
@@ -38,7 +40,8 @@
  * @text: its bytes
  * @duration: the bytes of the duration that starts at it, or two NULLs; see
  *	reader_read_end()
- * @value: nanoseconds or ticks of the input's domain, with the base added
+ * @value: nanoseconds or ticks of the input's domain, with the base and
+ *	the offset of the options added
  * @scale: the unit of @text and @duration. If they count ticks, it is the unit
  *	that this format has for a time in their place.
  */
@@ -54,8 +57,10 @@ struct stamp {
  * @ITEM_EVENT: a text line with its newline, or a JSON object. It has no stamps
  *	if the tracer recorded no time for it.
  * @ITEM_BASE: the place where the input states its base, as the only stamp
- * @ITEM_OTHER: anything else, such as a comment, a frame of a call chain or the
- *	JSON between events
+ * @ITEM_SEQUEL: a text line that continues the event before it, such as a frame
+ *	of a call chain or a line of a traceback. A blank line or a comment ends
+ *	an event.
+ * @ITEM_OTHER: anything else, such as a comment or the JSON between events
  * @ITEM_PAUSE: no bytes, but a notice that the next call reads more input. That
  *	call may block, and it makes the slices of all earlier items invalid.
  *	Between two pauses, the items are adjacent in memory.
@@ -63,6 +68,7 @@ struct stamp {
 enum item_kind {
 	ITEM_EVENT,
 	ITEM_BASE,
+	ITEM_SEQUEL,
 	ITEM_OTHER,
 	ITEM_PAUSE,
 };
@@ -82,16 +88,18 @@ struct item {
 };
 
 /**
- * struct reader_options - what the user has said about an input
- * @format: its format, or NULL to detect it
+ * struct reader_options - what the caller knows about an input
+ * @input: the options on the command line; the reader does not look at --from
  * @clock: the usual name of its domain, or NULL. The reader warns if the input
  *	suggests another.
  * @ticks: its timestamps count ticks and not time
+ * @scope: what the clock log covers
  */
 struct reader_options {
-	const struct format *format;
+	struct input_options input;
 	const char *clock;
 	bool ticks;
+	struct clock_scope scope;
 };
 
 /**
@@ -136,6 +144,9 @@ struct reader_ops {
 	void (*stop)(struct reader *reader);
 };
 
+/* For reader_next(): add the offset to the stamps of @item. Returns 1 or -1. */
+int reader_add_offset(struct reader *reader, struct item *item);
+
 /*
  * Returns 1 and the next item, 0 when the input is over, or -1 with the cause
  * in the report. After 0 or -1, the reader can only be closed. Slices that were
@@ -143,7 +154,11 @@ struct reader_ops {
  */
 static inline int reader_next(struct reader *reader, struct item *item)
 {
-	return reader->ops->next(reader, item);
+	int status = reader->ops->next(reader, item);
+
+	if (reader->options.input.offset && status > 0)
+		return reader_add_offset(reader, item);
+	return status;
 }
 
 /*

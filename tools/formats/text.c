@@ -17,6 +17,7 @@
  * @paused: the last item was ITEM_PAUSE, so the window may move
  * @seen_return: the input has a CR, so each row must be searched for one
  * @warned_of_return: that warning is given only once
+ * @in_event: the last row was an event or its sequel
  * @strays: the number of rows that are not events, comments, filler or blank
  * @first_stray: the row number of the first of them
  */
@@ -27,6 +28,7 @@ struct text_reader {
 	bool paused;
 	bool seen_return;
 	bool warned_of_return;
+	bool in_event;
 	uint64_t strays;
 	uint64_t first_stray;
 };
@@ -80,6 +82,9 @@ static bool is_surely_comment(struct slice row)
 
 static int read_comment(struct reader *reader, struct slice row)
 {
+	struct text_reader *t = reader->state;
+
+	t->in_event = false;
 	text_detect_clock(reader, row);
 	return reader->format ? 0 : adopt(reader, text_detect_banner(row));
 }
@@ -97,15 +102,20 @@ static bool is_expected(const struct format *format, struct slice row)
 	return format->text->is_filler && format->text->is_filler(row);
 }
 
-static int read_stampless(struct reader *reader, struct slice row)
+static int read_stampless(struct reader *reader, struct slice row,
+			  struct item *item)
 {
 	struct text_reader *t = reader->state;
 
+	if (skip_blanks(row.start, row.end) == row.end)
+		t->in_event = false;
+	if (t->in_event)
+		item->kind = ITEM_SEQUEL;
 	if (is_expected(reader->format, row))
 		return 0;
 	if (!t->strays++)
 		t->first_stray = window_row(&reader->window, row.start);
-	if (!t->in.seen_stamp && !reader->options.format &&
+	if (!t->in.seen_stamp && !reader->options.input.format &&
 	    t->strays >= DETECT_STRAYS)
 		return refuse_stampless(reader);
 	return 0;
@@ -157,8 +167,9 @@ static int read_row(struct reader *reader, struct item *item,
 	if (reader->format)
 		status = reader->format->text->read_row(&t->in, row, item);
 	if (!status)
-		return read_stampless(reader, row) ? -1 : 1;
+		return read_stampless(reader, row, item) ? -1 : 1;
 	item->kind = ITEM_EVENT;
+	t->in_event = true;
 	if (item->count)
 		t->in.seen_stamp = true;
 	return status;

@@ -230,9 +230,10 @@ int rewrite(const struct byte_stream *input, const struct byte_sink *output,
 {
 	const struct timeline *timeline = options->timeline;
 	const struct reader_options reader_options = {
-		.format = options->format,
+		.input = options->input,
 		.clock = timeline_domain(timeline, TIMELINE_FROM),
 		.ticks = timeline_counts_ticks(timeline, TIMELINE_FROM),
+		.scope = timeline_scope(timeline),
 	};
 	struct rewriter *r = calloc(1, sizeof(*r));
 	int status = -1;

@@ -14,12 +14,12 @@
 /**
  * struct rewrite_options - how to rewrite
  * @timeline: converts each value
- * @format: the format of the input, or NULL to detect it
+ * @input: what the user has said about the input
  * @coarse: round results to 10^@coarse nanoseconds; 0, 3 or 6, and 0 for ticks
  */
 struct rewrite_options {
 	struct timeline *timeline;
-	const struct format *format;
+	struct input_options input;
 	int coarse;
 };
 

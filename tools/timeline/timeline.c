@@ -73,6 +73,24 @@ const char *timeline_domain(const struct timeline *timeline,
 	return axis_name(timeline->route.sides[side].axis);
 }
 
+struct clock_scope timeline_scope(const struct timeline *timeline)
+{
+	const struct route *route = &timeline->route;
+	const struct map *map = &route->stages[0].map;
+	struct clock_scope scope = {};
+
+	if (!route->count || !map->shown.count)
+		return scope;
+	scope.known = !route->live && route->stages[0].basis != BASIS_OFFSET;
+	scope.first = map->shown.items[0].low;
+	scope.last = map->shown.items[map->shown.count - 1].high - 1;
+	scope.other_counter = map->from == AXIS_CYCLES;
+	for (size_t i = 0; i < map->line_count; i++)
+		if (map->lines[i].counter == RAWCLOCK_COUNTER_TSC)
+			scope.other_counter = false;
+	return scope;
+}
+
 static const char *ambiguity(int axis)
 {
 	if (axis == AXIS_CYCLES)

@@ -20,6 +20,7 @@
 #include <stdint.h>
 
 #include "common/report.h"
+#include "formats/scope.h"
 
 struct domain_spec;
 struct history;
@@ -67,6 +68,9 @@ bool timeline_counts_ticks(const struct timeline *timeline,
 /* This side's usual name: "raw", "cycles", "go", "nsys" and so on. */
 const char *timeline_domain(const struct timeline *timeline,
 			    enum timeline_side side);
+
+/* What the log covers of the values to convert. The live page has no range. */
+struct clock_scope timeline_scope(const struct timeline *timeline);
 
 /* Convert one value. This is fastest when it is near the one before. */
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,

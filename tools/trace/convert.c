@@ -14,6 +14,9 @@
 #include "verbs.h"
 
 #define LIST_MAX 4096
+#define NOT_FOR_TICKS                                           \
+	(INPUT_BIT(INPUT_UNIT) | INPUT_BIT(INPUT_TIME_FORMAT) | \
+	 INPUT_BIT(INPUT_OFFSET))
 
 static const char help_start[] =
 	"Usage: rawclock convert [--log LOG] --from DOMAIN --to DOMAIN [OPTION]... [FILE]\n"
@@ -22,9 +25,7 @@ static const char help_start[] =
 	"\n"
 	"      --log LOG         a log from 'rawclock record', or a Go trace; without it,\n"
 	"                        the clocks as they are now, which know no past steps\n"
-	"      --from DOMAIN     the clock of the input\n"
-	"      --to DOMAIN       the clock of the output\n"
-	"      --format FORMAT   the format of the input; detected unless named\n"
+	"      --to DOMAIN       the clock of the output\n" INPUT_OPTIONS_HELP
 	"      --precision UNIT  round results to ns (the default), us or ms\n"
 	"  -o, --output OUT      write to OUT, which is replaced only on success;\n"
 	"                        gzipped if it ends in .gz\n"
@@ -46,10 +47,10 @@ static const char help_end[] =
 
 struct options {
 	const char *log;
-	const char *from;
 	const char *to;
 	const char *input;
 	const char *output;
+	const char *precision;
 	struct rewrite_options rewrite;
 };
 
@@ -63,36 +64,52 @@ static const char *make_help(void)
 	return help;
 }
 
-/* Returns NULL for "auto". */
-static const struct format *parse_format(const char *name)
-{
-	const struct format *format = format_find(name);
-	char known[LIST_MAX];
-
-	if (format || !strcasecmp(name, "auto"))
-		return format;
-	format_list_names(known, sizeof(known));
-	exit(cli_usage("unknown format '%s'; use %s", name, known));
-}
-
 /* Returns the unit as a power of ten of nanoseconds. */
 static int parse_precision(const char *name)
 {
-	static const char *const units[] = { "ns", "us", "ms" };
+	int scale = unit_parse(name);
 
-	for (size_t i = 0; i < ARRAY_SIZE(units); i++)
-		if (!strcasecmp(name, units[i]))
-			return 3 * (int)i;
-	exit(cli_usage("unknown precision '%s'; use ns, us or ms", name));
+	if (scale < 0 || scale == SCALE_SECONDS)
+		exit(cli_usage("unknown precision '%s'; use ns, us or ms",
+			       name));
+	return scale;
+}
+
+/* Scripts may rely on the last of a repeated option, so this only warns. */
+static void set_option(const char **slot, const char *name)
+{
+	if (*slot)
+		cli_warn("warning: %s %s replaces an earlier %s", name, optarg,
+			 name);
+	*slot = optarg;
+}
+
+static void take_option(struct options *o, int option)
+{
+	struct report report = CLI_REPORT;
+
+	if (option == 'l' && o->log)
+		exit(cli_usage(
+			"takes one --log; '%s' is a second. To use several, see 'rawclock merge'",
+			optarg));
+	if (option == 'l')
+		o->log = binfile_path(optarg);
+	else if (option == 't')
+		set_option(&o->to, "--to");
+	else if (option == 'o')
+		set_option(&o->output, "-o");
+	else if (option == 'p')
+		set_option(&o->precision, "--precision");
+	else if (input_options_set(&o->rewrite.input, option, optarg, &report))
+		exit(cli_usage("%s", report.error));
 }
 
 static void parse_options(int argc, char **argv, struct options *o)
 {
 	static const struct option longs[] = {
+		INPUT_LONG_OPTIONS,
 		{ "log", required_argument, NULL, 'l' },
-		{ "from", required_argument, NULL, 'f' },
 		{ "to", required_argument, NULL, 't' },
-		{ "format", required_argument, NULL, 'F' },
 		{ "precision", required_argument, NULL, 'p' },
 		{ "output", required_argument, NULL, 'o' },
 		{},
@@ -100,21 +117,11 @@ static void parse_options(int argc, char **argv, struct options *o)
 	const char *help = make_help();
 	int option;
 
-	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1) {
-		if (option == 'l')
-			o->log = binfile_path(optarg);
-		else if (option == 'f')
-			o->from = optarg;
-		else if (option == 't')
-			o->to = optarg;
-		else if (option == 'o')
-			o->output = optarg;
-		else if (option == 'F')
-			o->rewrite.format = parse_format(optarg);
-		else
-			o->rewrite.coarse = parse_precision(optarg);
-	}
-	if (!o->from || !o->to)
+	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1)
+		take_option(o, option);
+	o->rewrite.coarse = parse_precision(o->precision ?: "ns");
+	o->output = o->output ?: "-";
+	if (!o->rewrite.input.from || !o->to)
 		exit(cli_usage("needs both --from and --to"));
 	if (!*o->output)
 		exit(cli_usage("the name after -o is empty"));
@@ -142,7 +149,7 @@ static int protect_inputs(const struct options *o)
 		return cli_fail(
 			"standard output is the input file; to convert in place, use -o");
 	if ((o->log && output_is_file(o->output, o->log)) ||
-	    output_is_domain(o->output, o->from) ||
+	    output_is_domain(o->output, o->rewrite.input.from) ||
 	    output_is_domain(o->output, o->to))
 		return cli_fail(
 			"%s: the clocks are read from this file; name another",
@@ -156,7 +163,7 @@ static int open_timeline(struct options *o, struct report *report)
 	struct domain_spec from, to;
 	struct history *log = NULL;
 
-	if (domain_spec_parse(&from, o->from, report) ||
+	if (domain_spec_parse(&from, o->rewrite.input.from, report) ||
 	    domain_spec_parse(&to, o->to, report))
 		return cli_usage("%s", report->error);
 	if (o->log) {
@@ -174,7 +181,7 @@ static int open_timeline(struct options *o, struct report *report)
 
 int convert_main(int argc, char **argv)
 {
-	struct options o = { .output = "-" };
+	struct options o = {};
 	struct report report = CLI_REPORT;
 	int status;
 
@@ -188,6 +195,10 @@ int convert_main(int argc, char **argv)
 	if (o.rewrite.coarse &&
 	    timeline_counts_ticks(o.rewrite.timeline, TIMELINE_TO))
 		status = cli_usage("--precision does not apply to ticks");
+	else if (o.rewrite.input.given & NOT_FOR_TICKS &&
+		 timeline_counts_ticks(o.rewrite.timeline, TIMELINE_FROM))
+		status = cli_usage(
+			"--unit, --time-format and --offset do not apply to ticks");
 	else
 		status = convert_files(&o.rewrite, o.input, o.output);
 	if (!status)

@@ -19,8 +19,10 @@
  * @recognise: whether the input has this format, by the bytes from @offset on,
  *	where its preamble is over
  * @ops: how to read it
+ * @decoder: how merge makes events of it; see decoder.h
  *
- * A format has either @text, or @recognise and @ops.
+ * A format has either @text, or @recognise and @ops. A binary format, which only
+ * merge reads, has nothing but @decoder.
  */
 struct format {
 	const char *name;
@@ -30,7 +32,13 @@ struct format {
 	const struct text_format *text;
 	bool (*recognise)(struct window *w, size_t offset);
 	const struct reader_ops *ops;
+	const struct decoder_ops *decoder;
 };
+
+static inline bool format_has_reader(const struct format *format)
+{
+	return format->text || format->ops;
+}
 
 #define FORMAT_SYMBOL(name) name
 extern const struct format FORMAT_LIST(FORMAT_SYMBOL);

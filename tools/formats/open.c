@@ -78,6 +78,9 @@ static int start(struct reader *reader)
 
 	if (refuse_foreign(w))
 		return -1;
+	if (format && !format_has_reader(format))
+		return window_fail(w, NULL, "only merge reads the format %s",
+				   format->name);
 	reader->preamble = measure_preamble(w);
 	if (!format)
 		format = recognise(w, reader->preamble);

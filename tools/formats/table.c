@@ -38,12 +38,13 @@ void format_list_names(char *text, size_t size)
 	}
 }
 
-void format_list_summaries(char *text, size_t size)
+void format_list_summaries(char *text, size_t size, bool binary)
 {
 	size_t used = 0;
 
 	for (int i = 0; format_table[i] && used < size; i++)
-		used += snprintf(text + used, size - used, "  %-11s %s\n",
-				 format_table[i]->name,
-				 format_table[i]->summary);
+		if (binary || format_has_reader(format_table[i]))
+			used += snprintf(text + used, size - used,
+					 "  %-11s %s\n", format_table[i]->name,
+					 format_table[i]->summary);
 }

@@ -17,7 +17,10 @@ const struct format *format_find(const char *name);
 /* Write the names as "a, b or c". Like snprintf(), this cuts what is too long. */
 void format_list_names(char *text, size_t size);
 
-/* Likewise, write one indented text line of help for each format. */
-void format_list_summaries(char *text, size_t size);
+/*
+ * Likewise, write one indented text line of help for each format. Those that only
+ * merge reads are left out, unless @binary is set.
+ */
+void format_list_summaries(char *text, size_t size, bool binary);
 
 #endif /* FORMATS_TABLE_H */

@@ -59,7 +59,7 @@ static const char *make_help(void)
 	static char help[sizeof(help_start) + LIST_MAX + sizeof(help_end)];
 	char formats[LIST_MAX];
 
-	format_list_summaries(formats, sizeof(formats));
+	format_list_summaries(formats, sizeof(formats), false);
 	snprintf(help, sizeof(help), "%s%s%s", help_start, formats, help_end);
 	return help;
 }

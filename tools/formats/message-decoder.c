@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Decode an ordinary log. A text line with a timestamp is a message, and the
+ * lines without one that follow it, such as a stack trace, are part of it.
+ */
+#include "common/buffer.h"
+#include "decoder.h"
+
+/* A longer message goes on in another event with the same time. */
+#define MESSAGE_MAX (WINDOW_MAX / 4)
+
+/* No clock but the wall clock shows the years from 2001 to 2128. */
+#define UNIX_TIME_MIN 1000000000000000000
+#define UNIX_TIME_MAX 5000000000000000000
+
+/**
+ * struct log_state - the message that is being put together
+ * @track: the log's only track, or TRACK_TOP before the first message
+ * @time: the message's time
+ * @place: where it starts
+ * @text: its text lines so far
+ */
+struct log_state {
+	uint32_t track;
+	int64_t time;
+	struct input_place place;
+	struct buffer text;
+};
+
+static bool is_line_end(char c)
+{
+	return c == '\n' || c == '\r';
+}
+
+static int emit_message(struct decoder *decoder)
+{
+	struct log_state *log = decoder->state;
+	struct event event = {
+		.kind = EVENT_LOG,
+		.track = log->track,
+		.time = log->time,
+	};
+
+	if (!log->text.length)
+		return 0;
+	event.name.start = log->text.data;
+	event.name.end = log->text.data + log->text.length;
+	drop_all(&event.name, is_line_end);
+	log->text.length = 0;
+	decoder->place = log->place;
+	return decoder_emit(decoder, &event);
+}
+
+static void start_log(struct decoder *decoder, int64_t time)
+{
+	struct log_state *log = decoder->state;
+
+	log->track = tracks_named(&decoder->tracks, TRACK_TOP,
+				  slice_of(decoder->source.name));
+	if (!decoder_clock(decoder).domain && time >= UNIX_TIME_MIN &&
+	    time < UNIX_TIME_MAX)
+		decoder->clock =
+			(struct input_clock){ "realtime", CLOCK_BY_VALUES };
+}
+
+static int log_take(struct decoder *decoder, const struct item *item)
+{
+	struct log_state *log = decoder->state;
+	struct slice row = item->text;
+
+	if (item->kind == ITEM_PAUSE) {
+		/* The window is about to move, so count the lines now. */
+		if (log->place.at)
+			log->place.number = window_row(&decoder->reader->window,
+						       log->place.at);
+		log->place.at = NULL;
+		return 0;
+	}
+	if (item->kind == ITEM_EVENT && item->count) {
+		if (emit_message(decoder))
+			return -1;
+		log->time = item->stamps[0].value;
+		log->place = (struct input_place){ .at = row.start };
+		if (!log->track)
+			start_log(decoder, log->time);
+	} else if (!log->track) {
+		return 0;
+	} else if (log->text.length > MESSAGE_MAX && emit_message(decoder)) {
+		return -1;
+	}
+	if (starts_with(row, UTF8_BOM))
+		row.start += strlen(UTF8_BOM);
+	drop_all(&row, is_line_end);
+	buffer_add(&log->text, row.start, slice_length(row));
+	buffer_add(&log->text, "\n", 1);
+	return log->text.failed ? decoder_fail(decoder, "out of memory") : 0;
+}
+
+static void log_stop(struct decoder *decoder)
+{
+	struct log_state *log = decoder->state;
+
+	buffer_free(&log->text);
+}
+
+const struct decoder_ops message_decoder = {
+	.state_size = sizeof(struct log_state),
+	.take = log_take,
+	.finish = emit_message,
+	.stop = log_stop,
+};

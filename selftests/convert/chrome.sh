@@ -14,17 +14,86 @@ mawk '{
 	print
 }' "$samples/pytorch.json" | save_unended >pytorch.expected
 as_saved "real sample: pytorch" "$samples/pytorch.json" pytorch.expected --from realtime --to raw
-convert --from realtime --to tai "$samples/pytorch.json" | convert --from tai --to realtime >got
+convert --from realtime --to tai "$samples/pytorch.json" 2>/dev/null |
+	convert --from tai --to realtime >got 2>/dev/null
 tap_check "there and back gives the same bytes" cmp "$samples/pytorch.json" got
 
+# keeps_base NAME INPUT OUTPUT [ARG...]: as gives, but with one warning.
+keeps_base() {
+	name=$1 input=$2 output=$3
+	shift 3
+	tap_refuses "$name: a warning" 0 'warning: viewers ignore the base.*merge.*--to monotonic' \
+		convert_text "$input" "$@"
+	tap_equal "$name" "$tap_stdout" "$output"
+}
+
 base='"baseTimeNanoseconds":1798201100000000000'
-gives "Unix time keeps the base" "{$base,\"traceEvents\":[{\"ts\":5.001}]}" \
+keeps_base "Unix time keeps the base" "{$base,\"traceEvents\":[{\"ts\":5.001}]}" \
 	"{$base,\"traceEvents\":[{\"ts\":37000005.001}]}" --from realtime --to tai
 gives "the base after the events" \
 	"{\"traceEvents\":[{\"ts\":5.123}],\"x\":{\"baseTimeNanoseconds\":1},$base}" \
 	'{"traceEvents":[{"ts":5.000}],"x":{"baseTimeNanoseconds":1},"baseTimeNanoseconds":0}' \
 	--from realtime --to raw
 gives "no base" '{"traceEvents":[{"ts":5}]}' '{"traceEvents":[{"ts":1798201100000005.123}]}' --to realtime
+
+keeps_base "realtime to itself" "{$base,\"traceEvents\":[{\"ts\":5.001}]}" \
+	"{$base,\"traceEvents\":[{\"ts\":5.001}]}" --from realtime --to realtime
+gives "what imitates the end of the events is no base" \
+	"{\"traceEvents\":[{\"a\":{\"b\":[{}],\"baseTimeNanoseconds\":1},\"c\":\"}]}\",\"ts\":5.123} ],$base}" \
+	'{"traceEvents":[{"a":{"b":[{}],"baseTimeNanoseconds":1},"c":"}]}","ts":5.000} ],"baseTimeNanoseconds":0}' \
+	--from realtime --to raw
+gives "a comment between the last event and the base" "{\"traceEvents\":[{\"ts\":5.123}/**/],$base}" \
+	'{"traceEvents":[{"ts":5.000}/**/],"baseTimeNanoseconds":0}' --from realtime --to raw
+gives "clang's base" '{"traceEvents":[{"ts":5}],"beginningOfTime":1798201101000000}' \
+	'{"traceEvents":[{"ts":1000004.877}],"beginningOfTime":0}' --from realtime --to raw
+
+# viztracer TS BASE
+viztracer() {
+	printf '{"traceEvents":[{"ts":%s}],"viztracer_metadata":{"sync_marker":%s,"baseTimeNanoseconds":%s}}' \
+		"$1" "$1" "$2"
+}
+viztracer=$(viztracer 1010000000.0 1798200100000000123)
+gives "VizTracer's epoch counts once" "$viztracer" "$(viztracer 1798201110000000.123 0)" \
+	--from monotonic --to realtime
+for clock in monotonic realtime; do
+	gives "VizTracer, read as $clock" "$viztracer" "$(viztracer 10000000.000 0)" --from $clock --to raw
+done
+
+# moves NAME CATEGORY ARGS OLD NEW: ARGS is a format, with %s for a time.
+# shellcheck disable=SC2059
+moves() {
+	event="[{\"args\":$3,\"cat\":\"$2\",\"name\":\"$1\",\"ts\":%s}]"
+	gives "$1: $3" "$(printf "$event" "$4" 9)" "$(printf "$event" "$5" 1000000009.000)"
+}
+moves Profile v8 '{"data":{"startTime":%s}}' 7 1000000007.000
+moves ProfileChunk v8 '{"data":{"timeDeltas":[1,2],"endTime":%s}}' 7 1000000007.000
+moves CpuProfile v8 '{"data":{"cpuProfile":{"startTime":%s}}}' 7 1000000007.000
+moves CpuProfile v8 '{"data":{"cpuProfile":{"endTime":%s}}}' 7 1000000007.000
+moves clock_sync __metadata '{"issue_ts":%s}' 7 1000000007.000
+moves ResourceReceiveResponse devtools '{"data":{"timing":{"requestTime":%s,"sendEnd":1.5}}}' 7.25 1007.250000000
+moves ResourceFinish devtools '{"data":{"finishTime":%s}}' 7.25 1007.250000000
+moves ResourceFinish devtools '{"data":{"networkTime":%s}}' 0 0
+moves Screenshot devtools '{"expected_display_time":%s}' 7 1000000007.000
+moves Scheduler::BeginFrame cc '{"args":{"frame_time_us":%s,"interval_us":5}}' 7 1000000007.000
+moves Scheduler::BeginFrame cc '{"args":{"deadline_us":%s}}' 7 1000000007.000
+moves mark blink.user_timing,rail '{"data":{"startTime":2.5,"callTime":%s}}' 7 1000000007.000
+moves own app '{"callTime":%s}' 7 7
+moves Input input '{"chrome_latency_info":{"component_info":[{},{"time_us":%s}]}}' 7 1000000007.000
+moves Input input '{"data":{"INPUT_EVENT_LATENCY_UI_COMPONENT":{"time":%s}}}' 7 1000000007.000
+# stages COUNT TIME
+stages() {
+	printf '[{"ts":%s,"args":{"chrome_latency_info":{"component_info":[%s{}]}}}]' "$2" \
+		"$(seq "$1" | sed "s/.*/{\"time_us\":$2},/")"
+}
+gives "32 times in an event" "$(stages 31 7)" "$(stages 31 1000000007.000)"
+refuses "33 times in an event" "$(stages 32 7)" 'one time too many'
+gives "the ranges of DevTools" \
+	'{"metadata":{"modifications":{"window":{"min":1,"max":2,"range":1}}},"traceEvents":[]}' \
+	'{"metadata":{"modifications":{"window":{"min":1000000001.000,"max":1000000002.000,"range":1}}},"traceEvents":[]}'
+warns "an unknown time in args" '[{"ts":1010000000,"args":{"a":{"due":1010000500}}}]' \
+	'args\.a\.due looks like a time' --from monotonic --to raw
+gives "a long number in args that is no time" '[{"ts":1,"args":{"bytes":5010000500}}]' \
+	'[{"ts":1000000001.000,"args":{"bytes":5010000500}}]'
 
 # More than is kept in memory, so that a pipe's copy goes to a file.
 long_trace() {
@@ -71,7 +140,7 @@ gives "only events and samples change" \
 gives "a name that is not UTF-8" '[{"name":"\344","ts":1}]' '[{"name":"\344","ts":1000000001.000}]'
 gives "--precision us" '[{"ts":1.4,"dur":1.2}]' '[{"ts":1000000001,"dur":2}]' --precision us
 odd='"baseTimeNanoseconds":1798201100000000900'
-gives "--precision us with a base that is not round" "{$odd,\"traceEvents\":[{\"ts\":5}]}" \
+keeps_base "--precision us with a base that is not round" "{$odd,\"traceEvents\":[{\"ts\":5}]}" \
 	"{$odd,\"traceEvents\":[{\"ts\":37000005.100}]}" --from realtime --to tai --precision us
 
 gives "dur follows the event's end, before or after ts" \
@@ -84,6 +153,18 @@ gives "from ticks" '[{"ts":3000,"dur":4000}]' '[{"ts":1.500,"dur":2.000}]' --fro
 warns "a double's digits" '[{"ts":1.1000000000000001}]' 'below a nanosecond'
 warns "an embedded trace" '{"traceEvents":[],"systemTraceEvents":"x"}' 'systemTraceEvents is copied'
 refuses "a base with the wrong --from" "{$base,\"traceEvents\":[{\"ts\":5}]}" 'warning: .*use --from realtime'
+refuses "Unix time in ts with the wrong --from" '[{"ts":1798201100000005}]' 'warning: .*use --from realtime'
+warns "VizTracer with the wrong --from" "$(viztracer 5 1798200100000000123)" 'use --from monotonic'
+warns "Chrome names its clock" '{"traceEvents":[{"ts":5}],"metadata":{"clock-domain":"LINUX_CLOCK_MONOTONIC"}}' \
+	'clock-domain says monotonic, not raw'
+warns "Chrome on another system" '{"metadata":{"clock-domain":"WIN_QPC"},"traceEvents":[{"ts":5}]}' \
+	'from another system'
+
+pasted='{"traceEvents":[{"ts":1,"args":{"dims":[\n  4,\n  8\n]}}]}'
+fence='```'
+refuses "a code fence" "${fence}json\n$pasted\n$fence" 'in:1: .*code fence'
+refuses "words and a code fence" "Rank 0:\r\n\r\n~~~\r\n[{}]\r\n~~~" 'in:3: .*code fence'
+refuses "words before the JSON" "var trace =\n$pasted" 'in:1: .*other text before the JSON'
 
 refuses "outside the log" '[\n{"ts":1},\n{"ts":900000000}]' 'in:3: .*\(at byte 18\)'
 refuses "an end outside the log" '[{"ts":1,"dur":900000000}]' 'the end of this event'

@@ -31,14 +31,23 @@ static struct bytes make(const struct recipe *recipe)
 	return text;
 }
 
-/* Whether @trial turns @input into @expected, with nothing to say. */
+static bool only_warns_of_base(struct bytes messages)
+{
+	return strstr(messages.data, "viewers ignore the base") &&
+	       strchr(messages.data, '\n') == messages.data + messages.size - 1;
+}
+
+/* Whether @trial turns @input into @expected, with nothing else to say. */
 static bool gives(const struct trial *trial, struct bytes input,
 		  struct bytes expected)
 {
 	struct outcome got = trial_run(trial, input.data, input.size);
-	bool same = outcome_equal(&got,
-				  &(struct outcome){ 0, expected, { "", 0 } });
+	struct outcome wanted = { 0, expected, { "", 0 } };
+	bool same;
 
+	if (only_warns_of_base(got.messages))
+		wanted.messages = got.messages;
+	same = outcome_equal(&got, &wanted);
 	if (!same)
 		ksft_print_msg("status %d: %s\n", got.status,
 			       got.messages.data);

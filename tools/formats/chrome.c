@@ -1,32 +1,42 @@
 // SPDX-License-Identifier: MIT
 /*
  * Chrome's trace event JSON, as Chrome and PyTorch write it. An event's time is
- * the trace's baseTimeNanoseconds plus the event's ts, in microseconds.
+ * the trace's base plus the event's ts, in microseconds. The first stamp of an
+ * event is its ts, and any others are the times in its args.
  *
- * The base may come after the events. So a first pass looks ahead until it has
- * found the base, and a second pass hands out the items.
+ * The base may come after the events. So a first pass looks ahead for it, and a
+ * second pass hands out the items.
  */
-#include "chrome-scan.h"
+#include "chrome.h"
 #include "format.h"
 
 #define UNIX_TIME_2001 1000000000000000000
+#define WRAPPING_MAX 512
 
 /**
  * struct chrome_reader - the state of the reader
- * @scanner: the current pass
+ * @scanner: the second pass
+ * @outline: what the trace has said about its times
  * @taken: how many of the scanner's finds were handed out
  * @paused: the last item was ITEM_PAUSE, so the window may move
+ * @seen_base: the second pass has come to the base
+ * @seen_time: an event has had a time
  * @warned_of_embedded: that warning is given only once
+ * @warned_of_args: and so is this one
  */
 struct chrome_reader {
 	struct scanner scanner;
+	struct outline outline;
 	size_t taken;
 	bool paused;
+	bool seen_base;
+	bool seen_time;
 	bool warned_of_embedded;
+	bool warned_of_args;
 };
 
 /* A log's row or a task's name may start with a bracket too, so look further. */
-static bool chrome_recognise(struct window *w, size_t at)
+static bool starts_as_json(struct window *w, size_t at)
 {
 	bool list = window_has(w, at, "[");
 
@@ -44,191 +54,197 @@ static bool chrome_recognise(struct window *w, size_t at)
 	return window_peek(w, at) < 0;
 }
 
-static struct slice slice_of(const struct window *w, struct extent extent)
+static size_t next_row(struct window *w, size_t at)
 {
-	return (struct slice){ window_at(w, extent.start),
-			       window_at(w, extent.end) };
+	while (window_peek(w, at) >= 0 && window_peek(w, at) != '\n')
+		at++;
+	return window_skip_space(w, at);
 }
 
-static const char *skip_space(const char *p, const char *end)
+/* Whether a Markdown code fence stands at @at, with JSON inside. */
+static bool is_fence(struct window *w, size_t at)
 {
-	while (p < end && *p && strchr(" \t\r\n", *p))
-		p++;
-	return p;
-}
-
-/* The start of what follows the last good token and its comma or colon. */
-static const char *next_token(const struct scanner *s)
-{
-	const char *end = s->window->end;
-	const char *p = skip_space(window_at(s->window, s->token_end), end);
-
-	return p < end && *p && *p == s->separator ? skip_space(p + 1, end) : p;
-}
-
-static int refuse_syntax(const struct scanner *s)
-{
-	unsigned char *error = yajl_get_error(s->yajl, 0, NULL, 0);
-	const char *text = error ? (const char *)error : "";
-
-	/* The place that yajl would name depends on where a read ended. */
-	window_fail(s->window, next_token(s), "bad JSON: %.*s",
-		    (int)strcspn(text, "\n"), text);
-	yajl_free_error(s->yajl, error);
-	return -1;
-}
-
-/* Report what is wrong after the settled bytes, if anything is. */
-static int check_scan(const struct scanner *s)
-{
-	const struct window *w = s->window;
-	const char *rest;
-
-	if (s->fault)
-		return window_fail(w, window_at(w, s->fault_at), "%s",
-				   s->fault);
-	if (s->status == yajl_status_error)
-		return refuse_syntax(s);
-	if (window_is_full(w))
-		return window_fail(w, w->next,
-				   "the event or value is longer than %d MiB",
-				   WINDOW_MAX_MIB);
-	if (!w->at_eof)
-		return 0;
-	/* A tracer that was killed leaves a bare list open, which is valid. */
-	if (s->depth && !(s->depth == 1 && s->list_depth == 1))
-		return window_fail(w, w->end, "the JSON is cut off");
-	if (!s->seen_list)
-		return window_fail(w, NULL, "found no list of traceEvents");
-	rest = next_token(s);
-	if (rest < w->end && *rest != '/')
-		return window_fail(w, rest, "bad JSON: stray text at the end");
-	return 0;
+	return (window_has(w, at, "```") || window_has(w, at, "~~~")) &&
+	       starts_as_json(w, next_row(w, at));
 }
 
 /*
- * When a token is cut off, yajl scans it from its start each time it gets more.
- * Reading until the unsettled bytes have doubled keeps the total cost linear,
- * however little each read brings.
+ * A trace that was pasted from somewhere may come after a code fence or a few
+ * words. Taken for a log, it would have numbers in its lists rewritten. Returns
+ * where the input shows that it is such a trace, or -1. A live log must not be
+ * held up, so the search ends at the first number that could be a time.
  */
-static int read_more(struct reader *reader)
+static ssize_t find_wrapped(struct window *w, size_t start)
 {
-	struct chrome_reader *c = reader->state;
-	struct window *w = &reader->window;
-	ptrdiff_t unsettled = w->end - w->next;
+	int before = '\n', c;
 
-	do {
-		if (window_fill(w))
-			return -1;
-	} while (!w->at_eof && !window_is_full(w) &&
-		 w->end - w->next < 2 * unsettled);
-	c->paused = false;
-	c->taken = 0;
-	scan_more(&c->scanner);
-	return 0;
-}
-
-/* Start a pass, with the window at the start of the input. */
-static int start_pass(struct reader *reader, bool base_only)
-{
-	struct chrome_reader *c = reader->state;
-	struct window *w = &reader->window;
-
-	if (reader->preamble && window_peek(w, reader->preamble - 1) < 0)
-		return window_fail(w, NULL, "the file shrank as it was read");
-	scan_close(&c->scanner);
-	if (!scan_open(&c->scanner, w, reader->preamble, base_only))
-		return window_fail(w, NULL, "out of memory");
-	scan_more(&c->scanner);
-	return 0;
-}
-
-static int learn_base(struct reader *reader, struct slice text)
-{
-	static const struct clock_clue unix_time = {
-		"baseTimeNanoseconds suggests", "realtime", { "tai" }
-	};
-
-	if (reader_read_number(reader, text, SCALE_NANOSECONDS, &reader->base))
-		return -1;
-	if (reader->base >= UNIX_TIME_2001)
-		reader_suggest_clock(reader, text.start, &unix_time);
-	return 0;
-}
-
-static int look_for_base(struct reader *reader)
-{
-	struct chrome_reader *c = reader->state;
-	const struct scanner *s = &c->scanner;
-	struct window *w = &reader->window;
-
-	if (start_pass(reader, true))
-		return -1;
-	while (!s->count) {
-		/* The scanner stops with no fault if there can be no base. */
-		if (s->status == yajl_status_client_canceled && !s->fault)
-			return 0;
-		w->next = window_at(w, s->settled);
-		if (check_scan(s))
-			return -1;
-		if (w->at_eof)
-			return 0;
-		if (read_more(reader))
-			return -1;
+	for (size_t at = start; at < start + WRAPPING_MAX; at++, before = c) {
+		c = window_peek(w, at);
+		if (c < 0 || (is_digit((char)c) && before != ' '))
+			break;
+		if (is_fence(w, at) || window_has(w, at, "\"traceEvents\":"))
+			return (ssize_t)at;
 	}
-	return learn_base(reader, slice_of(w, s->finds[0].time));
+	return -1;
+}
+
+static bool chrome_recognise(struct window *w, size_t at)
+{
+	return starts_as_json(w, at) || find_wrapped(w, at) >= 0;
+}
+
+static int refuse_wrapped(struct window *w, size_t start)
+{
+	ssize_t at = starts_as_json(w, start) ? -1 : find_wrapped(w, start);
+
+	if (at < 0)
+		return 0;
+	if (is_fence(w, at))
+		return window_fail(
+			w, window_at(w, at),
+			"the JSON is in a Markdown code fence; remove the fence and any text around it");
+	return window_fail(w, window_at(w, start),
+			   "there is other text before the JSON; remove it");
+}
+
+static void apply_clock_name(struct reader *reader,
+			     const struct outline *outline)
+{
+	static const struct clock_clue named = { "clock-domain says",
+						 .clock = "monotonic" };
+
+	if (outline->names_monotonic)
+		reader_suggest_clock(reader, NULL, &named);
+	if (!outline->names_other || reader->warned_of_clock)
+		return;
+	window_warn(
+		&reader->window, NULL,
+		"warning: clock-domain is not LINUX_CLOCK_MONOTONIC, so the trace seems to come from another system");
+	reader->warned_of_clock = true;
+}
+
+static void apply_base(struct reader *reader, const struct outline *outline)
+{
+	static const struct clock_clue unix_time = { "the base time suggests",
+						     "realtime",
+						     { "tai" } };
+	static const struct clock_clue viztracer = { "VizTracer's clock is",
+						     .clock = "monotonic" };
+	const char *clock = reader->options.clock ?: "realtime";
+
+	if (!outline->base)
+		return;
+	/* With this offset, the trace can be read in either of two domains. */
+	if (outline->base_member->role == MEMBER_WALL_OFFSET &&
+	    strcmp(clock, "realtime") != 0 && strcmp(clock, "tai") != 0) {
+		reader_suggest_clock(reader, NULL, &viztracer);
+		return;
+	}
+	reader->base = outline->base;
+	if (reader->base >= UNIX_TIME_2001)
+		reader_suggest_clock(reader, NULL, &unix_time);
 }
 
 static int chrome_start(struct reader *reader)
 {
-	/* JSON often comes as a single text line, whose number is no help. */
-	reader->window.cite_offsets = true;
-	if (look_for_base(reader) || window_rewind(&reader->window))
+	struct chrome_reader *c = reader->state;
+	struct window *w = &reader->window;
+
+	if (refuse_wrapped(w, reader->preamble))
 		return -1;
-	return start_pass(reader, false);
+	/* JSON often comes as a single text line, whose number is no help. */
+	w->cite_offsets = true;
+	if (chrome_look_ahead(reader, &c->outline) || window_rewind(w))
+		return -1;
+	apply_base(reader, &c->outline);
+	apply_clock_name(reader, &c->outline);
+	return scan_start(&c->scanner, w, reader->preamble, SCAN_ALL);
+}
+
+/* PyTorch before 2.4, among others, has Unix time in ts and no base. */
+static void judge_first_time(struct reader *reader, const struct stamp *stamp)
+{
+	static const struct clock_clue unix_time = { "the size of ts suggests",
+						     "realtime",
+						     { "tai" } };
+
+	if (!reader->base && !reader->options.ticks &&
+	    stamp->value >= UNIX_TIME_2001)
+		reader_suggest_clock(reader, stamp->text.start, &unix_time);
 }
 
 static int read_event(struct reader *reader, const struct find *find,
 		      struct item *item)
 {
-	struct stamp *stamp = &item->stamps[0];
+	struct chrome_reader *c = reader->state;
+	const struct window *w = &reader->window;
 
 	item->kind = ITEM_EVENT;
-	if (!find->time.end)
-		return 1;
-	*stamp = (struct stamp){ slice_of(&reader->window, find->time),
-				 .scale = SCALE_MICROSECONDS };
-	if (reader_read_number(reader, stamp->text, stamp->scale,
-			       &stamp->value))
-		return -1;
 	/* Metadata, such as the name of a thread, has 0 for "no time". */
-	if (find->metadata && !stamp->value)
-		return 1;
-	if (__builtin_add_overflow(stamp->value, reader->base, &stamp->value))
-		return reader_refuse(reader, stamp->text, TIME_OUT_OF_RANGE);
+	if (find->value.end &&
+	    chrome_add_stamp(reader, item, slice_of(w, find->value),
+			     SCALE_MICROSECONDS, find->metadata))
+		return -1;
+	if (!item->count)
+		return 0;
 	if (find->duration.end)
-		stamp->duration = slice_of(&reader->window, find->duration);
-	item->count = 1;
-	return 1;
+		item->stamps[0].duration = slice_of(w, find->duration);
+	if (!c->seen_time)
+		judge_first_time(reader, item->stamps);
+	c->seen_time = true;
+	if (find->has_time_key || (find->has_long_number && !c->warned_of_args))
+		return chrome_read_args(reader, find, item, &c->warned_of_args);
+	return 0;
 }
 
 static int read_base(struct reader *reader, const struct find *find,
 		     struct item *item)
 {
+	struct chrome_reader *c = reader->state;
 	struct stamp *stamp = &item->stamps[0];
 
-	*stamp = (struct stamp){ slice_of(&reader->window, find->time),
-				 .scale = SCALE_NANOSECONDS };
+	*stamp = (struct stamp){ slice_of(&reader->window, find->value),
+				 .scale = find->member->scale };
 	if (reader_read_number(reader, stamp->text, stamp->scale,
 			       &stamp->value))
 		return -1;
-	if (stamp->value != reader->base)
-		return reader_refuse(
-			reader, stamp->text,
-			"contradicts an earlier baseTimeNanoseconds");
+	if (stamp->value != c->outline.base)
+		return reader_refuse(reader, stamp->text,
+				     "contradicts an earlier base time");
+	c->seen_base = true;
 	item->kind = ITEM_BASE;
 	item->count = 1;
-	return 1;
+	return 0;
+}
+
+static int read_member(struct reader *reader, const struct find *find,
+		       struct item *item)
+{
+	struct chrome_reader *c = reader->state;
+	const struct window *w = &reader->window;
+
+	switch (find->member->role) {
+	case MEMBER_TIME:
+		item->kind = ITEM_TIME;
+		return chrome_add_stamp(reader, item, slice_of(w, find->value),
+					find->member->scale, true);
+	case MEMBER_BASE:
+	case MEMBER_WALL_OFFSET:
+		return read_base(reader, find, item);
+	case MEMBER_CLOCK:
+		outline_add(&c->outline, w, find);
+		apply_clock_name(reader, &c->outline);
+		break;
+	case MEMBER_EMBEDDED:
+		if (!c->warned_of_embedded)
+			window_warn(
+				w, item->text.end - 1,
+				"warning: the trace inside %s is copied unchanged",
+				find->member->path);
+		c->warned_of_embedded = true;
+		break;
+	}
+	return 0;
 }
 
 /* Make @item of the next find, or of the bytes that come before it. */
@@ -242,16 +258,9 @@ static int take_find(struct reader *reader, struct item *item)
 		return reader_take(reader, item, ITEM_OTHER, text.start);
 	c->taken++;
 	reader_take(reader, item, ITEM_OTHER, text.end);
-	if (find->kind == FIND_EVENT)
-		return read_event(reader, find, item);
-	if (find->kind == FIND_BASE)
-		return read_base(reader, find, item);
-	if (!c->warned_of_embedded)
-		window_warn(
-			&reader->window, text.end - 1,
-			"warning: the trace inside systemTraceEvents is copied unchanged");
-	c->warned_of_embedded = true;
-	return 1;
+	if (find->member)
+		return read_member(reader, find, item) ?: 1;
+	return read_event(reader, find, item) ?: 1;
 }
 
 static int chrome_next(struct reader *reader, struct item *item)
@@ -260,14 +269,18 @@ static int chrome_next(struct reader *reader, struct item *item)
 	struct window *w = &reader->window;
 	const char *settled;
 
-	if (c->paused && read_more(reader))
-		return -1;
+	if (c->paused) {
+		c->paused = false;
+		c->taken = 0;
+		if (scan_more(&c->scanner))
+			return -1;
+	}
 	if (c->taken < c->scanner.count)
 		return take_find(reader, item);
 	settled = window_at(w, c->scanner.settled);
 	if (w->next < settled)
 		return reader_take(reader, item, ITEM_OTHER, settled);
-	if (check_scan(&c->scanner))
+	if (scan_check(&c->scanner))
 		return -1;
 	if (!w->at_eof) {
 		c->paused = true;
@@ -275,6 +288,10 @@ static int chrome_next(struct reader *reader, struct item *item)
 	}
 	if (w->next < w->end)
 		return reader_take(reader, item, ITEM_OTHER, w->end);
+	/* Only a comment that imitates the end of a trace can cause this. */
+	if (c->outline.base_member && !c->seen_base)
+		return window_fail(w, NULL, "%s is not a member of the trace",
+				   c->outline.base_member->path);
 	return 0;
 }
 

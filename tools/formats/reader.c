@@ -39,7 +39,7 @@ int reader_judge_number(struct reader *reader, struct slice text,
 
 int reader_add_offset(struct reader *reader, struct item *item)
 {
-	for (int i = 0; item->kind == ITEM_EVENT && i < item->count; i++) {
+	for (int i = 0; item->kind != ITEM_BASE && i < item->count; i++) {
 		struct stamp *stamp = &item->stamps[i];
 
 		if (__builtin_add_overflow(stamp->value,

@@ -30,7 +30,7 @@
 #define SCALE_MICROSECONDS 3
 #define SCALE_SECONDS 9
 
-#define ITEM_MAX_STAMPS 8
+#define ITEM_MAX_STAMPS 32
 
 /* For reader_refuse(), when a sum of times does not fit in 64 bits. */
 #define TIME_OUT_OF_RANGE "gives a time out of range"
@@ -56,6 +56,7 @@ struct stamp {
  * enum item_kind - what an item is
  * @ITEM_EVENT: a text line with its newline, or a JSON object. It has no stamps
  *	if the tracer recorded no time for it.
+ * @ITEM_TIME: a time that belongs to no event, such as the start of a selection
  * @ITEM_BASE: the place where the input states its base, as the only stamp
  * @ITEM_SEQUEL: a text line that continues the event before it, such as a frame
  *	of a call chain or a line of a traceback. A blank line or a comment ends
@@ -67,6 +68,7 @@ struct stamp {
  */
 enum item_kind {
 	ITEM_EVENT,
+	ITEM_TIME,
 	ITEM_BASE,
 	ITEM_SEQUEL,
 	ITEM_OTHER,

@@ -7,6 +7,8 @@
 
 #define HINT_NANOSECONDS " (a number with no decimals is read as nanoseconds)"
 #define HINT_END "; that is the end of this event"
+#define WARNING_BASE \
+	"warning: viewers ignore the base time, so they will show this trace years away from others in Unix time; use 'rawclock merge', or convert them all --to monotonic"
 
 /* Put @value in place of @text, in units of 10^@scale. */
 struct edit {
@@ -159,6 +161,8 @@ static int rewrite_event(struct rewriter *r, const struct item *item)
 
 static int rewrite_base(struct rewriter *r, const struct stamp *stamp)
 {
+	if (r->base)
+		window_warn(&r->reader->window, NULL, "%s", WARNING_BASE);
 	if (stamp->value == r->base)
 		return 0;
 	return splice_number(&r->out, stamp->text, r->base, 0);
@@ -179,8 +183,9 @@ static int rewrite_until_pause(struct rewriter *r)
 	done = item.text.start;
 	r->out.next = done;
 	while (status > 0 && item.kind != ITEM_PAUSE) {
-		if ((item.kind == ITEM_EVENT && rewrite_event(r, &item)) ||
-		    (item.kind == ITEM_BASE && rewrite_base(r, item.stamps))) {
+		if (item.kind == ITEM_BASE ?
+			    rewrite_base(r, item.stamps) :
+			    item.count && rewrite_event(r, &item)) {
 			status = -1;
 			break;
 		}

@@ -1,0 +1,106 @@
+// SPDX-License-Identifier: MIT
+/* The members of a Chrome trace that hold times, or that tell of its clock. */
+#include <fnmatch.h>
+
+#include "chrome-members.h"
+#include "common/macros.h"
+#include "reader.h"
+
+#define MICROSECONDS .role = MEMBER_TIME, .scale = SCALE_MICROSECONDS
+#define SECONDS .role = MEMBER_TIME, .scale = SCALE_SECONDS
+
+static const struct member trace_members[] = {
+	/* PyTorch */
+	{ "baseTimeNanoseconds", MEMBER_BASE, .scale = SCALE_NANOSECONDS },
+	/* clang -ftime-trace */
+	{ "beginningOfTime", MEMBER_BASE, .scale = SCALE_MICROSECONDS },
+	/* VizTracer */
+	{ "viztracer_metadata.baseTimeNanoseconds", MEMBER_WALL_OFFSET,
+	  .scale = SCALE_NANOSECONDS },
+	{ "viztracer_metadata.sync_marker", MICROSECONDS },
+	/* Chrome */
+	{ "metadata.clock-domain", .role = MEMBER_CLOCK },
+	{ "systemTraceEvents", .role = MEMBER_EMBEDDED },
+	/* The ranges that Chrome's DevTools shows, or that a user has labelled */
+	{ "metadata.modifications.*.min", MICROSECONDS },
+	{ "metadata.modifications.*.max", MICROSECONDS },
+};
+
+/*
+ * The event matters: startTime in a mark of performance.mark(), say, is
+ * milliseconds since the page was loaded. Keep key_may_be_member() in step.
+ */
+static const struct member event_members[] = {
+	/* The format's own clock sync event */
+	{ "args.issue_ts", MICROSECONDS, "clock_sync" },
+	/* V8's sampling profiler, whose samples count from startTime */
+	{ "args.data.startTime", MICROSECONDS, "Profile" },
+	{ "args.data.endTime", MICROSECONDS, "ProfileChunk" },
+	{ "args.data.cpuProfile.startTime", MICROSECONDS, "CpuProfile" },
+	{ "args.data.cpuProfile.endTime", MICROSECONDS, "CpuProfile" },
+	/* Chrome's network requests, whose phases count from requestTime */
+	{ "args.data.timing.requestTime", SECONDS, "ResourceReceiveResponse" },
+	{ "args.data.finishTime", SECONDS, "ResourceFinish" },
+	{ "args.data.networkTime", SECONDS, "ResourceFinish" },
+	/* Chrome's frames */
+	{ "args.expected_display_time", MICROSECONDS, "Screenshot" },
+	{ "args.args.frame_time_us", MICROSECONDS },
+	{ "args.args.deadline_us", MICROSECONDS, "Scheduler::BeginFrame" },
+	{ "args.args.deadline_us", MICROSECONDS, "Scheduler::BeginImplFrame" },
+	/* performance.measure() and performance.mark() */
+	{ "args.callTime", MICROSECONDS, "blink.user_timing" },
+	{ "args.data.callTime", MICROSECONDS, "blink.user_timing" },
+	/* The stages of an input event, in new and in old versions of Chrome */
+	{ "args.chrome_latency_info.component_info.time_us", MICROSECONDS },
+	{ "args.data.*_COMPONENT.time", MICROSECONDS },
+};
+
+const char *json_path_key(struct json_path *path, int depth,
+			  const unsigned char *key, size_t length)
+{
+	size_t end = path->ends[depth - 1];
+
+	if (depth > 1 && end < UINT8_MAX)
+		path->text[end++] = '.';
+	for (; length && end < UINT8_MAX; length--, key++)
+		path->text[end++] =
+			(char)(*key >= ' ' && *key <= '~' ? *key : '?');
+	path->text[end] = '\0';
+	path->ends[depth] = end;
+	return path->text;
+}
+
+static bool matches(const struct member *member, const char *path)
+{
+	/* fnmatch() is slow, and nearly all paths differ before any star. */
+	return !strncmp(member->path, path, strcspn(member->path, "*")) &&
+	       !fnmatch(member->path, path, 0);
+}
+
+const struct member *member_of_trace(const char *path)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(trace_members); i++)
+		if (matches(&trace_members[i], path))
+			return &trace_members[i];
+	return NULL;
+}
+
+static bool equals(struct slice text, const char *word)
+{
+	return starts_with(text, word) && text.start + strlen(word) == text.end;
+}
+
+const struct member *member_of_event(const char *path, struct slice name,
+				     struct slice category)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(event_members); i++) {
+		const char *event = event_members[i].event;
+
+		if (event && !equals(name, event) &&
+		    !starts_with(category, event))
+			continue;
+		if (matches(&event_members[i], path))
+			return &event_members[i];
+	}
+	return NULL;
+}

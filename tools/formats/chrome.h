@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* What the parts of the reader of Chrome traces share, besides the scanner. */
+#ifndef FORMATS_CHROME_H
+#define FORMATS_CHROME_H
+
+#include "chrome-scan.h"
+#include "reader.h"
+
+/**
+ * struct outline - what a trace says about its times, outside its events
+ * @base_member: the first member that states a base, or NULL
+ * @base: its value in nanoseconds
+ * @names_monotonic: Chrome's name for the clock is that of CLOCK_MONOTONIC
+ * @names_other: it is another name
+ */
+struct outline {
+	const struct member *base_member;
+	int64_t base;
+	bool names_monotonic;
+	bool names_other;
+};
+
+/* Add to @outline what the member @find says. */
+void outline_add(struct outline *outline, const struct window *w,
+		 const struct find *find);
+
+/*
+ * Fill in @outline, which starts as zeros. This reads until it has found a base
+ * before the events, or else to the end. Returns 0, or -1.
+ */
+int chrome_look_ahead(struct reader *reader, struct outline *outline);
+
+/*
+ * Add to @item, which has its ts, a stamp for each known time in the args of the
+ * event @find. Unless *@warned, warn of another number there that looks like a
+ * time, and set it. Returns 0, or -1.
+ */
+int chrome_read_args(struct reader *reader, const struct find *find,
+		     struct item *item, bool *warned);
+
+/*
+ * Add the stamp @text to @item, with the base added, unless it is 0 and
+ * @zero_is_none. Returns 0, or -1.
+ */
+static inline int chrome_add_stamp(struct reader *reader, struct item *item,
+				   struct slice text, int scale,
+				   bool zero_is_none)
+{
+	int64_t value;
+
+	if (reader_read_number(reader, text, scale, &value))
+		return -1;
+	if (zero_is_none && !value)
+		return 0;
+	if (__builtin_add_overflow(value, reader->base, &value))
+		return reader_refuse(reader, text, TIME_OUT_OF_RANGE);
+	item->stamps[item->count++] =
+		(struct stamp){ text, .value = value, .scale = scale };
+	return 0;
+}
+
+#endif /* FORMATS_CHROME_H */

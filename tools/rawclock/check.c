@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "common/host.h"
 #include "command.h"
 #include "probe/probe.h"
 
@@ -19,21 +20,6 @@ static const char help[] =
 	"To test a container's set-up: rawclock run -- rawclock check\n"
 	"\n"
 	"Exit status: 0 only if it gets the host's raw clock.\n";
-
-static bool in_time_namespace(void)
-{
-	FILE *file = fopen("/proc/self/timens_offsets", "re");
-	bool shifted = false;
-	char line[128];
-
-	if (!file)
-		return false;
-	/* The first line is "monotonic SECONDS NANOSECONDS". */
-	if (fgets(line, sizeof(line), file))
-		shifted = strpbrk(line + strcspn(line, " "), "123456789");
-	fclose(file);
-	return shifted;
-}
 
 /* Every gVisor claims to be a kernel that was built at this moment. */
 static bool in_gvisor(void)
@@ -79,7 +65,7 @@ static bool find_cause(const struct probe_report *report, struct finding *why)
 
 static int fail(const struct finding *why)
 {
-	if (in_time_namespace())
+	if (host_timens_offsets(0).monotonic)
 		printf("cause: a time namespace shifts the local raw clock\n");
 	else if (in_gvisor())
 		printf("cause: gVisor has a raw clock of its own, usually an alias of its CLOCK_MONOTONIC\n");

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* What /proc tells about the boot and the time namespace that we run in. */
+#ifndef TOOLS_HOST_H
+#define TOOLS_HOST_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define BOOT_ID_PATH "/proc/sys/kernel/random/boot_id"
+
+/* What a time namespace adds to the host's clocks, in nanoseconds. */
+struct timens_offsets {
+	int64_t monotonic; /* raw gets this too */
+	int64_t boottime;
+};
+
+/* The offsets of the process @pid, or of this one if it is 0; zeros if unknown. */
+struct timens_offsets host_timens_offsets(pid_t pid);
+
+/* Returns false if the kernel's id of this boot cannot be read. */
+bool host_boot_id(uint8_t id[16]);
+
+#endif /* TOOLS_HOST_H */

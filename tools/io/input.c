@@ -2,7 +2,6 @@
 /* A file or a pipe, gzipped or not, that can be read again from its start. */
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +11,7 @@
 #include <zlib.h>
 
 #include "input.h"
+#include "temp.h"
 
 #define PACKED_BLOCK (64 << 10)
 
@@ -51,32 +51,19 @@ static int fail(const struct input *in, const char *why)
 	return report_error(in->report, "%s: %s", in->name, why);
 }
 
-static const char *spool_directory(void)
-{
-	const char *directory = getenv("TMPDIR");
-
-	return directory && *directory ? directory : P_tmpdir;
-}
-
 static int fail_spool(const struct input *in)
 {
 	return report_error(
 		in->report,
 		"%s: cannot keep a copy in %s while looking ahead: %s; set TMPDIR, or name a file",
-		in->name, spool_directory(), strerror(errno));
+		in->name, temp_directory(), strerror(errno));
 }
 
 static FILE *open_spool(void)
 {
-	char path[PATH_MAX];
-	int fd;
+	int fd = temp_open();
 
-	snprintf(path, sizeof(path), "%s/rawclock-XXXXXX", spool_directory());
-	fd = mkstemp(path);
-	if (fd < 0)
-		return NULL;
-	unlink(path);
-	return fdopen(fd, "w+");
+	return fd < 0 ? NULL : fdopen(fd, "w+");
 }
 
 static int keep(struct input *in, const char *data, size_t size)

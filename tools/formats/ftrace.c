@@ -19,32 +19,45 @@ static bool is_tgid_part(char c)
 	return is_digit(c) || c == ' ' || c == '-';
 }
 
-static bool drop_cpu_and_flags(struct slice *rest)
+static bool drop_cpu_and_flags(struct slice *rest, struct slice *cpu)
 {
 	const char *end = rest->end;
-	bool starts_with_cpu;
 
-	if (drop_cpu(rest))
+	if (drop_cpu(rest, cpu))
 		return true;
 	if (!drop_all(rest, is_flag))
 		return false;
-	starts_with_cpu = is_digit(*rest->end) && end - rest->end >= 4;
+	*cpu = (struct slice){ rest->end, end };
 	drop_all(rest, is_blank);
-	return drop_cpu(rest) || starts_with_cpu;
+	return drop_cpu(rest, cpu) ||
+	       (is_digit(*cpu->start) && end - cpu->start >= 4);
 }
 
-/* Take the fields after the task's name off @rest, which leaves that name. */
-static bool drop_header(struct slice *rest)
+bool ftrace_header(struct slice row, struct tracer_match *match)
 {
-	drop_all(rest, is_blank);
-	if (!drop_cpu_and_flags(rest))
+	struct slice rest = { row.start, match->number.text.start };
+
+	drop_all(&rest, is_blank);
+	if (!drop_cpu_and_flags(&rest, &match->cpu))
 		return false;
-	if (drop_char(rest, ')')) {
-		if (!drop_all(rest, is_tgid_part) || !drop_char(rest, '('))
+	match->pid = (struct slice){};
+	if (drop_char(&rest, ')')) {
+		match->pid.end = rest.end;
+		if (!drop_all(&rest, is_tgid_part))
 			return false;
-		drop_all(rest, is_blank);
+		match->pid.start = skip_blanks(rest.end, match->pid.end);
+		if (!drop_char(&rest, '('))
+			return false;
+		drop_all(&rest, is_blank);
 	}
-	return drop_all(rest, is_digit) && drop_char(rest, '-');
+	match->tid.end = rest.end;
+	if (!drop_all(&rest, is_digit))
+		return false;
+	match->tid.start = rest.end;
+	if (!drop_char(&rest, '-'))
+		return false;
+	match->task_end = rest.end;
+	return tracer_can_be_task(rest);
 }
 
 static bool match_graph(struct slice row, struct tracer_match *match)
@@ -59,18 +72,15 @@ bool ftrace_match(struct slice row, struct tracer_match *match)
 {
 	match->number.text.end = row.start;
 	while (tracer_next_word(row, match)) {
-		struct slice rest = { row.start, match->number.text.start };
-
 		/*
 		 * The first header is the real one, and any later one is in the
 		 * payload. But a header that is short enough to be a task's
 		 * name is taken for that name.
 		 */
-		if (drop_header(&rest) && tracer_can_be_task(rest) &&
-		    match->number.text.end - rest.end >= TASK_COLUMNS - 1) {
-			match->task_end = rest.end;
+		if (ftrace_header(row, match) &&
+		    match->number.text.end - match->task_end >=
+			    TASK_COLUMNS - 1)
 			return true;
-		}
 	}
 	return match_graph(row, match);
 }

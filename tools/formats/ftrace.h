@@ -8,4 +8,7 @@
 /* Find the timestamp of @row. Returns false if it has none. */
 bool ftrace_match(struct slice row, struct tracer_match *match);
 
+/* Whether the text before @match->number is a header. Fills in the rest. */
+bool ftrace_header(struct slice row, struct tracer_match *match);
+
 #endif /* FORMATS_FTRACE_H */

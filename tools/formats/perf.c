@@ -9,7 +9,7 @@
 
 #include "common/domain.h"
 #include "ftrace.h"
-#include "tracer.h"
+#include "perf.h"
 
 #define ADDRESS_COLUMNS 16
 #define SECONDS_COLUMNS 5
@@ -48,43 +48,45 @@ static void drop_misc(struct slice *rest)
 }
 
 /* A task that is gone has the id -1. */
-static bool drop_id(struct slice *rest)
+static bool drop_id(struct slice *rest, struct slice *id)
 {
-	const char *end = rest->end;
-
+	id->end = rest->end;
 	if (!drop_all(rest, is_digit))
 		return false;
-	if (end - rest->end == 1 && *rest->end == '1')
+	if (id->end - rest->end == 1 && *rest->end == '1')
 		drop_char(rest, '-');
+	id->start = rest->end;
 	return true;
 }
 
-static bool drop_ids(struct slice *rest)
+static bool drop_ids(struct slice *rest, struct tracer_match *match)
 {
-	struct slice trial = *rest;
+	struct slice trial = *rest, tid, pid = {};
 
-	if (!drop_id(&trial) || (drop_char(&trial, '/') && !drop_id(&trial)))
+	if (!drop_id(&trial, &tid) ||
+	    (drop_char(&trial, '/') && !drop_id(&trial, &pid)))
 		return false;
 	if (!drop_all(&trial, is_blank) && trial.end > trial.start)
 		return false;
+	match->tid = tid;
+	match->pid = pid;
 	*rest = trial;
 	return true;
 }
 
-/* Whether the text before @match is a header. Sets @match->task_end. */
-static bool follows_header(struct slice row, struct tracer_match *match)
+bool perf_header(struct slice row, struct tracer_match *match)
 {
 	struct slice rest = { row.start, match->number.text.start };
 
+	*match = (struct tracer_match){ .number = match->number };
 	drop_all(&rest, is_blank);
 	drop_time_of_day(&rest);
 	drop_misc(&rest);
-	drop_cpu(&rest);
-	match->task_end = NULL;
+	drop_cpu(&rest, &match->cpu);
 	/* Digits in the last columns of a padded name are not a pid. */
 	if (*row.start == ' ' && rest.end - row.start == TASK_COLUMNS)
 		return true;
-	if (drop_ids(&rest))
+	if (drop_ids(&rest, match))
 		match->task_end = rest.end;
 	return tracer_can_be_task(rest);
 }
@@ -132,7 +134,7 @@ static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
 
 	while (tracer_next_word(row, &word)) {
 		if ((!word.number.point && !ticks) ||
-		    !follows_header(row, &word))
+		    !perf_header(row, &word))
 			continue;
 		if (found && !overrules(row, match, &word))
 			continue;
@@ -148,11 +150,8 @@ static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
 /* Whether the row has more signs of an event than a title or a remark has. */
 static bool has_header(struct slice row, const struct tracer_match *match)
 {
-	struct slice rest = { row.start, match->number.text.start };
-
-	drop_all(&rest, is_blank);
 	return is_usual(match) &&
-	       (match->task_end || *row.start == ' ' || drop_cpu(&rest));
+	       (match->task_end || *row.start == ' ' || match->cpu.start);
 }
 
 /* Whether the row has a time with all of the decimals that perf prints. */

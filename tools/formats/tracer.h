@@ -17,10 +17,17 @@
  * struct tracer_match - where a row has its timestamp
  * @number: the timestamp
  * @task_end: the end of the task's name, or NULL if the row has no pid
+ * @tid: the id of the thread. This and the next two are empty if the row lacks
+ *	them, and hold no digits, or -1, if the tracer did not know them.
+ * @pid: the id of its process
+ * @cpu: text that starts with the number of the CPU
  */
 struct tracer_match {
 	struct number number;
 	const char *task_end;
+	struct slice tid;
+	struct slice pid;
+	struct slice cpu;
 };
 
 /* The state of either format: whether the first event had a pid. */
@@ -53,13 +60,14 @@ static inline bool tracer_is_event(struct text_input *in,
 }
 
 /* Take a field such as " [003]" off @rest. Returns whether it was there. */
-static inline bool drop_cpu(struct slice *rest)
+static inline bool drop_cpu(struct slice *rest, struct slice *cpu)
 {
 	struct slice trial = *rest;
 
 	if (!drop_char(&trial, ']') || !drop_all(&trial, is_digit) ||
 	    !drop_char(&trial, '['))
 		return false;
+	*cpu = (struct slice){ trial.end + 1, rest->end };
 	drop_all(&trial, is_blank);
 	*rest = trial;
 	return true;

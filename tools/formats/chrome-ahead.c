@@ -6,6 +6,8 @@
  * each such place we try to parse the rest of the trace. In a string or in an
  * event's args that fails at once, and at the true end of the list it succeeds.
  */
+#include <stdio.h>
+
 #include "chrome.h"
 
 void outline_add(struct outline *outline, const struct window *w,
@@ -13,21 +15,39 @@ void outline_add(struct outline *outline, const struct window *w,
 {
 	const struct member *member = find->member;
 	struct slice text;
+	int length;
 
-	if (member->role == MEMBER_TIME || member->role == MEMBER_EMBEDDED)
+	if (!find->value.end)
 		return;
-	text = slice_of(w, find->value);
-	if (member->role == MEMBER_CLOCK) {
-		outline->names_monotonic =
-			TEXT_IS(text.start, (size_t)(text.end - text.start),
-				"LINUX_CLOCK_MONOTONIC");
-		outline->names_other = !outline->names_monotonic;
-	} else if (!outline->base_member) {
+	text = extent_text(w, find->value);
+	length = (int)(text.end - text.start);
+	switch (member->role) {
+	case MEMBER_BASE:
+	case MEMBER_WALL_OFFSET:
+		if (outline->base_member)
+			break;
 		/* A bad number is refused when the reader gets to it. */
 		outline->base_member = member;
 		if (decimal_parse(text.start, text.end, member->scale,
 				  &outline->base) > DECIMAL_ROUNDED)
 			outline->base = 0;
+		break;
+	case MEMBER_CLOCK:
+		outline->names_monotonic =
+			TEXT_IS(text.start, length, "LINUX_CLOCK_MONOTONIC");
+		outline->names_other = !outline->names_monotonic;
+		break;
+	case MEMBER_HOST:
+		snprintf(outline->host, sizeof(outline->host), "%.*s", length,
+			 text.start);
+		break;
+	case MEMBER_RANK:
+		outline->has_rank = !decimal_parse(text.start, text.end, 0,
+						   &outline->rank) &&
+				    outline->rank >= 0;
+		break;
+	default:
+		break;
 	}
 }
 

@@ -121,9 +121,9 @@ int chrome_read_args(struct reader *reader, const struct find *find,
 	if (!yajl)
 		return window_fail(&reader->window, NULL, "out of memory");
 	if (find->name.end)
-		walk.name = slice_of(&reader->window, find->name);
+		walk.name = extent_text(&reader->window, find->name);
 	if (find->category.end)
-		walk.category = slice_of(&reader->window, find->category);
+		walk.category = extent_text(&reader->window, find->category);
 	status = yajl_parse(yajl, (const unsigned char *)item->text.start,
 			    item->text.end - item->text.start);
 	yajl_free(yajl);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The members of a Chrome trace that hold times, or that tell of its clock. */
+/* The members of a Chrome trace that hold times, or that tell of its origin. */
 #include <fnmatch.h>
 
 #include "chrome-members.h"
@@ -12,6 +12,8 @@
 static const struct member trace_members[] = {
 	/* PyTorch */
 	{ "baseTimeNanoseconds", MEMBER_BASE, .scale = SCALE_NANOSECONDS },
+	{ "host_name", .role = MEMBER_HOST },
+	{ "distributedInfo.rank", .role = MEMBER_RANK },
 	/* clang -ftime-trace */
 	{ "beginningOfTime", MEMBER_BASE, .scale = SCALE_MICROSECONDS },
 	/* VizTracer */
@@ -21,6 +23,7 @@ static const struct member trace_members[] = {
 	/* Chrome */
 	{ "metadata.clock-domain", .role = MEMBER_CLOCK },
 	{ "systemTraceEvents", .role = MEMBER_EMBEDDED },
+	{ "stackFrames.*", .role = MEMBER_STACKS },
 	/* The ranges that Chrome's DevTools shows, or that a user has labelled */
 	{ "metadata.modifications.*.min", MICROSECONDS },
 	{ "metadata.modifications.*.max", MICROSECONDS },

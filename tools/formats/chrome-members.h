@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Besides ts and dur, producers put times and facts about their clock in members
+ * Besides ts and dur, producers put times and facts about the trace in members
  * of their own. One table lists them by path, which is the keys that lead to a
  * value, joined by dots. Arrays add nothing to a path.
  */
@@ -19,14 +19,20 @@
  * @MEMBER_BASE: the time that ts counts from
  * @MEMBER_WALL_OFFSET: ts is monotonic time, and adding this gives Unix time
  * @MEMBER_CLOCK: Chrome's name for the clock of ts
+ * @MEMBER_HOST: the name of the host
+ * @MEMBER_RANK: the rank of the process in a distributed job
  * @MEMBER_EMBEDDED: another trace, in another format
+ * @MEMBER_STACKS: a table of call stacks, which events refer to
  */
 enum member_role {
 	MEMBER_TIME,
 	MEMBER_BASE,
 	MEMBER_WALL_OFFSET,
 	MEMBER_CLOCK,
+	MEMBER_HOST,
+	MEMBER_RANK,
 	MEMBER_EMBEDDED,
+	MEMBER_STACKS,
 };
 
 /**
@@ -75,9 +81,9 @@ const struct member *member_of_event(const char *path, struct slice name,
 static inline bool key_may_be_member(const unsigned char *key, size_t length)
 {
 	return length >= 4 && (!memcmp(key + length - 4, "Time", 4) ||
-			      !memcmp(key + length - 4, "time", 4) ||
-			      !memcmp(key + length - 4, "e_ts", 4) ||
-			      !memcmp(key + length - 4, "e_us", 4));
+			       !memcmp(key + length - 4, "time", 4) ||
+			       !memcmp(key + length - 4, "e_ts", 4) ||
+			       !memcmp(key + length - 4, "e_us", 4));
 }
 
 #endif /* FORMATS_CHROME_MEMBERS_H */

@@ -149,7 +149,7 @@ static rare int take_string(struct scanner *s, const unsigned char *text,
 		return is_literal(s, text, length) ?
 			       take_value(s, length, 1) :
 			       refuse(s, "expected a number");
-	} else if (s->key == KEY_MEMBER && s->member->role == MEMBER_CLOCK) {
+	} else if (s->key == KEY_MEMBER && s->member->role != MEMBER_TIME) {
 		return take_value(s, length, 1);
 	}
 	return on_null(s);
@@ -168,8 +168,11 @@ static rare int outer_key(struct scanner *s, const unsigned char *text,
 	const char *path = json_path_key(&s->path, s->depth, text, length);
 	const struct member *member = member_of_trace(path);
 
-	if (member && member->role == MEMBER_EMBEDDED) {
-		if (!add_find(s, &(struct find){ .member = member }))
+	if (member && (member->role == MEMBER_EMBEDDED ||
+		       member->role == MEMBER_STACKS)) {
+		const struct find key = { .member = member };
+
+		if (!add_find(s, &key))
 			return 0;
 		member = NULL;
 	}

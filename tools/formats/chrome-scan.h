@@ -125,8 +125,8 @@ struct scanner {
 	struct json_path path;
 };
 
-static inline struct slice slice_of(const struct window *w,
-				    struct extent extent)
+static inline struct slice extent_text(const struct window *w,
+				       struct extent extent)
 {
 	return (struct slice){ window_at(w, extent.start),
 			       window_at(w, extent.end) };

@@ -19,20 +19,24 @@
  * @outline: what the trace has said about its times
  * @taken: how many of the scanner's finds were handed out
  * @paused: the last item was ITEM_PAUSE, so the window may move
+ * @for_decoder: see chrome_read_for_decoder()
  * @seen_base: the second pass has come to the base
  * @seen_time: an event has had a time
  * @warned_of_embedded: that warning is given only once
  * @warned_of_args: and so is this one
+ * @warned_of_stacks: and this one
  */
 struct chrome_reader {
 	struct scanner scanner;
 	struct outline outline;
 	size_t taken;
 	bool paused;
+	bool for_decoder;
 	bool seen_base;
 	bool seen_time;
 	bool warned_of_embedded;
 	bool warned_of_args;
+	bool warned_of_stacks;
 };
 
 /* A log's row or a task's name may start with a bracket too, so look further. */
@@ -182,16 +186,18 @@ static int read_event(struct reader *reader, const struct find *find,
 	item->kind = ITEM_EVENT;
 	/* Metadata, such as the name of a thread, has 0 for "no time". */
 	if (find->value.end &&
-	    chrome_add_stamp(reader, item, slice_of(w, find->value),
+	    chrome_add_stamp(reader, item, extent_text(w, find->value),
 			     SCALE_MICROSECONDS, find->metadata))
 		return -1;
 	if (!item->count)
 		return 0;
 	if (find->duration.end)
-		item->stamps[0].duration = slice_of(w, find->duration);
+		item->stamps[0].duration = extent_text(w, find->duration);
 	if (!c->seen_time)
 		judge_first_time(reader, item->stamps);
 	c->seen_time = true;
+	if (c->for_decoder)
+		return 0;
 	if (find->has_time_key || (find->has_long_number && !c->warned_of_args))
 		return chrome_read_args(reader, find, item, &c->warned_of_args);
 	return 0;
@@ -203,7 +209,7 @@ static int read_base(struct reader *reader, const struct find *find,
 	struct chrome_reader *c = reader->state;
 	struct stamp *stamp = &item->stamps[0];
 
-	*stamp = (struct stamp){ slice_of(&reader->window, find->value),
+	*stamp = (struct stamp){ extent_text(&reader->window, find->value),
 				 .scale = find->member->scale };
 	if (reader_read_number(reader, stamp->text, stamp->scale,
 			       &stamp->value))
@@ -226,12 +232,15 @@ static int read_member(struct reader *reader, const struct find *find,
 	switch (find->member->role) {
 	case MEMBER_TIME:
 		item->kind = ITEM_TIME;
-		return chrome_add_stamp(reader, item, slice_of(w, find->value),
+		return chrome_add_stamp(reader, item,
+					extent_text(w, find->value),
 					find->member->scale, true);
 	case MEMBER_BASE:
 	case MEMBER_WALL_OFFSET:
 		return read_base(reader, find, item);
 	case MEMBER_CLOCK:
+	case MEMBER_HOST:
+	case MEMBER_RANK:
 		outline_add(&c->outline, w, find);
 		apply_clock_name(reader, &c->outline);
 		break;
@@ -239,9 +248,19 @@ static int read_member(struct reader *reader, const struct find *find,
 		if (!c->warned_of_embedded)
 			window_warn(
 				w, item->text.end - 1,
-				"warning: the trace inside %s is copied unchanged",
-				find->member->path);
+				"warning: the trace inside %s is %s",
+				find->member->path,
+				c->for_decoder ?
+					"left out; save it as a file of its own to merge it" :
+					"copied unchanged");
 		c->warned_of_embedded = true;
+		break;
+	case MEMBER_STACKS:
+		if (c->for_decoder && !c->warned_of_stacks)
+			window_warn(
+				w, item->text.end - 1,
+				"warning: the call stacks in stackFrames are left out");
+		c->warned_of_stacks = true;
 		break;
 	}
 	return 0;
@@ -252,7 +271,7 @@ static int take_find(struct reader *reader, struct item *item)
 {
 	struct chrome_reader *c = reader->state;
 	const struct find *find = &c->scanner.finds[c->taken];
-	struct slice text = slice_of(&reader->window, find->text);
+	struct slice text = extent_text(&reader->window, find->text);
 
 	if (reader->window.next < text.start)
 		return reader_take(reader, item, ITEM_OTHER, text.start);
@@ -302,6 +321,16 @@ static void chrome_stop(struct reader *reader)
 	scan_close(&c->scanner);
 }
 
+void chrome_read_for_decoder(struct reader *reader)
+{
+	((struct chrome_reader *)reader->state)->for_decoder = true;
+}
+
+const struct outline *chrome_outline(const struct reader *reader)
+{
+	return &((const struct chrome_reader *)reader->state)->outline;
+}
+
 static const struct reader_ops chrome_ops = {
 	.state_size = sizeof(struct chrome_reader),
 	.start = chrome_start,
@@ -316,4 +345,5 @@ const struct format chrome_format = {
 	.clock = "monotonic",
 	.recognise = chrome_recognise,
 	.ops = &chrome_ops,
+	.decoder = &chrome_decoder,
 };

@@ -1,24 +1,40 @@
 /* SPDX-License-Identifier: MIT */
-/* What the parts of the reader of Chrome traces share, besides the scanner. */
+/* What the reader and the decoder of Chrome traces share, besides the scanner. */
 #ifndef FORMATS_CHROME_H
 #define FORMATS_CHROME_H
+
+#include <limits.h>
 
 #include "chrome-scan.h"
 #include "reader.h"
 
 /**
- * struct outline - what a trace says about its times, outside its events
+ * struct outline - what a trace says about itself, outside its events
  * @base_member: the first member that states a base, or NULL
  * @base: its value in nanoseconds
  * @names_monotonic: Chrome's name for the clock is that of CLOCK_MONOTONIC
  * @names_other: it is another name
+ * @has_rank: it states a rank
+ * @rank: that rank
+ * @host: the name of the host, or ""
  */
 struct outline {
 	const struct member *base_member;
 	int64_t base;
 	bool names_monotonic;
 	bool names_other;
+	bool has_rank;
+	int64_t rank;
+	char host[HOST_NAME_MAX + 1];
 };
+
+extern const struct decoder_ops chrome_decoder;
+
+/* Have @reader leave the args of events alone, and word its warnings for merge. */
+void chrome_read_for_decoder(struct reader *reader);
+
+/* What the trace has said so far. */
+const struct outline *chrome_outline(const struct reader *reader);
 
 /* Add to @outline what the member @find says. */
 void outline_add(struct outline *outline, const struct window *w,

@@ -14,8 +14,11 @@ $(BENCH)/reads: $(LIB_SHARED)
 
 $(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
 $(BENCH)/convert: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
-$(addprefix $(BENCH)/,arrays latency update convert shim-reads): $(LIB_STATIC)
+$(addprefix $(BENCH)/,arrays latency update shim-reads): $(LIB_STATIC)
 	$(LINK) -pthread -ldl
+
+$(BENCH)/convert: $(LIB_STATIC)
+	$(LINK) -pthread -ldl -lyajl
 
 $(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
 	$(LINK) $(LAYER_LIBS)

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The speed of rawclock convert, beside mawk adding a constant. Each is timed
- * as a whole process, by CPU time, from a file in memory to /dev/null.
+ * as a whole process, by CPU time, from a file in memory to /dev/null. For JSON
+ * the yardstick is yajl, which convert uses, checking the syntax and no more.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -11,13 +12,14 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <yajl/yajl_parse.h>
 
 #include "bench.h"
 #include "convert/generate.h"
 
 #define ROUNDS 7
 #define TIMES_MAWK 3
-#define JSON_MB_PER_S 80
+#define OF_YAJL 0.65
 
 static const struct {
 	const char *name;
@@ -57,6 +59,22 @@ static double cpu_seconds(const char *const *argv, int input)
 	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
+static double yajl_seconds(int input)
+{
+	static unsigned char block[128 << 10];
+	uint64_t start = bench_vdso(CLOCK_PROCESS_CPUTIME_ID);
+	yajl_handle yajl = yajl_alloc(NULL, NULL, NULL);
+	ssize_t size;
+
+	lseek(input, 0, SEEK_SET);
+	while ((size = read(input, block, sizeof(block))) > 0)
+		yajl_parse(yajl, block, size);
+	if (yajl_complete_parse(yajl) != yajl_status_ok)
+		errx(1, "yajl failed");
+	yajl_free(yajl);
+	return (double)(bench_vdso(CLOCK_PROCESS_CPUTIME_ID) - start) / 1e9;
+}
+
 static double median(double *values)
 {
 	bench_sort(values, ROUNDS);
@@ -82,6 +100,8 @@ static void measure(enum layout layout, const char *const *convert)
 		speeds[i] = megabytes / ours;
 		if (mawk[1])
 			ratios[i] = cpu_seconds(mawk, fileno(input)) / ours;
+		else
+			ratios[i] = yajl_seconds(fileno(input)) / ours;
 	}
 	fclose(input);
 
@@ -92,7 +112,8 @@ static void measure(enum layout layout, const char *const *convert)
 		bench_verdict("  times as fast as mawk", median(ratios),
 			      BENCH_AT_LEAST, TIMES_MAWK);
 	else
-		bench_verdict("  MB/s", speed, BENCH_AT_LEAST, JSON_MB_PER_S);
+		bench_verdict("  of the speed of yajl alone", median(ratios),
+			      BENCH_AT_LEAST, OF_YAJL);
 }
 
 int main(void)

@@ -9,7 +9,6 @@
 
 #include "internal.h"
 
-#define RAWCLOCKFS_MAGIC 0x72617763 /* "rawc" */
 #define ROOT_INO 1
 #define PAGE_INO 2
 
@@ -73,7 +72,7 @@ static int fill_super(struct super_block *sb, struct fs_context *fc)
 
 	sb->s_blocksize = PAGE_SIZE;
 	sb->s_blocksize_bits = PAGE_SHIFT;
-	sb->s_magic = RAWCLOCKFS_MAGIC;
+	sb->s_magic = RAWCLOCK_FS_MAGIC;
 	sb->s_op = &super_ops;
 
 	root = make_inode(sb, ROOT_INO, S_IFDIR | 0555, &root_fops);

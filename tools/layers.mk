@@ -5,6 +5,7 @@
 REWRITE_SOURCES := $(wildcard tools/rewrite/*.c)
 TIMELINE_SOURCES := $(wildcard tools/timeline/*.c)
 FORMAT_SOURCES := $(wildcard tools/formats/*.c)
+PUBLISHER_SOURCES := $(wildcard tools/publisher/*.c writer/*.c)
 IO_SOURCES := $(wildcard tools/io/*.c)
 COMMON_SOURCES := $(wildcard tools/common/*.c)
 
@@ -12,11 +13,12 @@ COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
 
 # All of the layers. A program takes from the archive only what it calls.
 LAYER_SOURCES := $(REWRITE_SOURCES) $(TIMELINE_SOURCES) $(FORMAT_SOURCES) \
-	$(IO_SOURCES) $(COMMON_SOURCES)
+	$(PUBLISHER_SOURCES) $(IO_SOURCES) $(COMMON_SOURCES)
 LAYERS := $(BUILD)/tools/layers.a
-LAYER_LIBS := -lyajl -lsqlite3 -lz -lm
+LAYER_LIBS := -lyajl -lsqlite3 -lz -lm -pthread
 
 $(LAYERS): $(call objects,$(LAYER_SOURCES))
 	$(call say,AR) rm -f $@; $(AR) rcs $@ $^
 
 $(BUILD)/tools/%.o: ALL_CPPFLAGS += -Itools
+$(BUILD)/tools/publisher/%.o: ALL_CPPFLAGS += -Iuserlib -Iwriter

@@ -33,6 +33,9 @@
 #define RAWCLOCK_MAGIC 0x4b434f4c43574152ULL /* "RAWCLOCK" */
 #define RAWCLOCK_ABI_VERSION 1
 
+/* The f_type of the module's filesystem in statfs(2). */
+#define RAWCLOCK_FS_MAGIC 0x72617763 /* "rawc" */
+
 /* The file starts with a block of this size, whatever the CPU's page size. */
 #define RAWCLOCK_BLOCK_SIZE 4096
 

@@ -3,8 +3,6 @@
 #ifndef RAWCLOCK_LOG_STATE_H
 #define RAWCLOCK_LOG_STATE_H
 
-#include <stdbool.h>
-
 #include "log-format.h"
 
 /**
@@ -28,12 +26,10 @@ struct __attribute__((may_alias)) log_state {
 _Static_assert(sizeof(struct log_state) <= sizeof(struct rawclock_log),
 	       "the public struct is frozen");
 
-/*
- * As rawclock_log_write(). With @latest_will_do it does not wait for the next
- * poll of a served page, so that the page's own publisher can call it.
- */
-int rawclock_log_write_to(struct rawclock_log *log,
-			  const struct rawclock *clock, bool latest_will_do,
-			  int fd);
+/* The error of the write() that has ended @log, or 0. */
+static inline int rawclock_log_write_error(const struct rawclock_log *log)
+{
+	return ((const struct log_state *)log)->error;
+}
 
 #endif /* RAWCLOCK_LOG_STATE_H */

@@ -16,16 +16,14 @@ struct goal {
 	struct rawclock_info info;
 };
 
-static int find_goal(const struct rawclock *clock, bool latest_will_do,
-		     struct goal *goal)
+static int find_goal(const struct rawclock *clock, struct goal *goal)
 {
 	/*
 	 * The clocksource's name is read after the snapshot. If a generation
 	 * began in between, the name may be the wrong one, so try again.
 	 */
 	for (int i = 0; i < NAME_TRIES; i++) {
-		int err = rawclock_moment_observed(clock, latest_will_do,
-						   &goal->moment);
+		int err = rawclock_moment_observed(clock, &goal->moment);
 
 		if (!err)
 			err = rawclock_info(clock, &goal->info);
@@ -76,7 +74,7 @@ int rawclock_log_sample(struct rawclock_log *log, const struct rawclock *clock,
 {
 	uint8_t record[RAWCLOCK_LOG_SAMPLE_MAX];
 	struct goal goal;
-	int used = 0, length = find_goal(clock, false, &goal);
+	int used = 0, length = find_goal(clock, &goal);
 
 	if (length)
 		return length;
@@ -114,9 +112,8 @@ static int write_all(int fd, const uint8_t *at, long left)
 	return 0;
 }
 
-int rawclock_log_write_to(struct rawclock_log *log,
-			  const struct rawclock *clock, bool latest_will_do,
-			  int fd)
+int rawclock_log_write(struct rawclock_log *log, const struct rawclock *clock,
+		       int fd)
 {
 	struct log_state *state = (struct log_state *)log;
 	uint8_t buf[RAWCLOCK_LOG_SAMPLE_MAX];
@@ -127,7 +124,7 @@ int rawclock_log_write_to(struct rawclock_log *log,
 	/* A record after half of one would turn a cut-off tail into damage. */
 	if (state->error)
 		return state->error;
-	length = find_goal(clock, latest_will_do, &goal);
+	length = find_goal(clock, &goal);
 	while (length >= 0 && !last && !state->error) {
 		length = encode_missed(log, clock, &goal, buf);
 		last = !length;
@@ -137,12 +134,6 @@ int rawclock_log_write_to(struct rawclock_log *log,
 			state->error = write_all(fd, buf, length);
 	}
 	return length < 0 ? length : state->error;
-}
-
-int rawclock_log_write(struct rawclock_log *log, const struct rawclock *clock,
-		       int fd)
-{
-	return rawclock_log_write_to(log, clock, false, fd);
 }
 
 int rawclock_log_wait(const struct rawclock_log *log,

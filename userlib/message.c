@@ -30,7 +30,7 @@ const char *rawclock_strerror(int error)
 	case ETIME:
 		return "the page's lease has ended, because 'rawclock serve' has stopped";
 	case ENOLINK:
-		return "'rawclock serve' cannot read the kernel's clock now";
+		return "the kernel's clock cannot be read now without the rawclock module";
 	case EOPNOTSUPP:
 		return "the page does not offer this, which needs a loaded and enabled rawclock module";
 	default:

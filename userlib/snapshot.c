@@ -189,7 +189,7 @@ int rawclock_snapshot_fresh(const struct rawclock *clock,
 	return line ? export_line(line, &copy.line) : 0;
 }
 
-int rawclock_moment_observed(const struct rawclock *clock, bool latest_will_do,
+int rawclock_moment_observed(const struct rawclock *clock,
 			     struct rawclock_moment *moment)
 {
 	struct rawclock_page copy;
@@ -199,6 +199,6 @@ int rawclock_moment_observed(const struct rawclock *clock, bool latest_will_do,
 	if (!rawclock_is_served(clock))
 		return rawclock_snapshot_fresh(clock, &moment->snapshot,
 					       &moment->line);
-	err = copy_served(clock, !latest_will_do, &copy, &cycles);
+	err = copy_served(clock, true, &copy, &cycles);
 	return err ? err : rawclock_export(moment, &copy);
 }

@@ -13,9 +13,9 @@ struct rawclock_moment {
 
 /*
  * A snapshot that the publisher took itself, no earlier than this call. On a
- * served page that means waiting for its next poll, unless @latest_will_do.
+ * served page that means waiting for its next poll.
  */
-int rawclock_moment_observed(const struct rawclock *clock, bool latest_will_do,
+int rawclock_moment_observed(const struct rawclock *clock,
 			     struct rawclock_moment *moment);
 
 /* Find the journal's first entry after @after and before @before, if any. */

@@ -16,11 +16,6 @@ WRITER_INLINE void fold_base(struct rawclock_fold *fold,
 			   base->shift);
 }
 
-static uint64_t base_ns(const struct rawclock_base *base)
-{
-	return base->ns + (base->frac >> base->shift);
-}
-
 static const char *find_fault(const struct rawclock_reading *last,
 			      const struct rawclock_reading *now)
 {
@@ -30,7 +25,7 @@ static const char *find_fault(const struct rawclock_reading *last,
 	if (now->raw.shift != now->mono.shift ||
 	    now->raw.cycle_last != now->mono.cycle_last)
 		return "the timekeeper's raw and monotonic bases disagree";
-	if (base_ns(&now->raw) < base_ns(&last->raw))
+	if (rawclock_base_ns(&now->raw) < rawclock_base_ns(&last->raw))
 		return "the raw clock went backwards";
 	return NULL;
 }
@@ -390,6 +385,12 @@ void rawclock_writer_resume(struct rawclock_writer *writer,
 		.journalled = snap->generation != line->generation,
 		.snapshot = *snap,
 	};
+	/* If that writer was killed in an update, or gave up, start anew. */
+	if ((line->seq | page->sched.seq | snap->seq) & 1 ||
+	    line->reason == RAWCLOCK_REASON_FAULT) {
+		writer->journalled = true;
+		rawclock_withdraw(writer, RAWCLOCK_REASON_UNPROVEN, "");
+	}
 }
 
 void rawclock_writer_init(struct rawclock_writer *writer,

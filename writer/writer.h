@@ -28,6 +28,12 @@ struct rawclock_base {
 	uint32_t shift;
 };
 
+/* The clock's time at cycle_last. */
+static inline uint64_t rawclock_base_ns(const struct rawclock_base *base)
+{
+	return base->ns + (base->frac >> base->shift);
+}
+
 /**
  * struct rawclock_polled - what a publisher that polls adds to a reading
  * @lease: the counter values for which it vouches
@@ -160,8 +166,8 @@ void rawclock_writer_init(struct rawclock_writer *writer,
 			  struct rawclock_page *page, uint64_t seed);
 
 /*
- * Go on with a @page that another writer has left whole. Its generation lasts
- * if the kernel is still on its line and on @clocksource.
+ * Go on with a @page that another writer has left. Its generation lasts if the
+ * kernel is still on its line and on @clocksource.
  */
 void rawclock_writer_resume(struct rawclock_writer *writer,
 			    struct rawclock_page *page,

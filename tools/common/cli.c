@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* What every verb does alike: messages, options, exit statuses, the page. */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
 
@@ -131,6 +133,18 @@ int cli_option(int argc, char **argv, const char *shorts,
 	if (option == '?' || option == ':')
 		exit(bad_option(option, argv[optind - 1]));
 	return option;
+}
+
+void cli_hold_standard_streams(void)
+{
+	int fd;
+
+	/* A descriptor of this kind can be neither read nor written. */
+	do {
+		fd = open("/", O_PATH | O_CLOEXEC);
+	} while (fd >= 0 && fd <= STDERR_FILENO);
+	if (fd >= 0)
+		close(fd);
 }
 
 int cli_finish(int status)

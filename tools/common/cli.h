@@ -25,7 +25,7 @@ CLI_PRINTF int cli_fail(const char *format, ...);
 CLI_PRINTF int cli_usage(const char *format, ...);
 
 /* Initialises a struct report whose warnings are printed as they come. */
-#define CLI_REPORT { .warn = cli_print_warning }
+#define CLI_REPORT ((struct report){ .warn = cli_print_warning })
 void cli_print_warning(void *context, const char *text);
 
 /* Print the error in @report, if it holds one. Returns EXIT_FAILURE. */
@@ -41,6 +41,13 @@ int cli_cannot_run(const char *command, int error);
  */
 int cli_option(int argc, char **argv, const char *shorts,
 	       const struct option *longs, const char *help);
+
+/*
+ * Call this before opening a file to write. If standard error is closed, that
+ * file would get its number, and then our messages. A command that we start
+ * still finds the stream closed.
+ */
+void cli_hold_standard_streams(void);
 
 /* @status, or EXIT_FAILURE and a message if standard output lost anything. */
 int cli_finish(int status);

@@ -35,3 +35,10 @@ const char *domain_name(enum rawclock_domain domain)
 {
 	return names[domain][0];
 }
+
+const char *domain_permission(enum rawclock_domain domain)
+{
+	return domain == RAWCLOCK_PERF ?
+		       "CAP_PERFMON, or kernel.perf_event_paranoid at 2 or less" :
+		       "write access to tracefs at /sys/kernel/tracing";
+}

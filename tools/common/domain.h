@@ -15,6 +15,9 @@
 /* Takes any letter case, and other tools' names. 0, or -1 if it is unknown. */
 int domain_parse(const char *name, enum rawclock_domain *domain);
 
+/* What a process needs in order to get the perf or the ftrace clock by itself. */
+const char *domain_permission(enum rawclock_domain domain);
+
 /* The name in DOMAIN_NAMES. */
 const char *domain_name(enum rawclock_domain domain);
 

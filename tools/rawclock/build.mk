@@ -8,7 +8,7 @@ PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
 
 all: $(COMMAND)
 
-$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iuserlib
+$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iuserlib -Iwriter
 $(COMMAND_OBJECTS): TARGET_CFLAGS = -DLIBDIR='"$(LIBDIR)"' -Wa,-I$(dir $(PROBE))
 $(PROBE_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
 
@@ -24,5 +24,5 @@ $(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
 $(BUILD)/tools/rawclock/probe-launch.o: $(PROBE)
 
 $(COMMAND): $(COMMAND_OBJECTS) $(dir $(PROBE))measure.o \
-		$(COMMON_OBJECTS) $(LIB_STATIC)
-	$(LINK) -static
+		$(call objects,$(PUBLISHER_SOURCES)) $(COMMON_OBJECTS) $(LIB_STATIC)
+	$(LINK) -static -pthread

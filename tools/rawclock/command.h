@@ -20,6 +20,7 @@ int verb_status(int argc, char **argv);
 int verb_now(int argc, char **argv);
 int verb_check(int argc, char **argv);
 int verb_run(int argc, char **argv);
+int verb_serve(int argc, char **argv);
 int verb_record(int argc, char **argv);
 
 /* Something that is wrong, and what to do about it. */
@@ -36,6 +37,9 @@ struct rawclock *open_page(struct rawclock_info *info, struct finding *why);
 
 /* Why a page that did open is not the host's clock; false if it is. */
 bool page_is_not_host(const struct rawclock *clock, struct finding *why);
+
+/* What to do about a page that is not ready for @reason. */
+const char *fix_for_reason(uint32_t reason);
 
 /* Sets @why and returns true. */
 __attribute__((format(printf, 3, 4))) bool

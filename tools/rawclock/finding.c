@@ -38,13 +38,54 @@ unsigned int open_flags(void)
 	return value && !strcmp(value, "1") ? RAWCLOCK_OPEN_SAVED : 0;
 }
 
+#define SWITCH_CLOCKSOURCE                                                   \
+	"on the host, write tsc or another from available_clocksource to "   \
+	"/sys/devices/system/clocksource/clocksource0/current_clocksource; " \
+	"the kernel log tells why one is missing"
+
+const char *fix_for_reason(uint32_t reason)
+{
+	switch (reason) {
+	case RAWCLOCK_REASON_COUNTER:
+	case RAWCLOCK_REASON_ENCRYPTED:
+	case RAWCLOCK_REASON_NO_HYPERVISOR_PAGE:
+		return SWITCH_CLOCKSOURCE;
+	case RAWCLOCK_REASON_WRAP:
+		return "none is needed: the page is ready again after the wrap";
+	case RAWCLOCK_REASON_FAULT:
+		return "report the kernel log's lines as a bug, and load the module again";
+	case RAWCLOCK_REASON_UNPROVEN:
+		return "wait for a migration of the VM to end; if it lasts, load the rawclock module on the host";
+	default:
+		return "upgrade this command to the module's release";
+	}
+}
+
+/* A served page that gives no time opens only as a copy. That has the reason. */
+static bool explain_not_ready(struct finding *why)
+{
+	struct rawclock *clock = rawclock_open(NULL, RAWCLOCK_OPEN_SAVED);
+	struct rawclock_info info;
+	bool known = clock && !rawclock_info(clock, &info) && info.reason;
+
+	if (known)
+		found(why, fix_for_reason(info.reason),
+		      "%s: 'rawclock serve' publishes no time: %s (%s)",
+		      info.path, rawclock_reason_text(info.reason),
+		      info.clocksource);
+	rawclock_close(clock);
+	return known;
+}
+
 static void explain(int error, struct finding *why)
 {
 	struct rawclock_diagnosis trouble = rawclock_diagnose(NULL, error);
 
+	if (error == ENOLINK && explain_not_ready(why))
+		return;
 	if (!trouble.fix)
 		trouble.fix =
-			"use the page of a loaded module: " RAWCLOCK_FS_PATH
+			"use the page of a loaded module or of 'rawclock serve': " RAWCLOCK_FS_PATH
 			" or " RAWCLOCK_DEV_PATH;
 	found(why, trouble.fix, "%s%s: %s", trouble.path, trouble.origin,
 	      trouble.cause);

@@ -18,6 +18,7 @@ static const char help[] =
 	"  now       print one of the host's clocks, in nanoseconds\n"
 	"  check     test whether programs here get the host's raw clock\n"
 	"  run       run a command so that it gets the host's raw clock\n"
+	"  serve     publish the page on a host that has no rawclock module\n"
 	"  record    write a clock log\n"
 	"  dump      list a clock log or a Go trace\n"
 	"  convert   rewrite timestamps from one clock to another\n"
@@ -50,8 +51,9 @@ static const struct {
 } verbs[] = {
 	{ "status", verb_status }, { "now", verb_now },
 	{ "check", verb_check },   { "run", verb_run },
-	{ "record", verb_record }, { "dump", verb_trace },
-	{ "convert", verb_trace }, { "plot", verb_trace },
+	{ "serve", verb_serve },   { "record", verb_record },
+	{ "dump", verb_trace },	   { "convert", verb_trace },
+	{ "plot", verb_trace },
 };
 
 int main(int argc, char **argv)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* rawclock now: one clock, one integer. */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +22,11 @@ static int print_time(const struct rawclock *clock, enum rawclock_domain domain)
 	uint64_t ns;
 	int err = rawclock_gettime(clock, domain, &ns);
 
+	if (err == -EOPNOTSUPP &&
+	    rawclock_source(clock) == RAWCLOCK_SOURCE_COUNTER)
+		return cli_fail(
+			"the served page lacks the %s clock, for which its publisher needs %s; see 'rawclock status'",
+			domain_name(domain), domain_permission(domain));
 	if (err)
 		return cli_fail("cannot read the %s clock: %s",
 				domain_name(domain), rawclock_strerror(err));

@@ -10,10 +10,15 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "publisher/live.h"
 #include "command.h"
+#include "log-state.h"
 
 /* As shells have it. */
 #define EXIT_SIGNALLED 128
+
+/* How often to look for the end of a time in which the page gives no clock. */
+#define GAP_NAP_US 20000
 
 static const char help[] =
 	"Usage: rawclock record [-f] -o LOG [-- COMMAND...]\n"
@@ -21,6 +26,7 @@ static const char help[] =
 	"Write a clock log for 'rawclock convert': a snapshot of all clocks every\n"
 	"second, and at once when one is stepped or changes its frequency.\n"
 	"Record until interrupted, or while COMMAND runs, and exit with its status.\n"
+	"With no module, follow the kernel's clocks by polling them.\n"
 	"\n"
 	"  -o, --output LOG  the file to create\n"
 	"  -f, --force       overwrite LOG if it exists\n";
@@ -29,7 +35,8 @@ struct recorder {
 	const char *path;
 	bool force;
 	char **command;
-	struct rawclock *clock;
+	const struct rawclock *clock;
+	bool in_gap;
 	struct rawclock_log log;
 	int fd;
 };
@@ -92,16 +99,31 @@ static void survive(int number)
 		signal(number, SIG_IGN);
 }
 
-static int sample(struct recorder *recorder)
+/* The same number means one thing from the page and another from the file. */
+static const char *cause_of(const struct recorder *recorder, int err)
+{
+	if (rawclock_log_write_error(&recorder->log))
+		return strerror(-err);
+	return err == -EXDEV ? "the module was replaced" :
+			       rawclock_strerror(err);
+}
+
+/* With @may_pause, wait out a time in which a served page gives no clock. */
+static int sample(struct recorder *recorder, bool may_pause)
 {
 	int err = rawclock_log_write(&recorder->log, recorder->clock,
 				     recorder->fd);
+	bool gap = may_pause && (err == -ETIME || err == -ENOLINK) &&
+		   !rawclock_log_write_error(&recorder->log);
 
-	if (!err)
+	if (gap && !recorder->in_gap)
+		cli_warn("%s: %s; the log pauses", recorder->path,
+			 cause_of(recorder, err));
+	recorder->in_gap = gap;
+	if (!err || gap)
 		return 0;
 	return cli_fail("%s: %s; the log ends here", recorder->path,
-			err == -EXDEV ? "the module was replaced" :
-					rawclock_strerror(err));
+			cause_of(recorder, err));
 }
 
 /* Unlike execvp(), posix_spawnp() leaves a script with no "#!" to its caller. */
@@ -168,11 +190,13 @@ static void await_sample(const struct recorder *recorder)
 	/* Never spin: the event counts still tell what a late sample missed. */
 	if (err && err != -EINTR)
 		sleep(1);
+	else if (recorder->in_gap)
+		usleep(GAP_NAP_US);
 }
 
 static int record(struct recorder *recorder)
 {
-	int failed = sample(recorder), status = 0;
+	int failed = sample(recorder, false), status = 0;
 	bool over = false;
 
 	if (!failed && recorder->command)
@@ -187,7 +211,7 @@ static int record(struct recorder *recorder)
 			await_sample(recorder);
 			over = stopping || reap(WNOHANG, &status);
 		}
-		failed = sample(recorder);
+		failed = sample(recorder, !over);
 	}
 	/* A full disk is no reason to end the command. */
 	while (child && !reap(0, &status) && errno == EINTR)
@@ -234,6 +258,8 @@ int verb_record(int argc, char **argv)
 		{ 0 },
 	};
 	struct recorder recorder = { 0 };
+	struct report report = CLI_REPORT;
+	struct live_page page;
 	int option, status;
 
 	while ((option = cli_option(argc, argv, "+o:f", options, help)) != -1) {
@@ -250,15 +276,16 @@ int verb_record(int argc, char **argv)
 	if (optind < argc)
 		recorder.command = argv + optind;
 
-	recorder.clock = cli_open(0);
-	if (!recorder.clock)
-		return EXIT_FAILURE;
+	cli_hold_standard_streams();
+	if (live_page_open(&page, true, &report))
+		return cli_fail_report(&report);
+	recorder.clock = page.clock;
 	catch_signals(recorder.command);
 	survive(SIGPIPE);
 	survive(SIGXFSZ);
 	status = create(&recorder);
 	if (!status)
 		status = record(&recorder);
-	rawclock_close(recorder.clock);
+	live_page_close(&page);
 	return status;
 }

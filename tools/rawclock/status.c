@@ -51,27 +51,6 @@ static const char *counter_name(uint32_t counter)
 	return counter < ARRAY_SIZE(names) ? names[counter] : "unknown";
 }
 
-#define SWITCH_CLOCKSOURCE                                                   \
-	"on the host, write tsc or another from available_clocksource to "   \
-	"/sys/devices/system/clocksource/clocksource0/current_clocksource; " \
-	"the kernel log tells why one is missing"
-
-static const char *fix_for_reason(uint32_t reason)
-{
-	switch (reason) {
-	case RAWCLOCK_REASON_COUNTER:
-	case RAWCLOCK_REASON_ENCRYPTED:
-	case RAWCLOCK_REASON_NO_HYPERVISOR_PAGE:
-		return SWITCH_CLOCKSOURCE;
-	case RAWCLOCK_REASON_WRAP:
-		return "none is needed: the page is ready again after the wrap";
-	case RAWCLOCK_REASON_FAULT:
-		return "report the kernel log's lines as a bug, and load the module again";
-	default:
-		return "upgrade this command to the module's release";
-	}
-}
-
 static bool find_slow_raw(const struct status *s, struct finding *why)
 {
 	const char *reason = rawclock_reason_text(s->info.reason);
@@ -95,14 +74,49 @@ static bool sched_is_ready(const struct status *s)
 	return s->info.flags & RAWCLOCK_INFO_SCHED_READY;
 }
 
+static bool is_served(const struct status *s)
+{
+	return s->info.flags & RAWCLOCK_INFO_SERVED;
+}
+
+static bool is_absent(const struct status *s, enum rawclock_domain domain)
+{
+	if (domain == RAWCLOCK_PERF)
+		return s->snapshot.flags & RAWCLOCK_SNAPSHOT_NO_PERF;
+	return domain == RAWCLOCK_FTRACE &&
+	       s->snapshot.flags & RAWCLOCK_SNAPSHOT_NO_FTRACE;
+}
+
+static bool has_sched(const struct status *s)
+{
+	return !is_absent(s, RAWCLOCK_PERF) || !is_absent(s, RAWCLOCK_FTRACE);
+}
+
+/* The bound of the perf and ftrace clocks, or of the one that is not absent. */
+static uint32_t sched_error(const struct status *s)
+{
+	return is_absent(s, RAWCLOCK_PERF) != is_absent(s, RAWCLOCK_FTRACE) ?
+		       s->snapshot.partial_error :
+		       s->snapshot.sched_error;
+}
+
+static const char *sched_source(const struct status *s)
+{
+	if (sched_is_ready(s))
+		return "counter";
+	return is_served(s) ? "none" : "syscall";
+}
+
 static bool find_slow_sched(const struct status *s, struct finding *why)
 {
-	if (s->source != RAWCLOCK_SOURCE_COUNTER || sched_is_ready(s))
+	if (s->source != RAWCLOCK_SOURCE_COUNTER || sched_is_ready(s) ||
+	    !has_sched(s))
 		return false;
 	return found(
 		why,
 		"record with 'perf record -k CLOCK_MONOTONIC_RAW' and ftrace's mono_raw clock",
-		"the kernel's scheduler clock follows no formula, so the perf and ftrace clocks cost a system call");
+		"the kernel's scheduler clock follows no formula, so the perf and ftrace clocks %s",
+		is_served(s) ? "cannot be read" : "cost a system call");
 }
 
 static int read_clocks(const struct rawclock *clock, struct status *s)
@@ -142,12 +156,41 @@ static int64_t offset(const struct status *s, enum rawclock_domain domain)
 	return (int64_t)(s->snapshot.ns[domain] - s->snapshot.ns[RAWCLOCK_RAW]);
 }
 
+static void print_sched_text(const struct status *s)
+{
+	printf("perf, ftrace: ");
+	if (!sched_is_ready(s) && is_served(s)) {
+		printf("cannot be read\n");
+		return;
+	}
+	printf("%s, ", sched_is_ready(s) ? "no system call" : "a system call");
+	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
+		printf("no error bound\n");
+	else
+		printf("within %" PRIu32 " ns\n", sched_error(s));
+}
+
+static void print_offset_text(const struct status *s,
+			      enum rawclock_domain domain)
+{
+	char text[SECONDS_SIZE];
+
+	printf("  %-10s", domain_name(domain));
+	if (is_absent(s, domain))
+		printf("  absent: the publisher needs %s\n",
+		       domain_permission(domain));
+	else
+		printf("%23s s\n", seconds(text, offset(s, domain)));
+}
+
 static void print_page_text(const struct status *s)
 {
 	char text[SECONDS_SIZE];
 
 	printf("page:         %s\n", s->info.path);
-	printf("module id:    %s\n", s->id);
+	printf("publisher:    %s\n",
+	       is_served(s) ? "rawclock serve" : "the module");
+	printf("%-14s%s\n", is_served(s) ? "boot id:" : "module id:", s->id);
 	printf("source:       %s (%s)\n", sources[s->source].name,
 	       sources[s->source].meaning);
 	if (!s->has_clock)
@@ -156,18 +199,12 @@ static void print_page_text(const struct status *s)
 	printf("counter:      %s, %" PRIu64 " Hz\n",
 	       counter_name(s->info.counter), s->line.frequency);
 	printf("generation:   %016" PRIx64 "\n", s->line.generation);
-	printf("perf, ftrace: %s, ",
-	       sched_is_ready(s) ? "no system call" : "a system call");
-	if (s->snapshot.sched_error == RAWCLOCK_UNBOUNDED)
-		printf("no error bound\n");
-	else
-		printf("within %" PRIu32 " ns\n", s->snapshot.sched_error);
+	print_sched_text(s);
 	printf("raw:          %s s\n",
 	       seconds(text, (int64_t)s->snapshot.ns[RAWCLOCK_RAW]) + 1);
 	printf("offsets from raw:\n");
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
-		printf("  %-10s%23s s\n", domain_name(d),
-		       seconds(text, offset(s, d)));
+		print_offset_text(s, d);
 }
 
 static void print_page_json(struct json_writer *json, const struct status *s)
@@ -175,6 +212,7 @@ static void print_page_json(struct json_writer *json, const struct status *s)
 	char generation[2 * sizeof(s->line.generation) + 1];
 
 	json_put_string(json, "page", s->info.path);
+	json_put_string(json, "publisher", is_served(s) ? "serve" : "module");
 	json_put_string(json, "id", s->id);
 	json_put_string(json, "source", sources[s->source].name);
 	if (!s->has_clock)
@@ -186,17 +224,19 @@ static void print_page_json(struct json_writer *json, const struct status *s)
 	snprintf(generation, sizeof(generation), "%016" PRIx64,
 		 s->line.generation);
 	json_put_string(json, "generation", generation);
-	json_put_string(json, "sched_source",
-			sched_is_ready(s) ? "counter" : "syscall");
-	if (s->snapshot.sched_error == RAWCLOCK_UNBOUNDED)
+	json_put_string(json, "sched_source", sched_source(s));
+	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
 		json_put_null(json, "sched_error_ns");
 	else
-		json_put_unsigned(json, "sched_error_ns",
-				  s->snapshot.sched_error);
+		json_put_unsigned(json, "sched_error_ns", sched_error(s));
 	json_put_unsigned(json, "raw_ns", s->snapshot.ns[RAWCLOCK_RAW]);
 	json_put_object(json, "offsets_ns", JSON_ROWS);
-	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
-		json_put_signed(json, domain_name(d), offset(s, d));
+	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {
+		if (is_absent(s, d))
+			json_put_null(json, domain_name(d));
+		else
+			json_put_signed(json, domain_name(d), offset(s, d));
+	}
 	json_close(json);
 }
 

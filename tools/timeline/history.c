@@ -32,7 +32,7 @@ void history_free(struct history *history)
 		return;
 	sample_store_free(&history->samples);
 	free(history->go.partitions);
-	rawclock_close(history->clock);
+	live_page_close(&history->page);
 	free(history->name);
 	free(history);
 }
@@ -144,19 +144,16 @@ struct history *history_load_go(const char *path, struct report *report)
 	return load(path, true, report);
 }
 
-struct history *history_open_live(struct report *report)
+struct history *history_open_live(bool with_ftrace, struct report *report)
 {
 	struct history *live = create(HISTORY_LIVE, "the live page", report);
-	char why[512];
+	struct report opening = { .warn = report->warn,
+				  .context = report->context };
 
-	if (!live)
-		return NULL;
-	live->clock = rawclock_open(NULL, 0);
-	if (live->clock)
+	if (!live || !live_page_open(&live->page, with_ftrace, &opening))
 		return live;
 	/* The user gets two messages: what the page lacks, and why it matters. */
-	report_warning(report, "%s",
-		       rawclock_explain(NULL, errno, why, sizeof(why)));
+	report_warning(report, "%s", opening.error);
 	report_error(report,
 		     "without --log LOG, conversion needs the live page");
 	history_free(live);
@@ -165,7 +162,7 @@ struct history *history_open_live(struct report *report)
 
 int history_refresh(struct history *live, struct report *report)
 {
-	int err = rawclock_snapshot_fresh(live->clock, &live->now.snapshot,
+	int err = rawclock_snapshot_fresh(live->page.clock, &live->now.snapshot,
 					  &live->now.line);
 
 	if (err)

@@ -11,6 +11,7 @@
 #define TIMELINE_HISTORY_H
 
 #include "formats/go-partition.h"
+#include "publisher/live.h"
 #include "sample-store.h"
 #include "span.h"
 
@@ -34,7 +35,7 @@ enum history_kind {
  * @axes: the axes that it ties together
  * @samples: for a clock log, its samples, of which there is at least one
  * @go: for a Go trace, its partitions, of which there is at least one
- * @clock: for the live page, the handle
+ * @page: for the live page, that page
  * @now: for the live page, the latest sample
  */
 struct history {
@@ -43,7 +44,7 @@ struct history {
 	unsigned int axes;
 	struct sample_store samples;
 	struct go_trace go;
-	struct rawclock *clock;
+	struct live_page page;
 	struct sample now;
 };
 
@@ -57,7 +58,7 @@ struct history *history_read(struct binfile *in);
 struct history *history_load_go(const char *path, struct report *report);
 
 /* Open the live page. Call history_refresh() before the first walk. */
-struct history *history_open_live(struct report *report);
+struct history *history_open_live(bool with_ftrace, struct report *report);
 
 /* Take a new sample of the live page. */
 int history_refresh(struct history *live, struct report *report);

@@ -184,7 +184,10 @@ static int open_live(struct plan *plan)
 		    history_require(trace, RAWCLOCK_REALTIME, plan->report))
 			return -1;
 	}
-	route->live = history_open_live(plan->report);
+	route->live = history_open_live(
+		route->sides[0].host_clock == RAWCLOCK_FTRACE ||
+			route->sides[1].host_clock == RAWCLOCK_FTRACE,
+		plan->report);
 	if (!route->live)
 		return -1;
 	plan->histories[BASIS_LOG] = route->live;

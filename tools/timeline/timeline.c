@@ -171,7 +171,7 @@ static __attribute__((noinline)) void catch_up(struct timeline *timeline,
 					       struct segment *found)
 {
 	struct route *route = &timeline->route;
-	uint64_t now = rawclock_now(route->live->clock);
+	uint64_t now = rawclock_now(route->live->page.clock);
 	struct report report;
 
 	if (now < timeline->recheck)

@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: MIT
+/* Read the kernel's counter, and copy a hypervisor's record of it. */
+#include <string.h>
+
+#include "common/macros.h"
+#include "counter.h"
+#include "portable.h"
+
+/* Either hypervisor's record fits, and starts with a count of its changes. */
+struct __attribute__((may_alias)) record {
+	uint32_t count;
+	uint32_t unused;
+	uint64_t words[3];
+};
+
+uint32_t counter_kind(int32_t vdso_mode)
+{
+	/* In the order of the kernel's enum vdso_clock_mode. */
+	static const uint32_t kinds[] = {
+		RAWCLOCK_COUNTER_NONE,
+#ifdef __x86_64__
+		RAWCLOCK_COUNTER_TSC,
+		RAWCLOCK_COUNTER_PVCLOCK,
+		RAWCLOCK_COUNTER_HVCLOCK,
+#else
+		RAWCLOCK_COUNTER_CNTVCT,
+		RAWCLOCK_COUNTER_CNTVCT, /* but not for 32-bit programs */
+#endif
+	};
+
+	return (uint32_t)vdso_mode < ARRAY_SIZE(kinds) ? kinds[vdso_mode] :
+							 RAWCLOCK_COUNTER_NONE;
+}
+
+static struct record *record_in(const void *file, uint32_t kind)
+{
+	return (void *)file + (kind == RAWCLOCK_COUNTER_PVCLOCK ?
+				       RAWCLOCK_PVCLOCK_OFFSET :
+				       RAWCLOCK_HVCLOCK_OFFSET);
+}
+
+bool counter_refresh(struct counter *counter)
+{
+	const struct record *live = counter->record;
+	struct record *copy;
+
+	if (!counter_has_record(counter->kind))
+		return true;
+	copy = record_in(counter->image, counter->kind);
+	copy->count = rawclock_seq_begin(&live->count);
+	for (size_t i = 0; i < ARRAY_SIZE(copy->words); i++)
+		copy->words[i] = RAWCLOCK_LOAD(live->words[i]);
+	return rawclock_seq_valid(&live->count, copy->count);
+}
+
+bool counter_read(const struct counter *counter, uint64_t *cycles)
+{
+	const struct rawclock_fold none = { 0 };
+	struct rawclock_point now;
+
+	if (rawclock_arch_read((const void *)counter->image,
+			       RAWCLOCK_MODE_READY(counter->kind), &none, 1,
+			       &now))
+		return false;
+	*cycles = now.cycles;
+	return true;
+}
+
+void counter_publish(const struct counter *counter, struct rawclock_page *page)
+{
+	bool pvclock = counter->kind == RAWCLOCK_COUNTER_PVCLOCK;
+	const struct record *copy;
+	struct record *shared;
+
+	if (!counter_has_record(counter->kind))
+		return;
+	copy = record_in(counter->image, counter->kind);
+	shared = record_in(page, counter->kind);
+	if (!memcmp(shared, copy, sizeof(*copy)))
+		return;
+
+	/*
+	 * Do as the hypervisor does. While it writes, kvm-clock's count is odd
+	 * and Hyper-V's is 0. The barriers pair as those in publish_part() do.
+	 */
+	WRITER_STORE(shared->count, pvclock);
+	writer_barrier();
+	for (size_t i = 0; i < ARRAY_SIZE(copy->words); i++)
+		WRITER_STORE(shared->words[i], copy->words[i]);
+	writer_barrier();
+	WRITER_STORE(shared->count, copy->count);
+}

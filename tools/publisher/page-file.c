@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Readers keep the file mapped, so a restarted publisher must use the same inode,
+ * and must never shrink it: a read beyond its end would raise SIGBUS.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "page-file.h"
+
+static int fail(const struct page_file *file, const char *what,
+		struct report *report)
+{
+	bool forbidden = errno == EACCES || errno == EPERM || errno == EROFS;
+
+	return report_error(
+		report, "%s: cannot %s: %s%s", file->path, what,
+		strerror(errno),
+		forbidden ?
+			"; name a file that you may write with --page, and give readers the same name in RAWCLOCK_PATH" :
+			"");
+}
+
+static int taken(const struct page_file *file, struct report *report)
+{
+	return report_error(report,
+			    "%s: another 'rawclock serve' publishes this page",
+			    file->path);
+}
+
+/* Readers of any user must get in, whatever our umask is. */
+static int create_draft(struct page_file *file, const char *folder,
+			struct report *report)
+{
+	if (!mkdir(folder, 0755))
+		chmod(folder, 0755);
+	else if (errno != EEXIST)
+		return fail(file, "create its folder", report);
+	snprintf(file->draft, sizeof(file->draft), "%s/.rawclock-XXXXXX",
+		 folder);
+	file->fd = mkostemp(file->draft, O_CLOEXEC);
+	if (file->fd < 0)
+		file->draft[0] = '\0';
+	if (file->fd < 0 || fchmod(file->fd, 0644))
+		return fail(file, "create it", report);
+	return 0;
+}
+
+/* Overwrite nothing but an empty file or a served page. */
+static int check_content(const struct page_file *file, struct report *report)
+{
+	struct rawclock_page_header header = { 0 };
+	struct stat status;
+
+	if (fstat(file->fd, &status) || !S_ISREG(status.st_mode))
+		return report_error(report, "%s is not an ordinary file",
+				    file->path);
+	if (!status.st_size ||
+	    (pread(file->fd, &header, sizeof(header), 0) > 0 &&
+	     header.magic == RAWCLOCK_MAGIC &&
+	     header.version == RAWCLOCK_ABI_VERSION &&
+	     header.flags & RAWCLOCK_HEADER_SERVED))
+		return 0;
+	return report_error(
+		report,
+		"%s exists and is not a served page; remove it, or name another file with --page",
+		file->path);
+}
+
+static bool is_module_mount(const char *folder)
+{
+	struct statfs status;
+
+	return !statfs(folder, &status) && status.f_type == RAWCLOCK_FS_MAGIC;
+}
+
+static int open_or_create(struct page_file *file, struct report *report)
+{
+	char copy[PATH_MAX];
+	const char *folder;
+
+	snprintf(copy, sizeof(copy), "%s", file->path);
+	folder = dirname(copy);
+	if (is_module_mount(folder) || is_module_mount(file->path))
+		return report_error(
+			report,
+			"%s is on the rawclock module's mount; the module publishes the page there, so there is no need to serve one",
+			file->path);
+	file->fd = open(file->path, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+	if (file->fd >= 0)
+		return check_content(file, report);
+	if (errno == ENOENT)
+		return create_draft(file, folder, report);
+	return fail(file, "open it for writing", report);
+}
+
+/* The lock belongs to the open file, so it ends with us, however we end. */
+static int lock(const struct page_file *file, struct report *report)
+{
+	struct flock whole = { .l_type = F_WRLCK };
+
+	if (!fcntl(file->fd, F_OFD_SETLK, &whole))
+		return 0;
+	if (errno != EAGAIN && errno != EACCES)
+		return fail(file, "lock it", report);
+	if (!fcntl(file->fd, F_OFD_GETLK, &whole) && whole.l_type == F_RDLCK)
+		return report_error(
+			report,
+			"%s: a reader holds a lock on this file; lslocks shows which",
+			file->path);
+	return taken(file, report);
+}
+
+static int map(struct page_file *file, struct report *report)
+{
+	void *mapping;
+
+	/* A store to a page that has no room behind it would raise SIGBUS. */
+	errno = posix_fallocate(file->fd, 0, RAWCLOCK_ARCH_FILE_SIZE);
+	if (errno)
+		return fail(file, "make room for it", report);
+	mapping = mmap(NULL, RAWCLOCK_ARCH_FILE_SIZE, PROT_READ | PROT_WRITE,
+		       MAP_SHARED, file->fd, 0);
+	if (mapping == MAP_FAILED)
+		return fail(file, "map it", report);
+	file->page = mapping;
+	return 0;
+}
+
+int page_file_open(struct page_file *file, const char *path,
+		   struct report *report)
+{
+	*file = (struct page_file){ .path = path, .fd = -1 };
+	if (!open_or_create(file, report) && !lock(file, report) &&
+	    !map(file, report))
+		return 0;
+	page_file_close(file);
+	return -1;
+}
+
+int page_file_reveal(struct page_file *file, struct report *report)
+{
+	if (!*file->draft)
+		return 0;
+	/* Unlike rename(), this fails if another publisher was quicker. */
+	if (link(file->draft, file->path))
+		return errno == EEXIST ? taken(file, report) :
+					 fail(file, "create it", report);
+	unlink(file->draft);
+	file->draft[0] = '\0';
+	return 0;
+}
+
+void page_file_close(struct page_file *file)
+{
+	if (*file->draft)
+		unlink(file->draft);
+	if (file->page)
+		munmap(file->page, RAWCLOCK_ARCH_FILE_SIZE);
+	if (file->fd >= 0)
+		close(file->fd);
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* The file of a served page: create it or take it over, and keep others out. */
+#ifndef PUBLISHER_PAGE_FILE_H
+#define PUBLISHER_PAGE_FILE_H
+
+#include <rawclock.h>
+
+#include "common/report.h"
+
+/**
+ * struct page_file - a file that this process alone may publish
+ * @path: its name
+ * @fd: holds the lock
+ * @page: a writable mapping of it
+ * @draft: the name of a new file until it is revealed, or ""
+ */
+struct page_file {
+	const char *path;
+	int fd;
+	struct rawclock_page *page;
+	char draft[PATH_MAX];
+};
+
+/* The page is all zeros, or is as an earlier publisher left it. */
+int page_file_open(struct page_file *file, const char *path,
+		   struct report *report);
+
+/* Give a new file its name. Until then, no reader can meet half a page. */
+int page_file_reveal(struct page_file *file, struct report *report);
+
+/* A revealed file stays, for its readers and for the next publisher. */
+void page_file_close(struct page_file *file);
+
+#endif /* PUBLISHER_PAGE_FILE_H */

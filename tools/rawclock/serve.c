@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: MIT
+/* rawclock serve: publish the page without the module, until a signal. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "common/host.h"
+#include "publisher/page-file.h"
+#include "publisher/publisher.h"
+#include "command.h"
+
+/* A new counter or frequency is noticed within this period. */
+#define PERIOD_MS 100
+
+static const char help[] =
+	"Usage: rawclock serve [--page FILE]\n"
+	"Publish the host's clocks without the rawclock module, until interrupted.\n"
+	"Run this on the host. It needs no privilege beyond writing FILE.\n"
+	"\n"
+	"  --page FILE   the page, best on a tmpfs; readers find it by RAWCLOCK_PATH\n"
+	"                (default: $RAWCLOCK_PATH, else " RAWCLOCK_FS_PATH ")\n"
+	"\n"
+	"Reads fail 4 to 5 seconds after this has ended, and work again once it is\n"
+	"started on the same FILE.\n";
+
+static volatile sig_atomic_t stopping;
+
+static void on_signal(int signal)
+{
+	stopping = 1;
+}
+
+static void catch_signals(void)
+{
+	signal(SIGINT, on_signal);
+	signal(SIGTERM, on_signal);
+	/* Leave SIGHUP ignored under nohup. */
+	if (signal(SIGHUP, on_signal) == SIG_IGN)
+		signal(SIGHUP, SIG_IGN);
+	/* Losing the reader of our messages is no reason to stop the clock. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+}
+
+static void announce(const struct page_file *file)
+{
+	const struct rawclock_page_line *line = &file->page->line;
+
+	if (line->reason)
+		cli_warn("%s gives no time on clocksource %s: %s", file->path,
+			 line->name, rawclock_reason_text(line->reason));
+	else
+		cli_warn("publishing %s on clocksource %s", file->path,
+			 line->name);
+}
+
+static int keep_publishing(struct publisher *publisher,
+			   const struct page_file *file, struct report *report)
+{
+	const struct rawclock_page_line *line = &file->page->line;
+	uint64_t announced = 0;
+
+	while (!stopping) {
+		if (publisher_poll(publisher) == RAWCLOCK_REASON_FAULT)
+			return report_error(report,
+					    "%s gives no more times: %s",
+					    file->path,
+					    publisher->writer.fault);
+		if (line->generation != announced)
+			announce(file);
+		announced = line->generation;
+		publisher_wait(publisher);
+	}
+	return 0;
+}
+
+static int serve(struct publisher *publisher, const char *path,
+		 struct report *report)
+{
+	struct page_file file;
+	uint8_t id[16];
+	int err;
+
+	/* The page's id is the boot's, so that it outlasts a restart. */
+	if (!host_boot_id(id))
+		return report_error(report, "cannot read " BOOT_ID_PATH);
+	if (page_file_open(&file, path, report))
+		return -1;
+	perf_probe_open(&publisher->perf);
+	publisher_adopt(publisher, file.page, id);
+	publisher_poll(publisher);
+	err = page_file_reveal(&file, report);
+	if (!err) {
+		/* This can take long, so the other clocks do not wait for it. */
+		ftrace_probe_open(&publisher->ftrace);
+		err = keep_publishing(publisher, &file, report);
+	}
+	page_file_close(&file);
+	return err;
+}
+
+int verb_serve(int argc, char **argv)
+{
+	static const struct option options[] = { { "page", 1, 0, 'p' }, {} };
+	static struct publisher publisher;
+	static struct report report;
+	const char *path = secure_getenv("RAWCLOCK_PATH");
+	int err;
+
+	if (!path || !*path)
+		path = RAWCLOCK_FS_PATH;
+	while (cli_option(argc, argv, "", options, help) != -1)
+		path = optarg;
+	if (optind < argc)
+		return cli_usage("unexpected argument '%s'", argv[optind]);
+	if (!*path)
+		return cli_usage("--page needs the name of a file");
+
+	cli_hold_standard_streams();
+	catch_signals();
+	if (publisher_open(&publisher, PERIOD_MS, &report))
+		return cli_fail_report(&report);
+	err = serve(&publisher, path, &report);
+	publisher_close(&publisher);
+	return err ? cli_fail_report(&report) : EXIT_SUCCESS;
+}

@@ -214,6 +214,8 @@ struct rawclock_page_sched {
 /* The publisher may not read that clock. Its value in the snapshot is 0. */
 #define RAWCLOCK_SNAPSHOT_NO_PERF 0x2
 #define RAWCLOCK_SNAPSHOT_NO_FTRACE 0x4
+/* The publisher polls. The time of an event is that of the poll that found it. */
+#define RAWCLOCK_SNAPSHOT_POLLED 0x8
 
 /**
  * struct rawclock_page_snapshot - every clock at one counter value

@@ -71,14 +71,6 @@ static uint8_t *put_fields(uint8_t *at, const struct log_state *state,
 	return at;
 }
 
-/* Label the item whose body starts at @item + 2, and return its @end. */
-static uint8_t *label_item(uint8_t *item, uint8_t tag, uint8_t *end)
-{
-	item[0] = tag;
-	item[1] = (end - item - 2) & 0xff;
-	return end;
-}
-
 static uint8_t *put_identity(uint8_t *at, const struct rawclock_info *info)
 {
 	size_t length =
@@ -108,13 +100,13 @@ static uint8_t *put_sync(struct log_state *state, uint8_t *record,
 	static const uint64_t zero[LOG_FIELDS];
 	uint8_t *at = record + LOG_FRAME_SIZE;
 
-	at = label_item(at, RAWCLOCK_LOG_ITEM_SOURCE,
-			put_identity(at + 2, info));
-	at = label_item(at, RAWCLOCK_LOG_ITEM_FREQUENCY,
-			log_put_varint(at + 2, line->frequency));
-	at = label_item(at, RAWCLOCK_LOG_ITEM_LINE, put_line(at + 2, line));
-	at = label_item(at, RAWCLOCK_LOG_ITEM_SNAPSHOT,
-			put_fields(at + 2, state, fields, zero));
+	at = log_label_item(at, RAWCLOCK_LOG_ITEM_SOURCE,
+			    put_identity(at + 2, info));
+	at = log_label_item(at, RAWCLOCK_LOG_ITEM_FREQUENCY,
+			    log_put_varint(at + 2, line->frequency));
+	at = log_label_item(at, RAWCLOCK_LOG_ITEM_LINE, put_line(at + 2, line));
+	at = log_label_item(at, RAWCLOCK_LOG_ITEM_SNAPSHOT,
+			    put_fields(at + 2, state, fields, zero));
 
 	memcpy(state->base, fields, sizeof(state->base));
 	memcpy(state->id, info->id, sizeof(state->id));
@@ -131,6 +123,14 @@ static uint8_t *put_snapshot(struct log_state *state, uint8_t *record,
 	at = put_fields(at, state, fields, state->base);
 	state->records++;
 	return put_u32(at, frame(record, RAWCLOCK_LOG_SNAPSHOT, at));
+}
+
+int rawclock_log_encode_note(uint8_t type, const void *payload, size_t size,
+			     uint8_t *record)
+{
+	uint8_t *at = put_bytes(record + LOG_FRAME_SIZE, payload, size);
+
+	return (int)(put_u32(at, frame(record, type, at)) - record);
 }
 
 /*

@@ -39,10 +39,32 @@
 /* clang-format on */
 
 #define LOG_FIELDS 17
+#define LOG_FIELD_FLAGS 16
 
 /* With one of these flags, the varint partial_error follows the fields. */
 #define LOG_ABSENT_CLOCKS \
 	(RAWCLOCK_SNAPSHOT_NO_PERF | RAWCLOCK_SNAPSHOT_NO_FTRACE)
+
+/* The optional records that `rawclock record` writes, which are called notes. */
+#define LOG_NOTE_ORIGIN 0x41
+#define LOG_NOTE_SERVICE 0x42
+
+/* The items of an origin note. */
+#define LOG_ORIGIN_HOST 1
+#define LOG_ORIGIN_BOOT_ID 2
+#define LOG_ORIGIN_RECORDER 3
+#define LOG_ORIGIN_COMMAND 4
+
+/* The sources of a time service note. */
+#define LOG_SERVICE_KERNEL 1
+#define LOG_SERVICE_CHRONY 2
+#define LOG_SERVICE_PTP 3
+
+/* How many nanoseconds a time namespace's clocks are ahead of the host's. */
+struct log_shift {
+	int64_t monotonic;
+	int64_t boottime;
+};
 
 #define LOG_ONE_BYTE(member, base) 0
 _Static_assert(sizeof((char[]){ LOG_FIELD_LIST(LOG_ONE_BYTE, s, line) }) ==
@@ -89,6 +111,14 @@ static inline uint8_t *log_put_varint(uint8_t *at, uint64_t value)
 		*at++ = (value & 0x7f) | 0x80;
 	*at++ = value & 0x7f;
 	return at;
+}
+
+/* Label the item whose body starts at @item + 2, and return its @end. */
+static inline uint8_t *log_label_item(uint8_t *item, uint8_t tag, uint8_t *end)
+{
+	item[0] = tag;
+	item[1] = (end - item - 2) & 0xff;
+	return end;
 }
 
 #endif /* RAWCLOCK_LOG_FORMAT_H */

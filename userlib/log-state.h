@@ -32,4 +32,17 @@ static inline int rawclock_log_write_error(const struct rawclock_log *log)
 	return ((const struct log_state *)log)->error;
 }
 
+#define LOG_NOTE_MAX 512
+
+/*
+ * Make an optional record of the @size bytes at @payload, which are at most
+ * LOG_NOTE_MAX. @record has RAWCLOCK_LOG_SAMPLE_MAX bytes. Returns its length.
+ */
+int rawclock_log_encode_note(uint8_t type, const void *payload, size_t size,
+			     uint8_t *record);
+
+/* Write such a record to a log that has begun. Returns 0 or -errno. */
+int rawclock_log_write_note(struct rawclock_log *log, int fd, uint8_t type,
+			    const void *payload, size_t size);
+
 #endif /* RAWCLOCK_LOG_STATE_H */

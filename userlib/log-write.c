@@ -136,6 +136,18 @@ int rawclock_log_write(struct rawclock_log *log, const struct rawclock *clock,
 	return length < 0 ? length : state->error;
 }
 
+int rawclock_log_write_note(struct rawclock_log *log, int fd, uint8_t type,
+			    const void *payload, size_t size)
+{
+	struct log_state *state = (struct log_state *)log;
+	uint8_t record[RAWCLOCK_LOG_SAMPLE_MAX];
+	int length = rawclock_log_encode_note(type, payload, size, record);
+
+	if (!state->error)
+		state->error = write_all(fd, record, length);
+	return state->error;
+}
+
 int rawclock_log_wait(const struct rawclock_log *log,
 		      const struct rawclock *clock)
 {

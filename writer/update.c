@@ -242,7 +242,7 @@ static void publish_polled(struct rawclock_writer *writer, bool sched_changed)
 		publish(&page->line, &line);
 	}
 	snap->lease = *lease;
-	snap->flags = writer->absent;
+	snap->flags = RAWCLOCK_SNAPSHOT_POLLED | writer->absent;
 	snap->partial_error = writer->absent ? snap->sched_error : 0;
 	if (writer->absent)
 		snap->sched_error = RAWCLOCK_UNBOUNDED;

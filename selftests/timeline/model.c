@@ -138,7 +138,7 @@ TEST(knees_that_cancel_out_still_widen_the_bound)
 {
 	simulate(
 		"snap slew:100000 run:400 mark slew:-100000 run:400 slew:0 run:200 snap");
-	WITHIN(0, RAW, MONO, 51 * MS);
+	WITHIN(0, RAW, MONO, 101 * MS);
 }
 
 TEST(distant_snapshots_widen_the_bound)

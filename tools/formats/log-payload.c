@@ -6,7 +6,7 @@
 #include "common/macros.h"
 #include "log-payload.h"
 
-/* The kernel slews a clock by 11% at most, so more than a quarter is damage. */
+/* The kernel slews a clock by 23% at most, so more than a quarter is damage. */
 #define MAX_SLEW_SHIFT 2
 
 static const struct {
@@ -53,10 +53,17 @@ static void parse_line(struct rawclock_line *line, struct bytes *in)
 	line->counter = narrow(in, bytes_varint(in));
 }
 
-static void add_fields(uint64_t *fields, struct bytes *in)
+/* Add the differences at @in to @fields, and take what may follow them. */
+static void add_fields(struct sample *sample, uint64_t *fields,
+		       struct bytes *in)
 {
+	uint32_t *error = &sample->snapshot.partial_error;
+
 	for (int i = 0; i < LOG_FIELDS; i++)
 		fields[i] += log_unzigzag(bytes_varint(in));
+	*error = 0;
+	if (fields[LOG_FIELD_FLAGS] & LOG_ABSENT_CLOCKS)
+		*error = narrow(in, bytes_varint(in));
 }
 
 static const char *check_snapshot(const struct rawclock_snapshot *snapshot)
@@ -87,7 +94,7 @@ static void parse_item(struct log_parser *parser, uint8_t tag, struct bytes *in)
 	else if (tag == RAWCLOCK_LOG_ITEM_LINE)
 		parse_line(&parser->sample.line, in);
 	else
-		add_fields(parser->base, in);
+		add_fields(&parser->sample, parser->base, in);
 }
 
 const char *log_parse_sync(struct log_parser *parser, struct bytes payload,
@@ -124,7 +131,7 @@ const char *log_parse_snapshot(struct log_parser *parser, struct bytes payload)
 	uint64_t fields[LOG_FIELDS];
 
 	memcpy(fields, parser->base, sizeof(fields));
-	add_fields(fields, &payload);
+	add_fields(&parser->sample, fields, &payload);
 	if (payload.bad)
 		return "a malformed snapshot record";
 	if (!parser->synced || link != parser->link)

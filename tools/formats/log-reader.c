@@ -3,10 +3,14 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "common/array.h"
 #include "log-reader.h"
 
 #define MAGIC_SIZE (sizeof(RAWCLOCK_LOG_MAGIC) - 1)
 #define HEADER_SIZE 16
+
+/* The most zeros that pass for a lost tail: over a month of a busy log. */
+#define MAX_ZEROS (256 << 20)
 
 /* What reading one header or record has found. */
 enum outcome {
@@ -31,10 +35,13 @@ static bool checksum_holds(const uint8_t *buf, size_t size)
 /* After a power failure, some filesystems show the unwritten end as zeros. */
 static bool rest_is_zero(struct log_reader *reader)
 {
-	uint8_t byte;
+	static const uint8_t zeros[4096];
+	uint8_t block[sizeof(zeros)];
+	size_t got;
 
-	while (binfile_read(reader->in, &byte, 1))
-		if (byte)
+	while ((got = binfile_read(reader->in, block, sizeof(block))))
+		if (memcmp(block, zeros, got) != 0 ||
+		    reader->in->offset - reader->start > MAX_ZEROS)
 			return false;
 	return true;
 }
@@ -70,6 +77,31 @@ static enum outcome read_header(struct log_reader *reader)
 	return FOUND_OTHER;
 }
 
+static enum outcome parse_origin(struct log_reader *reader,
+				 struct bytes payload)
+{
+	struct log_origin unwanted;
+	const char *cause = log_parse_origin(
+		reader->notes ? &reader->notes->origin : &unwanted, payload);
+
+	return cause ? refuse(reader, cause) : FOUND_OTHER;
+}
+
+static enum outcome parse_service(struct log_reader *reader,
+				  struct bytes payload)
+{
+	struct service_note note = { .generation =
+					     reader->last.line.generation };
+	const char *cause = log_parse_service(&note, payload);
+	struct log_notes *notes = reader->notes;
+
+	if (cause)
+		return refuse(reader, cause);
+	if (notes && ARRAY_APPEND(notes->service, notes->service_count, note))
+		return report_no_memory(reader->in->report);
+	return FOUND_OTHER;
+}
+
 static enum outcome parse_record(struct log_reader *reader, size_t length)
 {
 	struct bytes payload = { reader->buf + LOG_FRAME_SIZE, length, false };
@@ -77,6 +109,10 @@ static enum outcome parse_record(struct log_reader *reader, size_t length)
 	uint8_t type = reader->buf[0];
 	const char *cause;
 
+	if (type == LOG_NOTE_ORIGIN)
+		return parse_origin(reader, payload);
+	if (type == LOG_NOTE_SERVICE)
+		return parse_service(reader, payload);
 	if (type >= RAWCLOCK_LOG_FIRST_OPTIONAL &&
 	    type <= RAWCLOCK_LOG_LAST_OPTIONAL)
 		return FOUND_OTHER;
@@ -127,7 +163,7 @@ static enum outcome read_next(struct log_reader *reader)
 
 	reader->start = reader->in->offset;
 	if (first == EOF)
-		return FOUND_EOF;
+		return reader->in->cut ? FOUND_CUT : FOUND_EOF;
 	/* A header may come again, because logs may be joined with cat. */
 	if (!reader->start || first == (uint8_t)RAWCLOCK_LOG_MAGIC[0])
 		return read_header(reader);
@@ -137,6 +173,11 @@ static enum outcome read_next(struct log_reader *reader)
 void log_reader_init(struct log_reader *reader, struct binfile *in)
 {
 	*reader = (struct log_reader){ .in = in };
+}
+
+void log_reader_keep_notes(struct log_reader *reader, struct log_notes *notes)
+{
+	reader->notes = notes;
 }
 
 int log_reader_next(struct log_reader *reader, struct sample *sample)

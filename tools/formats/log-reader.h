@@ -7,6 +7,7 @@
 #define FORMATS_LOG_READER_H
 
 #include "io/binfile.h"
+#include "log-notes.h"
 #include "log-payload.h"
 
 #define LOG_CHECKSUM_SIZE 4
@@ -14,6 +15,7 @@
 /**
  * struct log_reader - a clock log that is being read; the members are private
  * @in: the file
+ * @notes: receives the notes, or is NULL
  * @parser: decodes the records
  * @last: the latest sample that was handed out
  * @has_last: there has been one
@@ -22,6 +24,7 @@
  */
 struct log_reader {
 	struct binfile *in;
+	struct log_notes *notes;
 	struct log_parser parser;
 	struct sample last;
 	bool has_last;
@@ -31,6 +34,9 @@ struct log_reader {
 
 /* Nothing of @in may have been read yet. The reader needs no closing. */
 void log_reader_init(struct log_reader *reader, struct binfile *in);
+
+/* Add each note to @notes when it is passed. Otherwise notes are only checked. */
+void log_reader_keep_notes(struct log_reader *reader, struct log_notes *notes);
 
 /**
  * log_reader_next() - read the next sample

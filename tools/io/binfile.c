@@ -45,6 +45,7 @@ static bool refill(struct binfile *in)
 	got = input_read(in->input, in->buffer, sizeof(in->buffer));
 	if (got <= 0) {
 		in->failed = got < 0;
+		in->cut = input_is_cut(in->input);
 		binfile_close(in);
 		return false;
 	}
@@ -90,6 +91,14 @@ int binfile_refuse(const struct binfile *in, uint64_t offset,
 void binfile_warn_cut(const struct binfile *in, uint64_t offset,
 		      const char *what)
 {
+	if (offset == in->offset) {
+		report_warning(
+			in->report,
+			"warning: %s: byte %" PRIu64
+			": the file is cut off inside its gzip data; any later %s is lost",
+			in->name, offset, what);
+		return;
+	}
 	report_warning(
 		in->report,
 		"warning: %s: byte %" PRIu64

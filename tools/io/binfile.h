@@ -19,6 +19,7 @@
  * @report: receives those messages
  * @offset: how many bytes the parser has read
  * @failed: a read has failed, and @report holds the cause
+ * @cut: the file has ended, and it was gzip data that lacks its end
  * @input: the rest of the file, or NULL once there is no more
  * @next: the bytes that were read ahead
  * @left: how many of them there are
@@ -29,6 +30,7 @@ struct binfile {
 	struct report *report;
 	uint64_t offset;
 	bool failed;
+	bool cut;
 	struct input *input;
 	const uint8_t *next;
 	size_t left;
@@ -61,7 +63,7 @@ __attribute__((format(printf, 3, 4))) int
 binfile_refuse(const struct binfile *in, uint64_t offset, const char *format,
 	       ...);
 
-/* Warn that the file ends inside a @what, which starts at @offset. */
+/* Warn that the file ends inside a @what, or just before it, at @offset. */
 void binfile_warn_cut(const struct binfile *in, uint64_t offset,
 		      const char *what);
 

@@ -23,6 +23,9 @@
 
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
 
+/* zlib sets both of these bits of data_type after the last block of a member. */
+#define GZIP_LAST_BLOCK_DONE (64 | 128)
+
 struct input {
 	const char *name;
 	struct report *report;
@@ -41,6 +44,7 @@ struct input {
 	bool probed;
 	bool gzip;
 	bool in_member;
+	bool in_trailer; /* all of the member's data has come */
 	z_stream z; /* its input holds the probed bytes of plain files too */
 
 	unsigned char packed[PACKED_BLOCK];
@@ -156,6 +160,16 @@ static int probe(struct input *in)
 	return got < 0 ? -1 : 0;
 }
 
+static int inflate_block(struct input *in)
+{
+	int status = inflate(&in->z, Z_BLOCK);
+
+	if ((in->z.data_type & GZIP_LAST_BLOCK_DONE) == GZIP_LAST_BLOCK_DONE)
+		in->in_trailer = true;
+	/* The end of a block may take no input and give no output. */
+	return status == Z_BUF_ERROR ? Z_OK : status;
+}
+
 static int inflate_some(struct input *in)
 {
 	int status;
@@ -166,7 +180,9 @@ static int inflate_some(struct input *in)
 		in->z.avail_in--;
 		return 0;
 	}
-	status = inflate(&in->z, Z_NO_FLUSH);
+	if (!in->in_member)
+		in->in_trailer = false;
+	status = inflate_block(in);
 	in->in_member = status != Z_STREAM_END;
 	if (status == Z_STREAM_END)
 		status = inflateReset(&in->z);
@@ -182,7 +198,7 @@ static ssize_t read_cut_gzip(struct input *in, size_t size)
 	if (!in->once)
 		return fail(in, "the gzip data is cut off");
 	/* zlib may still hold bytes for which the last read had no room. */
-	inflate(&in->z, Z_NO_FLUSH);
+	inflate_block(in);
 	return (ssize_t)(size - in->z.avail_out);
 }
 
@@ -219,6 +235,11 @@ ssize_t input_read(struct input *in, void *data, size_t size)
 	in->z.next_in += size;
 	in->z.avail_in -= size;
 	return (ssize_t)size;
+}
+
+bool input_is_cut(const struct input *in)
+{
+	return in->in_member && !in->in_trailer;
 }
 
 int input_rewind(struct input *in)

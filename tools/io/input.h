@@ -7,6 +7,7 @@
 #ifndef INPUT_H
 #define INPUT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -32,6 +33,9 @@ const char *input_name(const struct input *input);
 
 /* Like read(2), this waits only until it has some bytes, and gives 0 at EOF. */
 ssize_t input_read(struct input *input, void *data, size_t size);
+
+/* After the end of a single pass: whether gzip data was lost from its tail. */
+bool input_is_cut(const struct input *input);
 
 /* Go back to the start. Returns 0 or -1. */
 int input_rewind(struct input *input);

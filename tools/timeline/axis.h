@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * An axis is anything along which the time model measures time: one of the seven
- * clocks of enum rawclock_domain, or one of the three below.
+ * clocks of enum rawclock_domain, or one of the four below.
  */
 #ifndef TIMELINE_AXIS_H
 #define TIMELINE_AXIS_H
@@ -11,6 +11,7 @@
 enum {
 	AXIS_GO = DOMAIN_COUNT, /* the ticks of a Go trace */
 	AXIS_NSYS, /* nanoseconds since an Nsight Systems session began */
+	AXIS_UTC, /* realtime, as the time service corrects it */
 	AXIS_CYCLES, /* the counter */
 	AXIS_COUNT,
 };
@@ -37,7 +38,7 @@ enum {
 
 static inline const char *axis_name(int axis)
 {
-	static const char *const names[] = { "go", "nsys", "cycles" };
+	static const char *const names[] = { "go", "nsys", "utc", "cycles" };
 
 	return axis < DOMAIN_COUNT ? domain_name(axis) :
 				     names[axis - DOMAIN_COUNT];

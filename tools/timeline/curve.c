@@ -9,8 +9,7 @@
  * the latest event came.
  *
  * With no knee, the lead runs straight from a to b. With one, it follows a's
- * tangent and then b's. The knee is at the latest event. If a later step has
- * overwritten that time, the knee is where the two tangents cross.
+ * tangent and then b's, so the knee is where the two tangents cross.
  *
  *	lead                     _ b
  *	 ^                  _ -
@@ -18,10 +17,17 @@
  *	 |  a--------k
  *	 +--------------------------> raw
  *
+ * The knee's event is dated a little later than that. The kernel reads the counter
+ * for the knee, then shows its readers the new slope, and then calls the module.
+ * So from the crossing to the event, a reader may have got either tangent. The
+ * miss, which is how far apart the tangents are at a given time, bounds the error
+ * there. If the miss at the event is within the dither, then the crossing cannot
+ * be told from the event, and the knee is placed at the event.
+ *
  * With two knees, only the second, k2, has a known time. The lead left a's
  * tangent at some unknown k1, so it stayed inside the triangle a, m, k2. We take
- * the chord from a to k2. The triangle's height, from m to k2, is the miss: how
- * far apart the two tangents are at that time. It bounds the error.
+ * the chord from a to k2. The triangle's height, from m to k2, is the miss at k2,
+ * which bounds the error.
  *
  *	lead                k2--------b
  *	 ^             . '  /|
@@ -29,6 +35,10 @@
  *	 |   . '          /  |
  *	 |  a------------k1..m
  *	 +--------------------------> raw
+ *
+ * A poll dates no knee. If it has found a change, we allow for two knees at any
+ * times since the poll before. The lead then went from one tangent to the other
+ * in a straight line, so the greater miss at the two ends bounds the error.
  *
  * With three or more knees, the lead can have gone anywhere before the last one.
  * Only the kernel's limit on the slope bounds the error of the chord.
@@ -41,10 +51,11 @@
 #define SLOPE_SHIFT 48
 
 /*
- * The kernel keeps the lead's slope within 1/8 of zero. The lead therefore stays
- * within 1/16 of a stretch's length from its chord over that stretch.
+ * The kernel lets NTP change the tick by 10%, and its phase-locked loop adds up to
+ * 12.5%, so the lead's slope is within 1/4 of zero. The lead therefore stays
+ * within 1/8 of a stretch's length from its chord over that stretch.
  */
-#define WORST_BEND_SHIFT 4
+#define WORST_BEND_SHIFT 3
 
 /* The slope of the lead at @snapshot. */
 static wide_t slope_of(const struct rawclock_snapshot *snapshot)
@@ -84,20 +95,6 @@ static wide_t dither_in(const struct interval *in)
 			dither_over(&in->b->line, in->to - in->from));
 }
 
-/*
- * The bound around a single knee at @raw, where the tangents should meet. It is
- * @usual, plus whatever part of their miss the dither does not explain.
- */
-static struct bound knee_bound(const struct interval *in, wide_t raw,
-			       wide_t usual)
-{
-	wide_t excess = miss_at(in, raw) - dither_in(in);
-
-	if (excess <= 0)
-		return (struct bound){ usual, DOUBT_DISTANCE };
-	return (struct bound){ usual + excess, DOUBT_SLOPES };
-}
-
 static void add(struct curve *curve, wide_t raw, wide_t lead,
 		struct bound bound)
 {
@@ -112,17 +109,6 @@ static void add_start(struct curve *curve, const struct interval *in,
 	add(curve, in->from, lead_from(in->a, in->from), bound);
 }
 
-/* The lead at the knee comes from the nearer sample, which has less dither. */
-static void fit_knee(struct curve *curve, const struct interval *in,
-		     wide_t knee, wide_t usual)
-{
-	bool early = knee - in->from < in->to - knee;
-	struct bound bound = knee_bound(in, knee, usual);
-
-	add_start(curve, in, bound);
-	add(curve, knee, lead_from(early ? in->a : in->b, knee), bound);
-}
-
 /* The raw time at which the two tangents cross. */
 static wide_t crossing(const struct interval *in)
 {
@@ -133,6 +119,64 @@ static wide_t crossing(const struct interval *in)
 		return in->to;
 	return wide_clamp(in->from + gap * (1LL << SLOPE_SHIFT) / turn,
 			  in->from, in->to);
+}
+
+/* Fit one knee, whose event is dated @event. */
+static void fit_dated(struct curve *curve, const struct interval *in,
+		      wide_t event)
+{
+	struct bound usual = { dither_in(in), DOUBT_DISTANCE };
+	wide_t miss = miss_at(in, event);
+	bool late = miss > usual.ns;
+	struct bound wider = { usual.ns + miss,
+			       late ? DOUBT_UPDATE : DOUBT_DISTANCE };
+	wide_t knee = late ? crossing(in) : event;
+
+	if (knee > in->from && knee < event) {
+		add_start(curve, in, usual);
+		add(curve, knee, lead_from(in->b, knee), wider);
+	} else {
+		add_start(curve, in, wider);
+	}
+	add(curve, event, lead_from(in->b, event), usual);
+}
+
+/*
+ * Fit knees that have no date but came before @last, with an error within @bound.
+ * If the tangents do not cross in that time, take the chord.
+ */
+static void fit_undated(struct curve *curve, const struct interval *in,
+			wide_t last, struct bound bound)
+{
+	wide_t knee = crossing(in);
+
+	add_start(curve, in, bound);
+	if (knee > in->from && knee < last)
+		add(curve, knee, lead_from(in->b, knee), bound);
+	add(curve, last, lead_from(in->b, last),
+	    (struct bound){ dither_in(in), DOUBT_DISTANCE });
+}
+
+/* Fit one knee whose date a later step has overwritten. */
+static void fit_overwritten(struct curve *curve, const struct interval *in)
+{
+	wide_t dither = dither_in(in);
+	wide_t excess = miss_at(in, crossing(in)) - dither;
+	struct bound bound = { 2 * dither, DOUBT_DISTANCE };
+
+	if (excess > 0)
+		bound = (struct bound){ bound.ns + excess, DOUBT_SLOPES };
+	fit_undated(curve, in, in->to, bound);
+}
+
+/* Fit up to two knees that a poll has found by @last. */
+static void fit_polled(struct curve *curve, const struct interval *in,
+		       wide_t last)
+{
+	wide_t miss = wide_max(miss_at(in, in->from), miss_at(in, last));
+
+	fit_undated(curve, in, last,
+		    (struct bound){ 2 * dither_in(in) + miss, DOUBT_POLL });
 }
 
 /* Fit two or more knees. From the latest event on, the lead is b's tangent. */
@@ -185,17 +229,21 @@ void curve_fit(struct curve *curve, const struct interval *in)
 		knees += 1 + in->hidden_steps;
 
 	curve->count = 0;
-	if (knees > 1)
-		fit_several(curve, in, knees, last_is_knee);
-	else if (in->broken)
-		fit_knee(curve, in, in->birth, dither);
-	else if (knees && last_is_knee)
-		fit_knee(curve, in, in->last_event, dither);
-	else if (knees || has_turned(in, dither))
-		fit_knee(curve, in, crossing(in), 2 * dither);
-	else
+	if (!knees && !has_turned(in, dither))
+		/* A poll cannot tell the smallest change from the dither. */
 		add_start(curve, in,
-			  (struct bound){ dither / 4 + 1, DOUBT_DISTANCE });
+			  (struct bound){ in->polled ? dither : dither / 4 + 1,
+					  DOUBT_DISTANCE });
+	else if (in->polled && !in->broken && knees <= 2)
+		fit_polled(curve, in, knees ? in->last_event : in->to);
+	else if (knees > 1)
+		fit_several(curve, in, knees, last_is_knee && !in->polled);
+	else if (in->broken)
+		fit_dated(curve, in, in->birth);
+	else if (knees && last_is_knee)
+		fit_dated(curve, in, in->last_event);
+	else
+		fit_overwritten(curve, in);
 	add(curve, in->to, lead_from(in->b, in->to), (struct bound){ 0 });
 }
 

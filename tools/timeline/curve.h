@@ -5,7 +5,7 @@
 
 #include "interval.h"
 
-/* The two samples, and at most two knees between them. */
+/* The two samples, and at most two points between them. */
 #define CURVE_POINTS 4
 
 /* The lead runs straight from each point to the next. */

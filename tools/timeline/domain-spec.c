@@ -29,6 +29,10 @@ int domain_spec_parse(struct domain_spec *spec, const char *text,
 		spec->axis = domain;
 		return 0;
 	}
+	if (!strcasecmp(text, axis_name(AXIS_UTC))) {
+		spec->axis = AXIS_UTC;
+		return 0;
+	}
 	spec->tsc_only = !strcasecmp(text, "x86-tsc") ||
 			 !strcasecmp(text, "tsc");
 	if (spec->tsc_only || !strcasecmp(text, "cycles")) {
@@ -40,7 +44,7 @@ int domain_spec_parse(struct domain_spec *spec, const char *text,
 		return 0;
 	return report_error(report,
 			    "unknown domain '%s'; use cycles, " DOMAIN_NAMES
-			    ", go=FILE or nsys=FILE.sqlite",
+			    ", utc, go=FILE or nsys=FILE.sqlite",
 			    text);
 }
 

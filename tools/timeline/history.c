@@ -8,6 +8,7 @@
 #include "formats/log-reader.h"
 #include "history.h"
 #include "interval.h"
+#include "service.h"
 
 static struct history *create(enum history_kind kind, const char *name,
 			      struct report *report)
@@ -31,6 +32,7 @@ void history_free(struct history *history)
 	if (!history)
 		return;
 	sample_store_free(&history->samples);
+	free(history->service);
 	free(history->go.partitions);
 	live_page_close(&history->page);
 	free(history->name);
@@ -47,7 +49,8 @@ static bool warn_of_hidden_steps(const struct binfile *in,
 	if (next->snapshot.steps == last->snapshot.steps)
 		return false;
 	interval_init(&interval, last, next);
-	if (!interval.hidden_steps)
+	/* A poll counts any step as several, and leaves only itself unknown. */
+	if (!interval.hidden_steps || interval.tai_pair || interval.polled)
 		return false;
 	report_warning(
 		in->report,
@@ -57,22 +60,67 @@ static bool warn_of_hidden_steps(const struct binfile *in,
 	return true;
 }
 
-static int read_log(struct history *history, struct binfile *in)
+/*
+ * Call @take with each sample of a log and the one before it, and then with the
+ * last sample and NULL. It returns 0, or -1 if it is out of memory.
+ */
+static int each_sample(struct binfile *in, struct log_notes *notes,
+		       int (*take)(void *context, const struct sample *last,
+				   const struct sample *next),
+		       void *context)
 {
+	struct sample pair[2], *last = NULL, *next = pair;
 	struct log_reader reader;
-	struct sample last, next;
 	bool warned = false;
 	int got;
 
 	log_reader_init(&reader, in);
-	for (size_t i = 0; (got = log_reader_next(&reader, &next)) > 0; i++) {
-		if (i && !warned)
-			warned = warn_of_hidden_steps(in, &last, &next);
-		if (sample_store_add(&history->samples, &next))
+	log_reader_keep_notes(&reader, notes);
+	while ((got = log_reader_next(&reader, next)) > 0) {
+		if (last && !warned)
+			warned = warn_of_hidden_steps(in, last, next);
+		if (take(context, last, next))
 			return report_no_memory(in->report);
 		last = next;
+		next = &pair[next == pair];
 	}
-	return got;
+	return got ? got : take(context, last, NULL);
+}
+
+static int store_sample(void *context, const struct sample *last,
+			const struct sample *next)
+{
+	struct history *history = context;
+
+	if (!next)
+		return 0;
+	history->absent |= absent_in(&next->snapshot);
+	history->axes |= AXES_HOST & ~absent_in(&next->snapshot);
+	return sample_store_add(&history->samples, next);
+}
+
+static int read_log(struct history *history, struct binfile *in)
+{
+	struct log_notes notes = { 0 };
+	int err;
+
+	history->axes = 0;
+	err = each_sample(in, &notes, store_sample, history);
+	history->origin = notes.origin;
+	service_adopt(history, notes.service, notes.service_count);
+	return err;
+}
+
+static int stream_sample(void *sink, const struct sample *last,
+			 const struct sample *next)
+{
+	spans_between(last, next, sink);
+	return 0;
+}
+
+int history_stream_log(struct binfile *in, const struct span_sink *sink)
+{
+	return each_sample(in, NULL, stream_sample, (void *)sink);
 }
 
 static int read_go(struct history *history, struct binfile *in)
@@ -168,6 +216,8 @@ int history_refresh(struct history *live, struct report *report)
 	if (err)
 		return report_error(report, "no snapshot of the clocks: %s",
 				    rawclock_strerror(err));
+	live->absent = absent_in(&live->now.snapshot);
+	live->axes = AXES_HOST & ~live->absent;
 	return 0;
 }
 
@@ -181,11 +231,30 @@ void history_walk(const struct history *history, const struct span_sink *sink)
 		spans_of_live(&history->now, sink);
 }
 
+static const char *permission_for(int axis)
+{
+	if (axis == RAWCLOCK_PERF)
+		return "kernel.perf_event_paranoid at 2 or less, or CAP_PERFMON";
+	return "write access to tracefs (/sys/kernel/tracing)";
+}
+
 int history_require(const struct history *history, int axis,
 		    struct report *report)
 {
+	char why[SERVICE_TEXT_SIZE];
+
 	if (history->axes & AXIS_BIT(axis))
 		return 0;
+	if (history->absent & AXIS_BIT(axis))
+		return report_error(
+			report,
+			"%s lacks the %s clock: without the module, reading that clock needs %s",
+			history->name, axis_name(axis), permission_for(axis));
+	if (axis == AXIS_UTC)
+		return report_error(
+			report,
+			"%s lacks utc: %s; the host's own wall clock is 'realtime'",
+			history->name, service_describe(history, why));
 	return report_error(
 		report,
 		"%s: this Go trace lacks the %s clock; pass a log from 'rawclock record' as --log, and name the trace as go=FILE",

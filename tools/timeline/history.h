@@ -12,6 +12,7 @@
 
 #include "formats/go-partition.h"
 #include "publisher/live.h"
+#include "formats/log-notes.h"
 #include "sample-store.h"
 #include "span.h"
 
@@ -33,6 +34,11 @@ enum history_kind {
  * @kind: where it comes from
  * @name: the name of its file, or "the live page"
  * @axes: the axes that it ties together
+ * @absent: the axes that its publisher was at some time not allowed to read
+ * @origin: for a clock log, where it was recorded
+ * @service: for a clock log, the notes of its time service, in the order of time.
+ *	If any has an error bound, only those that have one are kept.
+ * @service_count: how many there are
  * @samples: for a clock log, its samples, of which there is at least one
  * @go: for a Go trace, its partitions, of which there is at least one
  * @page: for the live page, that page
@@ -41,7 +47,10 @@ enum history_kind {
 struct history {
 	enum history_kind kind;
 	char *name;
-	unsigned int axes;
+	unsigned int axes, absent;
+	struct log_origin origin;
+	struct service_note *service;
+	size_t service_count;
 	struct sample_store samples;
 	struct go_trace go;
 	struct live_page page;
@@ -53,6 +62,12 @@ struct history *history_load(const char *path, struct report *report);
 
 /* The same for a file that is open and unread. It uses the file's report. */
 struct history *history_read(struct binfile *in);
+
+/*
+ * Hand the spans of the clock log @in to @sink while it is read, and keep nothing
+ * of it. Returns 0 or -1.
+ */
+int history_stream_log(struct binfile *in, const struct span_sink *sink);
 
 /* Load a file that must be a Go trace. */
 struct history *history_load_go(const char *path, struct report *report);
@@ -66,6 +81,12 @@ int history_refresh(struct history *live, struct report *report);
 /* @history may be NULL. */
 void history_free(struct history *history);
 
+/* The name of the host that recorded @history, or NULL if it is not known. */
+static inline const char *history_host(const struct history *history)
+{
+	return history && *history->origin.host ? history->origin.host : NULL;
+}
+
 /* Hand every span to @sink, in the order of time. */
 void history_walk(const struct history *history, const struct span_sink *sink);
 
@@ -78,6 +99,10 @@ void spans_of_log(const struct sample_store *samples,
 		  const struct span_sink *sink);
 void spans_of_go(const struct go_trace *trace, const struct span_sink *sink);
 void spans_of_live(const struct sample *now, const struct span_sink *sink);
+
+/* The spans from one sample of a log to the next. NULL stands for either end. */
+void spans_between(const struct sample *last, const struct sample *next,
+		   const struct span_sink *sink);
 
 /* The axes that the spans of @trace have. */
 unsigned int axes_of_go(const struct go_trace *trace);

@@ -8,6 +8,19 @@
  */
 #define BIRTH_SLACK_NS 20000000
 
+/*
+ * Whether some step between @x and @y moved TAI alone. TAI's offset from realtime
+ * changes in no other step, except by one second in a leap second.
+ */
+static bool has_tai_step(const struct rawclock_snapshot *x,
+			 const struct rawclock_snapshot *y)
+{
+	wide_t change = offset_of(y, RAWCLOCK_TAI, RAWCLOCK_REALTIME) -
+			offset_of(x, RAWCLOCK_TAI, RAWCLOCK_REALTIME);
+
+	return change && wide_abs(change) != NSEC_PER_SEC;
+}
+
 void interval_init(struct interval *in, const struct sample *a,
 		   const struct sample *b)
 {
@@ -23,6 +36,8 @@ void interval_init(struct interval *in, const struct sample *a,
 		.from = from,
 		.to = to,
 		.broken = broken,
+		.polled = y->flags & RAWCLOCK_SNAPSHOT_POLLED,
+		.tai_pair = steps == 2 && has_tai_step(x, y),
 		.birth = broken ? wide_clamp(b->line.ns, from, to) : from,
 		.last_step = steps ? wide_clamp(y->step_raw, from, to) : from,
 		.steps = steps,

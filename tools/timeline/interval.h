@@ -16,6 +16,8 @@
  * @from: the raw time of @a
  * @to: the raw time of @b. The times below are raw too, and lie from @from to @to.
  * @broken: @b belongs to a new generation
+ * @polled: @b comes from polling, so its events may be earlier than it says
+ * @tai_pair: there were two steps, and one of them moved TAI alone
  * @birth: when that generation began, or @from
  * @last_step: the latest step or new generation, or @from
  * @last_event: the latest event of any kind, or @from
@@ -26,7 +28,7 @@
 struct interval {
 	const struct sample *a, *b;
 	wide_t from, to;
-	bool broken;
+	bool broken, polled, tai_pair;
 	wide_t birth, last_step, last_event;
 	wide_t steps, hidden_steps, slopes;
 };

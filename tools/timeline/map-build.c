@@ -1,11 +1,20 @@
 // SPDX-License-Identifier: MIT
-/* Build a map: turn spans, in the order of time, into segments sorted by value. */
+/* Build a map: turn spans, in the order of time, into segments. */
 #include "common/array.h"
 #include "common/macros.h"
 #include "map.h"
 
 /* The two samples and the result are each rounded down by up to 1 ns. */
 #define ROUNDING_NS 3
+
+/* The slope of a span that is shorter than this is lost in that rounding. */
+#define MEASURABLE_NS 10000
+
+/*
+ * The kernel stamps events while its timekeeping is suspended, but only on its
+ * way into sleep and out of it. Each way is taken to last at most this long.
+ */
+#define SUSPEND_WORK_NS (10 * NSEC_PER_SEC)
 
 static bool knows(const struct map *map, const struct span *span, int axis)
 {
@@ -20,8 +29,8 @@ static bool fits(wide_t value)
 	return value >= INT64_MIN && value <= INT64_MAX;
 }
 
-static void push(struct segments *list, wide_t low, wide_t high,
-		 struct segment segment)
+void segments_push(struct segments *list, wide_t low, wide_t high,
+		   struct segment segment)
 {
 	segment.low = (int64_t)wide_clamp(low, INT64_MIN, INT64_MAX);
 	segment.high = (int64_t)wide_clamp(high, INT64_MIN, INT64_MAX);
@@ -33,19 +42,37 @@ static void push(struct segments *list, wide_t low, wide_t high,
 static void push_refusal(struct segments *list, wide_t low, wide_t high,
 			 enum timeline_refusal refusal)
 {
-	push(list, low, high, (struct segment){ .refusal = refusal });
+	segments_push(list, low, high, (struct segment){ .refusal = refusal });
+}
+
+static void push_blur(struct map *map, wide_t low, wide_t high,
+		      struct bound bound)
+{
+	struct segment blur = {
+		.bound = (uint32_t)wide_min(bound.ns, SEGMENT_UNBOUNDED),
+		.doubt = bound.doubt,
+	};
+
+	if (bound.ns)
+		segments_push(&map->blurs, low, high, blur);
+}
+
+/* The slew cancels out if both axes follow NTP, or neither does. */
+static bool is_bent(const struct map *map)
+{
+	return !(AXIS_BIT(map->from) & AXES_SLEWED) !=
+	       !(AXIS_BIT(map->to) & AXES_SLEWED);
 }
 
 static void set_bound(struct segment *segment, const struct map *map,
 		      const struct span *span)
 {
-	/* The slew cancels out if both axes follow NTP, or neither does. */
-	bool bent = !(AXIS_BIT(map->from) & AXES_SLEWED) !=
-		    !(AXIS_BIT(map->to) & AXES_SLEWED);
+	wide_t step = map->to == RAWCLOCK_REALTIME ? span->early_step : 0;
 	const struct bound parts[] = {
 		span->own[map->from],
 		span->own[map->to],
-		bent ? span->slew : (struct bound){ 0 },
+		is_bent(map) ? span->slew : (struct bound){ 0 },
+		{ wide_abs(step), DOUBT_STEP_ORDER },
 	};
 	wide_t sum = 0, widest = 0;
 
@@ -102,7 +129,7 @@ static void add_line(struct map *map, const struct span *span, wide_t low,
 	    last->bound == segment.bound && last->doubt == segment.doubt)
 		last->high = (int64_t)high;
 	else
-		push(shown, low, high, segment);
+		segments_push(shown, low, high, segment);
 }
 
 /* During @span, the clock showed the values from @low up to @high. */
@@ -123,7 +150,7 @@ static void add_shown(struct map *map, const struct span *span, wide_t low,
 		segment.to_low = (int64_t)span->start[map->to];
 		segment.to_high =
 			(int64_t)wide_max(span->end[map->to], segment.to_low);
-		push(&map->shown, low, high, segment);
+		segments_push(&map->shown, low, high, segment);
 	}
 }
 
@@ -157,121 +184,150 @@ static void note_sleep(struct map *map, const struct span *span)
 	map->asleep = asleep;
 }
 
-/* Whether a scheduler clock ran on from the previous span; see SCHED_JOINT_NS. */
-static bool runs_on(const struct map *map, wide_t low)
+/* How far the true value of @from may be from the one that @span gives. */
+static wide_t reach_of(const struct map *map, const struct span *span)
 {
-	return AXIS_BIT(map->from) & AXES_SCHED &&
-	       map->hole == TIMELINE_SKIPPED && low != map->edge &&
-	       wide_abs(low - map->edge) < SCHED_JOINT_NS;
+	wide_t ns = span->own[map->from].ns;
+
+	if (is_bent(map) && AXIS_BIT(map->from) & AXES_SLEWED)
+		ns += span->slew.ns;
+	/* Values that have no bound get their warning in any case. */
+	return ns < SEGMENT_UNBOUNDED ? ns + ns / 3 : SCHED_JOINT_NS;
 }
 
-/* Join @span to the previous one, by bridging a gap or trimming an overlap. */
-static void add_joined(struct map *map, const struct span *span, wide_t low,
+/*
+ * A scheduler clock runs on from @map->edge to @low while raw stands still, as it
+ * does in a suspend or a switch of the clocksource. Spread the values in between
+ * over the @jump that the other axis makes.
+ */
+static void add_bridge(struct map *map, const struct span *span, wide_t low,
+		       wide_t jump, struct bound doubt)
+{
+	wide_t gap = low - map->edge, to = span->start[map->to];
+	wide_t way = gap > 2 * SUSPEND_WORK_NS ? SUSPEND_WORK_NS : gap;
+	wide_t part = wide_share(jump, way, gap);
+	struct span bridge = *span;
+
+	if (!map->had_to)
+		bridge.axes &= ~AXIS_BIT(map->to);
+	doubt.ns += span->own[map->to].ns + map->reach;
+	bridge.own[map->to] = doubt;
+
+	bridge.start[map->to] = to - jump;
+	bridge.end[map->to] = to - jump + part;
+	add_shown(map, &bridge, map->edge, map->edge + way);
+	if (way == gap)
+		return;
+	push_refusal(&map->holes, map->edge + way, low - way, map->hole);
+	bridge.start[map->to] = to - part;
+	bridge.end[map->to] = to;
+	add_shown(map, &bridge, low - way, low);
+}
+
+/*
+ * Deal with what lies between the previous span and @span, in which @from starts
+ * at @low. Returns how many of the first values of @span the previous one has
+ * taken already; see SCHED_JOINT_NS.
+ */
+static wide_t add_joint(struct map *map, const struct span *span, wide_t low)
+{
+	bool runs_on = map->adjacent && AXIS_BIT(map->from) & AXES_SCHED;
+	wide_t gap = runs_on ? low - map->edge : 0;
+	wide_t overlap = gap < 0 && gap > -SCHED_JOINT_NS ? -gap : 0;
+	wide_t reach = wide_max(map->reach, reach_of(map, span)), jump = 0;
+	struct bound doubt = { .doubt = DOUBT_JUMP };
+
+	if (map->had_to && map->to != AXIS_CYCLES && knows(map, span, map->to))
+		jump = span->start[map->to] - map->to_edge;
+	/* As much of the jump as the gap accounts for is not in doubt. */
+	doubt.ns = wide_min(wide_abs(jump), wide_abs(jump - gap)) + overlap;
+	push_blur(map, map->edge - overlap - reach, map->edge + reach, doubt);
+	push_blur(map, low - reach, low + reach, doubt);
+
+	if (gap > 0)
+		add_bridge(map, span, low, jump, doubt);
+	else
+		push_refusal(&map->holes, map->edge, low, map->hole);
+	return overlap;
+}
+
+/* Blur the values outside @span that the clock may have shown during it. */
+static void add_strays(struct map *map, const struct span *span, wide_t low,
 		       wide_t high)
 {
-	struct span joint = *span;
+	wide_t step = span->early_step;
 
-	joint.own[map->from].ns += wide_abs(low - map->edge);
-	if (low < map->edge) {
-		add_shown(map, &joint, map->edge, high);
-	} else {
-		joint.end[map->to] = joint.start[map->to];
-		add_shown(map, &joint, map->edge, low);
-		add_shown(map, span, low, high);
+	/* When a reader gets a new slope late, the slewed clocks jump. */
+	if (is_bent(map) && span->slew.doubt == DOUBT_UPDATE)
+		push_blur(map, high, high + reach_of(map, span), span->slew);
+	if (map->from == RAWCLOCK_REALTIME && step) {
+		push_blur(map, low + step, high + step,
+			  (struct bound){ wide_abs(step), DOUBT_STEP_ORDER });
+		map->hole = TIMELINE_UNRESOLVED;
 	}
-	map->edge = wide_max(map->edge, high);
+}
+
+static void note_gain(struct map *map, const struct span *span)
+{
+	wide_t run = span->end[map->from] - span->start[map->from];
+	wide_t extra = span->end[map->to] - span->start[map->to] - run;
+
+	if (run < MEASURABLE_NS)
+		return;
+	extra = wide_clamp(extra, 0, run / 3) << MAP_GAIN_SHIFT;
+	if (extra > map->gain * run)
+		map->gain = extra / run + 1;
+}
+
+/* Remember how @span ends, for the joint with the next one. */
+static void note_end(struct map *map, const struct span *span, wide_t high)
+{
+	map->started = true;
+	map->adjacent = true;
+	map->hole = TIMELINE_SKIPPED;
+	map->edge = high;
+	map->reach = reach_of(map, span);
+	map->had_to = knows(map, span, map->to);
+	if (!map->had_to || map->to == AXIS_CYCLES)
+		return;
+	map->to_edge = span->end[map->to];
+	if (is_bent(map))
+		note_gain(map, span);
+}
+
+static void add_unknown(struct map *map, const struct span *span)
+{
+	if (AXIS_BIT(map->from) & AXES_STEPPED)
+		add_maybe_shown(map, span);
+	if (map->hole != TIMELINE_SUSPENDED)
+		map->hole = TIMELINE_UNRESOLVED;
+	map->adjacent = false;
+	map->had_to = false;
 }
 
 void map_add(struct map *map, const struct span *span)
 {
 	bool cycles = map->from == AXIS_CYCLES;
-	wide_t low, high;
+	wide_t low, high, overlap;
 
 	note_sleep(map, span);
 	if (!knows(map, span, map->from)) {
-		if (AXIS_BIT(map->from) & AXES_STEPPED)
-			add_maybe_shown(map, span);
-		if (map->hole != TIMELINE_SUSPENDED)
-			map->hole = TIMELINE_UNRESOLVED;
+		add_unknown(map, span);
 		return;
 	}
 	low = cycles ? cycles_at(span, span->start[RAWCLOCK_RAW]) :
 		       span->start[map->from];
 	high = cycles ? cycles_at(span, span->end[RAWCLOCK_RAW]) :
 			span->end[map->from];
-	if (map->started && runs_on(map, low)) {
-		add_joined(map, span, low, high);
-		return;
+	overlap = map->started ? add_joint(map, span, low) : 0;
+	if (overlap) {
+		struct span trimmed = *span;
+
+		trimmed.own[map->from].ns += overlap;
+		add_shown(map, &trimmed, low + overlap, high);
+	} else {
+		add_shown(map, span, low, high);
 	}
-	if (map->started)
-		push_refusal(&map->holes, map->edge, low, map->hole);
-	map->started = true;
-	map->edge = high;
-	map->hole = TIMELINE_SKIPPED;
-	add_shown(map, span, low, high);
-}
-
-static int by_low(const void *a, const void *b)
-{
-	int64_t x = ((const struct segment *)a)->low;
-	int64_t y = ((const struct segment *)b)->low;
-
-	return (x > y) - (x < y);
-}
-
-static void sort(struct segments *list)
-{
-	/* Most lists are sorted already, and qsort() would double the memory. */
-	for (size_t i = 1; i < list->count; i++) {
-		if (list->items[i].low < list->items[i - 1].low) {
-			qsort(list->items, list->count, sizeof(*list->items),
-			      by_low);
-			return;
-		}
-	}
-}
-
-static void add_twice(struct segments *twice, int64_t low, int64_t high)
-{
-	struct segment *last = twice->count ? &twice->items[twice->count - 1] :
-					      NULL;
-
-	if (!last || low > last->high)
-		push_refusal(twice, low, high, TIMELINE_AMBIGUOUS);
-	else if (high > last->high)
-		last->high = high;
-}
-
-int map_finish(struct map *map)
-{
-	struct segments *shown = &map->shown;
-	int64_t reach = INT64_MIN;
-	size_t kept = 0;
-
-	sort(shown);
-	/* Note where segments overlap, and drop any that lies inside another. */
-	for (size_t i = 0; i < shown->count; i++) {
-		struct segment segment = shown->items[i];
-
-		if (segment.low < reach)
-			add_twice(&map->twice, segment.low,
-				  (int64_t)wide_min(segment.high, reach));
-		if (segment.high > reach) {
-			reach = segment.high;
-			shown->items[kept++] = segment;
-		}
-	}
-	shown->count = kept;
-	return shown->failed || map->twice.failed || map->holes.failed ? -1 : 0;
-}
-
-void map_clear(struct map *map)
-{
-	free(map->shown.items);
-	free(map->twice.items);
-	free(map->holes.items);
-	free(map->lines);
-	*map = (struct map){ .from = map->from,
-			     .to = map->to,
-			     .tsc_only = map->tsc_only };
+	note_end(map, span, wide_max(high, low + overlap));
+	add_strays(map, span, low, high);
 }

@@ -65,31 +65,59 @@ static void set_line(struct window *window, const struct rawclock_line *line)
 	window->phase = (uint64_t)fold.frac << 32;
 }
 
+/*
+ * Find the segment of @list that holds @value, or NULL. Narrow @range to values
+ * for which the answer is the same.
+ */
+static const struct segment *narrow(const struct segments *list, int64_t value,
+				    struct segment *range)
+{
+	size_t i = search(list, value);
+	bool inside = holds(list, i, value);
+	int64_t low = i ? list->items[i - 1].high : INT64_MIN;
+	int64_t high = i < list->count ? list->items[i].low : INT64_MAX;
+
+	if (inside) {
+		low = list->items[i].low;
+		high = list->items[i].high;
+	}
+	range->low = (int64_t)wide_max(range->low, low);
+	range->high = (int64_t)wide_min(range->high, high);
+	return inside ? &list->items[i] : NULL;
+}
+
+static void add_blur(struct segment *segment, const struct segment *blur)
+{
+	if (blur->bound > segment->bound)
+		segment->doubt = blur->doubt;
+	segment->bound = (uint32_t)wide_min(
+		(wide_t)segment->bound + blur->bound, SEGMENT_UNBOUNDED);
+}
+
 struct segment map_find(const struct map *map, int64_t value,
 			struct window *window)
 {
-	const struct segments *twice = &map->twice;
-	size_t next = search(twice, value), i = search(&map->shown, value);
-	struct segment segment;
-	int64_t low, high;
+	size_t i = search(&map->shown, value);
+	const struct segment *twice, *blur;
+	struct segment segment, range;
 
-	if (holds(twice, next, value))
-		return twice->items[next];
+	/* A value that was shown twice is still in one of the shown segments. */
 	if (!holds(&map->shown, i, value))
 		return explain_gap(map, value);
 	segment = map->shown.items[i];
+	range = segment;
+	twice = narrow(&map->twice, value, &range);
+	if (twice)
+		return *twice;
 	if (segment.refusal)
 		return segment;
-
-	/* The window must not reach into an ambiguous range on either side. */
-	low = segment.low;
-	high = segment.high;
-	if (next && twice->items[next - 1].high > low)
-		low = twice->items[next - 1].high;
-	if (next < twice->count && twice->items[next].low < high)
-		high = twice->items[next].low;
-	*window = (struct window){ .low = low,
-				   .size = (uint64_t)high - (uint64_t)low };
+	blur = narrow(&map->blurs, value, &range);
+	if (blur)
+		add_blur(&segment, blur);
+	*window = (struct window){
+		.low = range.low,
+		.size = (uint64_t)range.high - (uint64_t)range.low,
+	};
 
 	if (map->from == AXIS_CYCLES)
 		set_line(window, &map->lines[segment.to_low]);

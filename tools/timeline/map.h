@@ -13,6 +13,8 @@
 /* A segment's bound saturates here, at about four seconds. */
 #define SEGMENT_UNBOUNDED UINT32_MAX
 
+#define MAP_GAIN_SHIFT 16
+
 /**
  * struct segment - the values from @low up to, but not including, @high
  * @low: the first value
@@ -44,22 +46,29 @@ struct segments {
  * @to: the axis of the results
  * @tsc_only: cycles are known only while the counter is the TSC
  * @started: there has been a span that knows @from
+ * @adjacent: the latest span knows @from
+ * @had_to: it knows @to as well
  * @hole: the refusal for a gap between @edge and the next span
  * @edge: the value of @from at the end of the latest span that knows it
+ * @to_edge: the value of @to there
+ * @reach: how far the true value of @from may be from @edge there
+ * @gain: how much faster than @from the axis @to runs at most, times 2^16
  * @asleep: the total time in suspend, by the latest span that knows it
  * @shown: the values that the clock showed; once finished, by ascending @high
  * @twice: the values that it showed more than once; disjoint and ascending
  * @holes: the values that it jumped over, and why
+ * @blurs: values that may belong to the other side of a jump. Each has a bound to
+ *	add to that of the value's segment. Once finished, disjoint and ascending.
  * @lines: the lines of the generations
  * @line_count: how many there are
  */
 struct map {
 	int from, to;
 	bool tsc_only;
-	bool started;
+	bool started, adjacent, had_to;
 	enum timeline_refusal hole;
-	wide_t edge, asleep;
-	struct segments shown, twice, holes;
+	wide_t edge, to_edge, reach, gain, asleep;
+	struct segments shown, twice, holes, blurs;
 	struct rawclock_line *lines;
 	size_t line_count;
 };
@@ -83,6 +92,10 @@ struct window {
 	const struct rawclock_line *inverse;
 };
 
+/* Append the values from @low up to @high, if there are any, as @segment. */
+void segments_push(struct segments *list, wide_t low, wide_t high,
+		   struct segment segment);
+
 /* Add the next span, in the order of time. */
 void map_add(struct map *map, const struct span *span);
 
@@ -98,6 +111,15 @@ void map_clear(struct map *map);
  */
 struct segment map_find(const struct map *map, int64_t value,
 			struct window *window);
+
+/*
+ * What an error of @ns can grow to on its way through @map. A bound is known on
+ * one axis, and under a slew the other axis may run up to a third faster.
+ */
+static inline uint64_t map_stretch(const struct map *map, uint64_t ns)
+{
+	return ns + (uint64_t)(ns * map->gain >> MAP_GAIN_SHIFT);
+}
 
 static inline bool window_holds(const struct window *window, int64_t value)
 {

@@ -1,12 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* Plan the stages between two domains, and build their maps. */
 #include "route.h"
+#include "service.h"
 
 /* The stages of @route that have @basis, while they receive their spans. */
 struct build {
 	struct route *route;
 	enum basis basis;
+	const struct history *history;
 };
+
+static bool has_axis(const struct stage *stage, int axis)
+{
+	return stage->map.from == axis || stage->map.to == axis;
+}
 
 static void take_span(void *context, const struct span *span)
 {
@@ -14,17 +21,21 @@ static void take_span(void *context, const struct span *span)
 
 	for (int i = 0; i < build->route->count; i++) {
 		struct stage *stage = &build->route->stages[i];
+		struct span extended;
 
 		if (stage->basis != build->basis)
 			continue;
-		if (stage->side && stage->side->axis == AXIS_NSYS) {
-			struct span extended = *span;
-
-			side_add_nsys(stage->side, &extended);
-			map_add(&stage->map, &extended);
-		} else {
+		if (!has_axis(stage, AXIS_NSYS) && !has_axis(stage, AXIS_UTC)) {
 			map_add(&stage->map, span);
+			continue;
 		}
+		/* These two axes are added only for a stage that needs them. */
+		extended = *span;
+		if (has_axis(stage, AXIS_NSYS))
+			side_add_nsys(stage->side, &extended);
+		else
+			service_add_utc(build->history, &extended);
+		map_add(&stage->map, &extended);
 	}
 }
 
@@ -39,7 +50,7 @@ static const struct span all_time = {
 static int route_build(struct route *route, enum basis basis,
 		       const struct history *history, struct report *report)
 {
-	struct build build = { route, basis };
+	struct build build = { route, basis, history };
 	bool needed = false;
 
 	for (int i = 0; i < route->count; i++) {
@@ -101,9 +112,11 @@ static int add_stage(struct plan *plan, struct stage stage)
 	if (from == to)
 		return 0;
 	stage.extent = extent_of(history);
+	stage.has_absent = history &&
+			   history->absent & (AXIS_BIT(from) | AXIS_BIT(to));
 	plan->route->stages[plan->route->count++] = stage;
 	/* No history has the nsys axis: take_span() adds it. */
-	if (from == AXIS_NSYS || to == AXIS_NSYS)
+	if (has_axis(&stage, AXIS_NSYS))
 		return 0;
 	if (history_require(history, from, plan->report))
 		return -1;

@@ -30,6 +30,7 @@ enum basis {
  * @map: the map
  * @basis: which spans the map is built from
  * @extent: for a message, the words between a value and the range of the map
+ * @has_absent: one of its axes is absent from a part of the log
  * @side: the side that it leads to or from; NULL between two host clocks
  * @bound: the widest error bound of any value that has passed through it
  * @doubt: the cause of that bound
@@ -39,6 +40,7 @@ struct stage {
 	struct map map;
 	enum basis basis;
 	const char *extent;
+	bool has_absent;
 	const struct side *side;
 	uint32_t bound;
 	enum doubt doubt;

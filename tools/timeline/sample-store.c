@@ -6,9 +6,9 @@
 #include "sample-store.h"
 
 /* In a mask, bit i stands for field i, and this bit for the next base. */
-#define NEW_BASE (1U << LOG_FIELDS)
+#define NEW_BASE (1U << STORED_FIELDS)
 
-#define PACKED_MAX ((size_t)(1 + LOG_FIELDS) * VARINT_MAX)
+#define PACKED_MAX ((size_t)(1 + STORED_FIELDS) * VARINT_MAX)
 #define FIRST_ROOM 4096
 
 static int make_room(struct sample_store *store)
@@ -42,7 +42,7 @@ static bool needs_base(const struct sample_store *store,
 int sample_store_add(struct sample_store *store, const struct sample *sample)
 {
 	uint32_t mask = needs_base(store, sample) ? NEW_BASE : 0;
-	uint64_t fields[LOG_FIELDS], changes[LOG_FIELDS];
+	uint64_t fields[STORED_FIELDS], changes[STORED_FIELDS];
 	int count = 0;
 	uint8_t *at;
 
@@ -51,7 +51,8 @@ int sample_store_add(struct sample_store *store, const struct sample *sample)
 		return -1;
 
 	log_to_fields(fields, &sample->snapshot, &sample->line);
-	for (int i = 0; i < LOG_FIELDS; i++) {
+	fields[LOG_FIELDS] = sample->snapshot.partial_error;
+	for (int i = 0; i < STORED_FIELDS; i++) {
 		if (fields[i] == store->fields[i])
 			continue;
 		mask |= 1U << i;
@@ -97,5 +98,6 @@ bool sample_cursor_next(struct sample_cursor *cursor, struct sample *sample)
 	*sample = cursor->store->bases[cursor->bases_used - 1];
 	sample->offset = 0;
 	log_from_fields(&sample->snapshot, cursor->fields, &sample->line);
+	sample->snapshot.partial_error = (uint32_t)cursor->fields[LOG_FIELDS];
 	return true;
 }

@@ -11,6 +11,9 @@
 
 #include "formats/log-payload.h"
 
+/* The store keeps the fields that the file has, and partial_error after them. */
+#define STORED_FIELDS (LOG_FIELDS + 1)
+
 /**
  * struct sample_store - packed samples; all zero is an empty store
  * @packed: for each sample, a varint mask of the fields that have changed, and
@@ -26,7 +29,7 @@ struct sample_store {
 	size_t size, room;
 	struct sample *bases;
 	size_t base_count;
-	uint64_t fields[LOG_FIELDS];
+	uint64_t fields[STORED_FIELDS];
 };
 
 /* Returns 0, or -1 if out of memory. The sample's file offset is not kept. */
@@ -44,7 +47,7 @@ struct sample_cursor {
 	const struct sample_store *store;
 	struct bytes rest;
 	size_t bases_used;
-	uint64_t fields[LOG_FIELDS];
+	uint64_t fields[STORED_FIELDS];
 };
 
 void sample_cursor_init(struct sample_cursor *cursor,

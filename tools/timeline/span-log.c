@@ -19,11 +19,34 @@
  *	    |-------------------------------|-------------------|----> raw
  *	    |<----- realtime unknown ------>|<-- offsets of b ->|
  *
+ * A step of TAI alone leaves realtime as it is. So if one of two steps is of that
+ * kind, realtime was stepped at most once; see set_beside_tai().
+ *
  * The perf and ftrace clocks do not follow NTP, and have no events of their own.
  * They run straight from one sample to the next, unless a generation begins.
  */
 #include "curve.h"
 #include "history.h"
+
+/*
+ * Realtime, where there was one step besides one of TAI alone. That step is the
+ * birth, if there is one. Otherwise it may be either of the two, and the log dates
+ * only the later. We place it there, and mark the time before as doubtful.
+ */
+static void set_beside_tai(struct span *span, const struct interval *in)
+{
+	const int axis = RAWCLOCK_REALTIME;
+	wide_t a = offset_of(&in->a->snapshot, axis, RAWCLOCK_MONOTONIC);
+	wide_t b = offset_of(&in->b->snapshot, axis, RAWCLOCK_MONOTONIC);
+
+	if (span->start[RAWCLOCK_RAW] >=
+	    (in->broken ? in->birth : in->last_step))
+		a = b;
+	if (!in->broken)
+		span->early_step = b - a;
+	span->start[axis] = span->start[RAWCLOCK_MONOTONIC] + a;
+	span->end[axis] = span->end[RAWCLOCK_MONOTONIC] + a;
+}
 
 /* Boottime, realtime and TAI are monotonic plus an offset that steps. */
 static void set_stepped(struct span *span, const struct interval *in, int axis)
@@ -33,6 +56,10 @@ static void set_stepped(struct span *span, const struct interval *in, int axis)
 	wide_t raw = span->start[RAWCLOCK_RAW];
 	wide_t first_step = in->broken ? in->birth : in->last_step;
 
+	if (in->tai_pair && axis == RAWCLOCK_REALTIME) {
+		set_beside_tai(span, in);
+		return;
+	}
 	if (in->steps && raw >= in->last_step)
 		a = b;
 	else if (!in->hidden_steps && raw < first_step)
@@ -59,14 +86,16 @@ static void set_sched_straight(struct span *span, const struct interval *in,
 	span->start[axis] =
 		from + lead + wide_share(gain, from - in->from, length);
 	span->end[axis] = to + lead + wide_share(gain, to - in->from, length);
-	span->own[axis] = sched_bound(x->sched_error > y->sched_error ? x : y,
-				      steady ? 0 : length);
+	span->own[axis] =
+		sched_bound(sched_error_of(x) > sched_error_of(y) ? x : y,
+			    steady ? 0 : length);
 	/* The clock may have made its whole gain in one jump, at any time. */
 	if (!steady)
 		span->own[axis].ns += wide_abs(gain);
 	/* If it went back, a straight course between the samples is wrong. */
 	if (gain + length < -SCHED_JOINT_NS)
 		span->axes &= ~AXIS_BIT(axis);
+	span->axes &= ~(absent_in(x) | absent_in(y));
 }
 
 /*
@@ -87,6 +116,7 @@ static void set_sched_broken(struct span *span, const struct interval *in,
 			    before ? in->birth - in->from : in->to - in->birth);
 	if (before && in->hidden_steps)
 		span->axes &= ~AXIS_BIT(axis);
+	span->axes &= ~absent_in(&near->snapshot);
 }
 
 static void make_span(struct span *span, const struct interval *in,
@@ -159,26 +189,35 @@ static void emit_point(const struct span_sink *sink,
 	sink->take(sink->context, &span);
 }
 
+void spans_between(const struct sample *last, const struct sample *next,
+		   const struct span_sink *sink)
+{
+	struct interval in;
+
+	if (!last) {
+		/* This empty span has the clocks before any step at that instant. */
+		emit_point(sink, next, 0);
+	} else if (!next) {
+		/* A span excludes its end, so the last sample needs its own. */
+		emit_point(sink, last, 1);
+	} else {
+		interval_init(&in, last, next);
+		cut_interval(&in, sink);
+	}
+}
+
 void spans_of_log(const struct sample_store *samples,
 		  const struct span_sink *sink)
 {
-	struct sample pair[2], *last = &pair[0], *next = &pair[1];
+	struct sample pair[2], *last = NULL, *next = pair;
 	struct sample_cursor cursor;
 
 	sample_cursor_init(&cursor, samples);
-	if (!sample_cursor_next(&cursor, last))
-		return;
-	/* This empty span has the clocks before any step at the same instant. */
-	emit_point(sink, last, 0);
 	while (sample_cursor_next(&cursor, next)) {
-		struct sample *spare = last;
-		struct interval in;
-
-		interval_init(&in, last, next);
-		cut_interval(&in, sink);
+		spans_between(last, next, sink);
 		last = next;
-		next = spare;
+		next = &pair[next == pair];
 	}
-	/* A span excludes its end, so the last sample needs one of its own. */
-	emit_point(sink, last, 1);
+	if (last)
+		spans_between(last, NULL, sink);
 }

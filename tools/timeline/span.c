@@ -7,12 +7,13 @@
 
 struct bound sched_bound(const struct rawclock_snapshot *snapshot, wide_t ns)
 {
-	if (snapshot->sched_error == RAWCLOCK_UNBOUNDED)
+	uint32_t error = sched_error_of(snapshot);
+
+	if (error == RAWCLOCK_UNBOUNDED)
 		return BOUND_NONE(DOUBT_SCHED);
 	ns = wide_abs(ns) / SCHED_DRIFT_PER;
-	return (struct bound){ snapshot->sched_error + ns,
-			       ns > snapshot->sched_error ? DOUBT_DISTANCE :
-							    DOUBT_SCHED };
+	return (struct bound){ error + ns,
+			       ns > error ? DOUBT_DISTANCE : DOUBT_SCHED };
 }
 
 void span_near(struct span *span, const struct sample *sample, wide_t from,
@@ -25,7 +26,7 @@ void span_near(struct span *span, const struct sample *sample, wide_t from,
 	to -= snapshot->ns[RAWCLOCK_RAW];
 	reach = wide_max(wide_abs(from), wide_abs(to));
 
-	*span = (struct span){ .axes = AXES_HOST,
+	*span = (struct span){ .axes = AXES_HOST & ~absent_in(snapshot),
 			       .line = &sample->line,
 			       .clocksource = sample->clocksource };
 	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {

@@ -17,9 +17,8 @@
 #include "wide.h"
 
 /*
- * Raw stalls briefly when the clocksource is switched, and the scheduler clock
- * does not. If the two move apart by less than this between spans, the scheduler
- * clock is taken to have run on. If by more, it has jumped.
+ * The scheduler clock is only estimated, so it may seem to go back from one span
+ * to the next. If by less than this, it is taken to have run on.
  */
 #define SCHED_JOINT_NS 1000000
 
@@ -27,6 +26,11 @@
 enum doubt {
 	DOUBT_DISTANCE,
 	DOUBT_SLOPES,
+	DOUBT_UPDATE,
+	DOUBT_POLL,
+	DOUBT_JUMP,
+	DOUBT_STEP_ORDER,
+	DOUBT_SERVICE,
 	DOUBT_SCHED,
 	DOUBT_FAULT,
 	DOUBT_PAST,
@@ -50,6 +54,8 @@ struct bound {
  * @end: the value of each axis at the first moment after the span
  * @own: how far each axis may stray from its straight course between the two
  * @slew: how much further the slewed axes, together, may stray from the others
+ * @early_step: realtime is stepped by this much after the span, but may have
+ *	been stepped during it or before it
  * @axes: the axes that are known here. A stepped clock that is not known still
  *	has a guess in @start and @end.
  * @line: the line of the generation, if @axes has AXIS_CYCLES
@@ -60,6 +66,7 @@ struct span {
 	wide_t end[AXIS_CYCLES];
 	struct bound own[AXIS_COUNT];
 	struct bound slew;
+	wide_t early_step;
 	unsigned int axes;
 	const struct rawclock_line *line;
 	const char *clocksource;
@@ -76,6 +83,25 @@ static inline wide_t offset_of(const struct rawclock_snapshot *snapshot,
 			       int axis, int base)
 {
 	return (wide_t)snapshot->ns[axis] - snapshot->ns[base];
+}
+
+/* The axes that the publisher of @snapshot was not allowed to read. */
+static inline unsigned int absent_in(const struct rawclock_snapshot *snapshot)
+{
+	unsigned int axes = 0;
+
+	if (snapshot->flags & RAWCLOCK_SNAPSHOT_NO_PERF)
+		axes |= AXIS_BIT(RAWCLOCK_PERF);
+	if (snapshot->flags & RAWCLOCK_SNAPSHOT_NO_FTRACE)
+		axes |= AXIS_BIT(RAWCLOCK_FTRACE);
+	return axes;
+}
+
+/* The error of those of the perf and ftrace clocks that @snapshot has. */
+static inline uint32_t sched_error_of(const struct rawclock_snapshot *snapshot)
+{
+	return absent_in(snapshot) ? snapshot->partial_error :
+				     snapshot->sched_error;
 }
 
 /* What the slewed clocks gain on raw in @ns, at the slope of @snapshot. */

@@ -15,6 +15,9 @@
  */
 #define RECHECK_NS 10000000
 
+/* No nsys session lasts ten years, and every Unix time is beyond that. */
+#define NSYS_MAX_NS (10L * 365 * 24 * 3600 * NSEC_PER_SEC)
+
 /**
  * struct timeline - a conversion between two domains
  * @route: its stages
@@ -114,6 +117,8 @@ static const char *phrase(const struct stage *stage,
 	case TIMELINE_UNRESOLVED:
 		if (stage->map.tsc_only)
 			return "is unresolved: the log does not show the TSC as the counter during";
+		if (stage->has_absent)
+			return "is unresolved: the log lacks one of the two clocks, or the time of a step, within";
 		return "is unresolved: the clocks were stepped at a time that the log does not show, within";
 	default:
 		return stage->extent;
@@ -132,6 +137,20 @@ static void explain(struct timeline *timeline, const struct stage *stage,
 		 "%s %" PRId64 "%s %s %" PRId64 " to %" PRId64,
 		 timeline_domain(timeline, TIMELINE_FROM), value, via,
 		 phrase(stage, found->refusal), found->low, found->high - 1);
+}
+
+/* Refuse a Unix time that is passed off as a time in an nsys session. */
+static bool is_normalized(struct timeline *timeline, int64_t value)
+{
+	if (timeline->route.sides[TIMELINE_FROM].axis != AXIS_NSYS ||
+	    value <= NSYS_MAX_NS)
+		return false;
+	snprintf(
+		timeline->cause, sizeof(timeline->cause),
+		"nsys %" PRId64
+		" is a Unix time already, as in an export that was made with --ts-normalize; use --from realtime",
+		value);
+	return true;
 }
 
 /* Set @found[i] to the segment of stage i, for each stage that @value reaches. */
@@ -189,6 +208,16 @@ static __attribute__((noinline)) void catch_up(struct timeline *timeline,
 		timeline->recheck = now + RECHECK_NS;
 }
 
+/* End the first window where is_normalized() must see the values. */
+static void keep_out_unix_times(struct route *route)
+{
+	struct window *window = &route->stages[0].window;
+
+	if (route->sides[TIMELINE_FROM].axis == AXIS_NSYS && window->size)
+		window->size = (uint64_t)wide_min(
+			window->size, (wide_t)NSYS_MAX_NS + 1 - window->low);
+}
+
 /* Convert a value that lies outside the window of some stage. */
 static __attribute__((noinline)) enum timeline_refusal
 convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
@@ -199,6 +228,8 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 
 	if (timeline->failed)
 		return TIMELINE_FAILED;
+	if (is_normalized(timeline, value))
+		return TIMELINE_OUTSIDE;
 	look_up(timeline, value, result, found);
 	if (is_future(found))
 		catch_up(timeline, value, result, found);
@@ -221,6 +252,7 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 			stage->doubt = found[i].doubt;
 		}
 	}
+	keep_out_unix_times(route);
 	return refusal;
 }
 
@@ -251,9 +283,11 @@ uint64_t timeline_bound(const struct timeline *timeline)
 	uint64_t sum = 0;
 
 	for (int i = 0; i < timeline->route.count; i++) {
-		if (timeline->route.stages[i].bound == SEGMENT_UNBOUNDED)
+		const struct stage *stage = &timeline->route.stages[i];
+
+		if (stage->bound == SEGMENT_UNBOUNDED)
 			return TIMELINE_UNBOUNDED;
-		sum += timeline->route.stages[i].bound;
+		sum = map_stretch(&stage->map, sum + stage->bound);
 	}
 	return sum;
 }
@@ -262,8 +296,15 @@ static const char *const doubts[] = {
 	[DOUBT_DISTANCE] = "they lie far from the nearest snapshot",
 	[DOUBT_SLOPES] =
 		"the frequency changed more often than the log resolves",
+	[DOUBT_UPDATE] = "the kernel was just then changing the frequency",
+	[DOUBT_POLL] =
+		"the frequency changed between two polls; the module would have dated that",
+	[DOUBT_JUMP] = "they lie in a suspend, or next to a step",
+	[DOUBT_STEP_ORDER] =
+		"realtime and TAI were each stepped between two snapshots, and the log dates only the later step",
+	[DOUBT_SERVICE] = "the time service did not know UTC more closely",
 	[DOUBT_SCHED] =
-		"the module could not follow the perf and ftrace clocks more closely",
+		"the perf and ftrace clocks could not be followed more closely",
 	[DOUBT_FAULT] = "the module had faulted, and counted no events",
 	[DOUBT_PAST] =
 		"they lie before the clocks' latest change or the module's load; record a log",

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Decode the notes of a clock log. These are the optional records that tell where
+ * it was recorded, and what the host's time service said meanwhile.
+ */
+#ifndef FORMATS_LOG_NOTES_H
+#define FORMATS_LOG_NOTES_H
+
+#include "../../userlib/log-format.h"
+#include "bytes.h"
+
+/**
+ * struct log_origin - where a log was recorded; all zero if it does not say
+ * @host: the host's name: any bytes, and then a NUL
+ * @boot_id: the kernel's id of that boot, likewise
+ * @has_recorder: the log states @recorder
+ * @recorder: the offsets of the recorder's time namespace
+ * @command: those of the recorded command, or of a process that it started, if
+ *	one was seen in a shifted namespace
+ */
+struct log_origin {
+	char host[256];
+	char boot_id[40];
+	bool has_recorder;
+	struct log_shift recorder;
+	struct log_shift command;
+};
+
+/**
+ * struct service_note - what the time service said at one moment
+ * @generation: the generation of the snapshot before it
+ * @raw: the moment, as raw time
+ * @realtime: the same moment as realtime
+ * @offset: UTC minus realtime; positive means that the host's clock is behind
+ * @error: UTC is within this many nanoseconds of @realtime + @offset
+ * @source: LOG_SERVICE_*, or a number from a later release
+ * @bounded: the service was synchronised; otherwise @error means nothing
+ */
+struct service_note {
+	uint64_t generation;
+	int64_t raw;
+	int64_t realtime;
+	int64_t offset;
+	int64_t error;
+	uint8_t source;
+	bool bounded;
+};
+
+/* All notes of a log. The owner frees @service, which is in the file's order. */
+struct log_notes {
+	struct log_origin origin;
+	struct service_note *service;
+	size_t service_count;
+};
+
+/*
+ * Both return NULL, or why the record is refused. An origin note changes only
+ * the members that it has items for.
+ */
+const char *log_parse_origin(struct log_origin *origin, struct bytes payload);
+const char *log_parse_service(struct service_note *note, struct bytes payload);
+
+/* "adjtimex", "chrony", "PTP" or "unknown". */
+const char *service_source_name(const struct service_note *note);
+
+static inline bool log_is_shifted(const struct log_shift *shift)
+{
+	return shift->monotonic || shift->boottime;
+}
+
+#endif /* FORMATS_LOG_NOTES_H */

@@ -3,6 +3,7 @@
 # and includes their headers as "folder/file.h".
 
 REWRITE_SOURCES := $(wildcard tools/rewrite/*.c)
+EXPORT_SOURCES := $(wildcard tools/export/*.c)
 TIMELINE_SOURCES := $(wildcard tools/timeline/*.c)
 FORMAT_SOURCES := $(wildcard tools/formats/*.c)
 PUBLISHER_SOURCES := $(wildcard tools/publisher/*.c writer/*.c)
@@ -12,8 +13,8 @@ COMMON_SOURCES := $(wildcard tools/common/*.c)
 COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
 
 # All of the layers. A program takes from the archive only what it calls.
-LAYER_SOURCES := $(REWRITE_SOURCES) $(TIMELINE_SOURCES) $(FORMAT_SOURCES) \
-	$(PUBLISHER_SOURCES) $(IO_SOURCES) $(COMMON_SOURCES)
+LAYER_SOURCES := $(REWRITE_SOURCES) $(EXPORT_SOURCES) $(TIMELINE_SOURCES) \
+	$(FORMAT_SOURCES) $(PUBLISHER_SOURCES) $(IO_SOURCES) $(COMMON_SOURCES)
 LAYERS := $(BUILD)/tools/layers.a
 LAYER_LIBS := -lyajl -lsqlite3 -lz -lm -pthread
 

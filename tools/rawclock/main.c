@@ -22,6 +22,7 @@ static const char help[] =
 	"  record    write a clock log\n"
 	"  dump      list a clock log or a Go trace\n"
 	"  convert   rewrite timestamps from one clock to another\n"
+	"  merge     put traces and logs on one timeline, for Perfetto or grep\n"
 	"  plot      draw a clock log as SVG\n"
 	"\n"
 	"  -h, --help      show this, or after a verb, its help\n"
@@ -53,7 +54,7 @@ static const struct {
 	{ "check", verb_check },   { "run", verb_run },
 	{ "serve", verb_serve },   { "record", verb_record },
 	{ "dump", verb_trace },	   { "convert", verb_trace },
-	{ "plot", verb_trace },
+	{ "merge", verb_trace },   { "plot", verb_trace },
 };
 
 int main(int argc, char **argv)

@@ -12,6 +12,7 @@ static const struct {
 	{ "dump", dump_main },
 	{ "plot", plot_main },
 	{ "convert", convert_main },
+	{ "merge", merge_main },
 };
 
 int main(int argc, char **argv)
@@ -22,5 +23,5 @@ int main(int argc, char **argv)
 			return cli_finish(verbs[i].run(argc - 1, argv + 1));
 		}
 	}
-	return cli_usage("expected dump, plot or convert");
+	return cli_usage("expected dump, plot, convert or merge");
 }

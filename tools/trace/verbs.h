@@ -6,5 +6,6 @@
 int dump_main(int argc, char **argv);
 int plot_main(int argc, char **argv);
 int convert_main(int argc, char **argv);
+int merge_main(int argc, char **argv);
 
 #endif /* VERBS_H */

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: MIT
+/* Each pack_X() here has an unpack_X() that reads the same things in order. */
+#include "body.h"
+#include "varint.h"
+
+static inline void pack_text(struct buffer *out, struct slice text)
+{
+	varint_add(out, slice_length(text));
+	buffer_add(out, text.start, slice_length(text));
+}
+
+static inline struct slice unpack_text(const char **p)
+{
+	size_t length = varint_read(p);
+
+	*p += length;
+	return (struct slice){ *p - length, *p };
+}
+
+static bool is_text(enum value_type type)
+{
+	return type == VALUE_TEXT || type == VALUE_JSON;
+}
+
+static void pack_value(struct buffer *out, const struct value *value)
+{
+	varint_add(out, value->type);
+	if (is_text(value->type))
+		pack_text(out, value->text);
+	else
+		varint_add(out, value->natural);
+}
+
+static void unpack_value(const char **p, struct value *value)
+{
+	value->type = varint_read(p);
+	if (is_text(value->type))
+		value->text = unpack_text(p);
+	else
+		value->natural = varint_read(p);
+}
+
+static void pack_task(struct buffer *out, const struct task *task)
+{
+	pack_text(out, task->name);
+	varint_add(out, (uint32_t)task->tid);
+	varint_add(out, (uint32_t)task->priority);
+}
+
+static void unpack_task(const char **p, struct task *task)
+{
+	task->name = unpack_text(p);
+	task->tid = (int32_t)varint_read(p);
+	task->priority = (int32_t)varint_read(p);
+}
+
+static void pack_sched(struct buffer *out, const struct event *event)
+{
+	varint_add(out, event->cpu);
+	pack_task(out, &event->sched.prev);
+	pack_task(out, &event->sched.next);
+	varint_add(out, event->sched.prev_state);
+	varint_add(out, event->sched.target_cpu);
+}
+
+static void unpack_sched(const char *p, struct event *event)
+{
+	event->cpu = varint_read(&p);
+	unpack_task(&p, &event->sched.prev);
+	unpack_task(&p, &event->sched.next);
+	event->sched.prev_state = varint_read(&p);
+	event->sched.target_cpu = varint_read(&p);
+}
+
+static void pack_sample(struct buffer *out, const struct event *event)
+{
+	pack_text(out, event->name);
+	varint_add(out, event->cpu);
+	varint_add(out, event->period);
+	varint_add(out, event->frame_count);
+	for (size_t i = 0; i < event->frame_count; i++) {
+		const struct frame *frame = &event->frames[i];
+
+		pack_text(out, frame->function);
+		pack_text(out, frame->module);
+		buffer_add(out, &frame->address, sizeof(frame->address));
+	}
+}
+
+static int unpack_sample(const char *p, struct event *event,
+			 struct buffer *room)
+{
+	struct frame *frames;
+
+	event->name = unpack_text(&p);
+	event->cpu = varint_read(&p);
+	event->period = varint_read(&p);
+	event->frame_count = varint_read(&p);
+	if (!buffer_reserve(room, event->frame_count * sizeof(*frames)))
+		return -1;
+	frames = (void *)room->data;
+	event->frames = frames;
+	for (size_t i = 0; i < event->frame_count; i++) {
+		frames[i].function = unpack_text(&p);
+		frames[i].module = unpack_text(&p);
+		memcpy(&frames[i].address, p, sizeof(frames[i].address));
+		p += sizeof(frames[i].address);
+	}
+	return 0;
+}
+
+static void pack_slice(struct buffer *out, const struct event *event)
+{
+	pack_text(out, event->name);
+	pack_text(out, event->category);
+	varint_add(out, event->flow_in);
+	varint_add(out, event->flow_out);
+	varint_add(out, event->arg_count);
+	for (size_t i = 0; i < event->arg_count; i++) {
+		pack_text(out, event->args[i].name);
+		pack_value(out, &event->args[i].value);
+	}
+}
+
+static int unpack_slice(const char *p, struct event *event, struct buffer *room)
+{
+	struct arg *args;
+
+	event->name = unpack_text(&p);
+	event->category = unpack_text(&p);
+	event->flow_in = varint_read(&p);
+	event->flow_out = varint_read(&p);
+	event->arg_count = varint_read(&p);
+	if (!buffer_reserve(room, event->arg_count * sizeof(*args)))
+		return -1;
+	args = (void *)room->data;
+	event->args = args;
+	for (size_t i = 0; i < event->arg_count; i++) {
+		args[i].name = unpack_text(&p);
+		unpack_value(&p, &args[i].value);
+	}
+	return 0;
+}
+
+void body_pack(struct buffer *out, const struct event *event)
+{
+	switch (event->kind) {
+	case EVENT_COUNTER:
+		pack_value(out, &event->value);
+		break;
+	case EVENT_SAMPLE:
+		pack_sample(out, event);
+		break;
+	case EVENT_SWITCH:
+	case EVENT_WAKING:
+		pack_sched(out, event);
+		break;
+	default:
+		pack_slice(out, event);
+	}
+}
+
+int body_unpack(struct event *event, const char *body, struct buffer *room)
+{
+	switch (event->kind) {
+	case EVENT_COUNTER:
+		unpack_value(&body, &event->value);
+		return 0;
+	case EVENT_SAMPLE:
+		return unpack_sample(body, event, room);
+	case EVENT_SWITCH:
+	case EVENT_WAKING:
+		unpack_sched(body, event);
+		return 0;
+	default:
+		return unpack_slice(body, event, room);
+	}
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The body of an event is all that is not needed to sort it: its names, args,
+ * call stack and so on. It is packed into bytes, so that it can wait on disk.
+ */
+#ifndef EXPORT_BODY_H
+#define EXPORT_BODY_H
+
+#include "common/buffer.h"
+#include "formats/event.h"
+
+/* Append the body of @event to @out. */
+void body_pack(struct buffer *out, const struct event *event);
+
+/*
+ * Fill in the body of @event, whose kind is set. Its text then points into @body,
+ * and its args or frames into @room. Returns 0, or -1 if out of memory.
+ */
+int body_unpack(struct event *event, const char *body, struct buffer *room);
+
+#endif /* EXPORT_BODY_H */

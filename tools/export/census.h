@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The census decides which processes and threads of different inputs are the
+ * same. A pid means something only within a pid space: a host, or a container on
+ * it. Inputs that share a host's clocks are taken to share its pid space, unless
+ * something in them shows that they do not:
+ *
+ *  - they name different hosts;
+ *  - they have the same pid, but different ranks;
+ *  - they put the same tid into different processes;
+ *  - a program calls itself pid 1, and the kernel knows pid 1 by another name.
+ */
+#ifndef EXPORT_CENSUS_H
+#define EXPORT_CENSUS_H
+
+#include "store.h"
+
+/* Linux has no pid above this, so made-up ones start after it. */
+#define PID_LIMIT 4194304
+
+/**
+ * struct member - a process or a thread
+ * @id: its pid or tid
+ * @process: for a thread, the number of its process's member, or 0 if unknown
+ * @name: the best name that an input has for it, or NULL
+ * @named_by_kernel: @name is the kernel's, which has at most 15 bytes
+ * @rank: for a process, its rank or RANK_NONE
+ */
+struct member {
+	int32_t id;
+	uint32_t process;
+	const char *name;
+	bool named_by_kernel;
+	int64_t rank;
+};
+
+/**
+ * struct pid_space - a host or a container
+ * @host: as in struct part
+ * @name: its host name, or NULL
+ * @label: what tells it from the other pid spaces: @name, or an input's name
+ * @processes: the number of the member for each pid
+ * @threads: and for each tid
+ */
+struct pid_space {
+	int host;
+	const char *name;
+	const char *label;
+	struct id_map processes;
+	struct id_map threads;
+};
+
+/* A part's pid space, and for each of its tracks a member's number, or 0. */
+struct residence {
+	uint32_t space;
+	uint32_t *members;
+};
+
+/**
+ * struct census - who is who; it borrows its names from the store
+ * @spaces: the pid spaces. Those that a kernel's tracer has seen come first.
+ * @space_count: the number of @spaces
+ * @members: the processes and threads, from number 1 on
+ * @member_count: the number of @members
+ * @parts: one for each part of the store
+ * @part_count: the number of @parts
+ * @last_made_up: the latest pid that was made up
+ */
+struct census {
+	struct pid_space *spaces;
+	size_t space_count;
+	struct member *members;
+	size_t member_count;
+	struct residence *parts;
+	size_t part_count;
+	int32_t last_made_up;
+};
+
+/* Returns 0 or -1. Either way, call census_free(). */
+int census_take(struct census *census, const struct store *store);
+void census_free(struct census *census);
+
+/* A pid or tid for something that has none. No input uses it. */
+int32_t census_make_up_id(struct census *census);
+
+#endif /* EXPORT_CENSUS_H */

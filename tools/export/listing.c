@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The listing has one text line for each event, for grep and for the eye:
+ *
+ *	SECONDS INPUT [TRACK] WHAT
+ *
+ * A log's lines stand as they were, with no track, and each gets the prefix.
+ */
+#include <inttypes.h>
+
+#include "export.h"
+
+static void add_number(struct buffer *out, int64_t value, int decimals)
+{
+	if (buffer_reserve(out, DECIMAL_MAX))
+		out->length +=
+			decimal_print(out->data + out->length, value, decimals);
+}
+
+static bool is_control(char c)
+{
+	return ((uint8_t)c < ' ' && c != '\t') || c == 0x7f;
+}
+
+/* Control characters would break the line, or give orders to a terminal. */
+static void add_safely(struct buffer *out, struct slice text)
+{
+	while (text.start != text.end) {
+		const char *p = text.start;
+
+		while (p < text.end && !is_control(*p))
+			p++;
+		buffer_add(out, text.start, p - text.start);
+		if (p == text.end)
+			return;
+		if (*p == '\n')
+			buffer_add_text(out, "\\n");
+		else
+			buffer_printf(out, "\\x%02x", *p);
+		text.start = p + 1;
+	}
+}
+
+static void add_field(struct buffer *out, const char *prefix, int64_t value)
+{
+	buffer_add_text(out, prefix);
+	add_number(out, value, 0);
+}
+
+static void add_value(struct buffer *out, const struct value *value)
+{
+	if (value->type == VALUE_INT)
+		add_number(out, value->integer, 0);
+	else if (value->type == VALUE_UINT)
+		buffer_printf(out, "%" PRIu64, value->natural);
+	else if (value->type == VALUE_REAL)
+		buffer_printf(out, "%.15g", value->real);
+	else if (value->type == VALUE_BOOL)
+		buffer_add_text(out, value->integer ? "true" : "false");
+	else
+		add_safely(out, value->text);
+}
+
+static void add_prefix(struct export *export, const struct record *record)
+{
+	struct buffer *out = &export->out;
+
+	add_number(out, record->time, SCALE_SECONDS);
+	buffer_add_text(out, " ");
+	add_safely(out, slice_of(export->store->parts[record->part].name));
+	buffer_add_text(out, " ");
+}
+
+static void add_track_name(struct export *export, uint16_t part,
+			   uint32_t number)
+{
+	const struct track *track =
+		&export->store->parts[part].tracks.all[number];
+	uint32_t member = export->census.parts[part].members[number];
+	const struct member *known = &export->census.members[member];
+	const char *name = known->name ?: track->name ?: track->key;
+
+	if (!name)
+		name = track->kind == TRACK_THREAD ? "thread" : "process";
+	add_safely(&export->out, slice_of(name));
+	if (!track->key && track->id != PID_WRITER)
+		add_field(&export->out, " ", track->id);
+}
+
+/* A thread's id says enough, but a named track needs its parent too. */
+static void add_track(struct export *export, const struct record *record)
+{
+	const struct track *track =
+		&export->store->parts[record->part].tracks.all[record->track];
+
+	buffer_add_text(&export->out, "[");
+	if (track->key && track->parent) {
+		add_track_name(export, record->part, track->parent);
+		buffer_add_text(&export->out, " / ");
+	}
+	add_track_name(export, record->part, record->track);
+	buffer_add_text(&export->out, "] ");
+}
+
+static void add_slice(struct buffer *out, const struct event *event)
+{
+	add_safely(out, event->name);
+	if (event->end == END_NEVER) {
+		buffer_add_text(out, " (unfinished)");
+	} else if (event->kind == EVENT_SLICE) {
+		buffer_add_text(out, " (");
+		add_number(out, event->end - event->time, SCALE_SECONDS);
+		buffer_add_text(out, " s)");
+	}
+	for (size_t i = 0; i < event->arg_count; i++) {
+		buffer_add_text(out, " ");
+		add_safely(out, event->args[i].name);
+		buffer_add_text(out, "=");
+		add_value(out, &event->args[i].value);
+	}
+}
+
+/* The stack is folded as for a flame graph: outermost first, with semicolons. */
+static void add_sample(struct buffer *out, const struct event *event)
+{
+	add_safely(out, event->name);
+	buffer_add_text(out, " sample");
+	for (size_t i = event->frame_count; i--;) {
+		const struct frame *frame = &event->frames[i];
+
+		buffer_add_text(out, i + 1 == event->frame_count ? " " : ";");
+		if (slice_length(frame->function))
+			add_safely(out, frame->function);
+		else
+			buffer_printf(out, "%#" PRIx64, frame->address);
+	}
+}
+
+static void add_task(struct buffer *out, const struct task *task)
+{
+	add_safely(out, task->name);
+	add_field(out, " ", task->tid);
+}
+
+static void add_switch(struct buffer *out, const struct event *event)
+{
+	static const char letters[] = "SDTtXZPI";
+	uint32_t state = event->sched.prev_state;
+
+	add_field(out, "sched_switch on CPU ", event->cpu);
+	buffer_add_text(out, ": ");
+	add_task(out, &event->sched.prev);
+	buffer_add_text(out, state & 0xff ? " " : " R");
+	for (int i = 0; letters[i]; i++)
+		if (state >> i & 1)
+			buffer_add(out, &letters[i], 1);
+	buffer_add_text(out, state & 0x100 ? "+ ==> " : " ==> ");
+	add_task(out, &event->sched.next);
+}
+
+static void add_waking(struct buffer *out, const struct event *event)
+{
+	add_field(out, "sched_waking on CPU ", event->cpu);
+	buffer_add_text(out, ": ");
+	add_task(out, &event->sched.next);
+	add_field(out, " for CPU ", event->sched.target_cpu);
+}
+
+static void add_flow(struct buffer *out, const struct event *event)
+{
+	static const char *const points[] = {
+		[FLOW_START] = "starts",
+		[FLOW_STEP] = "passes",
+		[FLOW_END] = "ends",
+		[FLOW_END_AT_NEXT] = "ends",
+	};
+
+	buffer_printf(out, "flow %" PRIx64 " %s", event->id,
+		      points[event->flow]);
+}
+
+static void write_message(struct export *export, const struct record *record,
+			  struct slice text)
+{
+	const char *newline;
+
+	do {
+		newline = memchr(text.start, '\n', slice_length(text));
+		add_prefix(export, record);
+		add_safely(&export->out,
+			   (struct slice){ text.start, newline ?: text.end });
+		buffer_add_text(&export->out, "\n");
+		text.start = newline ? newline + 1 : text.end;
+	} while (newline);
+}
+
+static void listing_write(struct export *export, const struct record *record,
+			  const struct event *event)
+{
+	struct buffer *out = &export->out;
+
+	if (event->kind == EVENT_LOG) {
+		write_message(export, record, event->name);
+		return;
+	}
+	add_prefix(export, record);
+	add_track(export, record);
+	if (event->kind == EVENT_COUNTER)
+		add_value(out, &event->value);
+	else if (event->kind == EVENT_SAMPLE)
+		add_sample(out, event);
+	else if (event->kind == EVENT_SWITCH)
+		add_switch(out, event);
+	else if (event->kind == EVENT_WAKING)
+		add_waking(out, event);
+	else if (event->kind == EVENT_FLOW)
+		add_flow(out, event);
+	else
+		add_slice(out, event);
+	buffer_add_text(out, "\n");
+}
+
+const struct exporter listing_exporter = { .write = listing_write };

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A Perfetto trace is a series of packets, and each packet is part of a sequence.
+ * A text or a call stack is interned: it is written once for its sequence, with
+ * an id by which later packets refer to it.
+ */
+#ifndef EXPORT_PERFETTO_PACKET_H
+#define EXPORT_PERFETTO_PACKET_H
+
+#include "common/id-map.h"
+#include "perfetto-fields.h"
+#include "proto.h"
+
+/* @machine is the number of a pid space. Perfetto keeps their pids apart. */
+struct sequence {
+	uint32_t id;
+	uint32_t machine;
+};
+
+/**
+ * struct packets - a trace that is being written; it starts as zeros
+ * @out: where the packets go
+ * @sequence: the one that they are now part of
+ * @sequence_count: how many sequences were started
+ * @fresh: what the open packet has interned so far
+ * @ids: the id of what was interned, by its hash
+ * @last_id: the latest of those ids
+ */
+struct packets {
+	struct buffer *out;
+	struct sequence sequence;
+	uint32_t sequence_count;
+	struct buffer fresh;
+	struct id_map ids;
+	uint32_t last_id;
+};
+
+/* Start a sequence and make it the current one. @counted names what its samples count. */
+void packets_start_sequence(struct packets *packets, uint32_t machine,
+			    struct slice counted);
+
+void packets_free(struct packets *packets);
+
+/* Where an open packet starts, and the message that is its payload. */
+struct packet {
+	size_t start;
+	size_t payload;
+};
+
+/* Start a packet, and in it the message of the field @payload. */
+static inline struct packet packet_open(struct packets *packets,
+					unsigned int payload)
+{
+	size_t start = proto_open(packets->out, TRACE_PACKET);
+
+	proto_int(packets->out, PACKET_SEQUENCE_ID, packets->sequence.id);
+	if (packets->sequence.machine)
+		proto_int(packets->out, PACKET_MACHINE_ID,
+			  packets->sequence.machine);
+	return (struct packet){ start, proto_open(packets->out, payload) };
+}
+
+/* End a packet that has no time of its own. */
+static inline void packet_close(struct packets *packets, struct packet packet)
+{
+	proto_close(packets->out, packet.payload);
+	proto_close(packets->out, packet.start);
+}
+
+/* End a packet that has a @time, and that may have interned something. */
+void packet_close_at(struct packets *packets, struct packet packet,
+		     int64_t time);
+
+/* Each returns an id for use in the open packet. */
+uint32_t intern_text(struct packets *packets, enum interned_kind kind,
+		     struct slice text);
+uint32_t intern_stack(struct packets *packets, const struct frame *frames,
+		      size_t count);
+
+#endif /* EXPORT_PERFETTO_PACKET_H */

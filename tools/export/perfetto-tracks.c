@@ -1,0 +1,351 @@
+// SPDX-License-Identifier: MIT
+/* Give tracks their names and their places in Perfetto's tree. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "perfetto-tracks.h"
+
+/* A track of a part. */
+struct spot {
+	uint16_t part;
+	uint32_t track;
+};
+
+static const struct track *track_at(const struct shown *shown, struct spot at)
+{
+	return &shown->export->store->parts[at.part].tracks.all[at.track];
+}
+
+static uint32_t member_at(const struct shown *shown, struct spot at)
+{
+	return shown->export->census.parts[at.part].members[at.track];
+}
+
+static void choose_main_tracks(struct shown *shown, uint16_t part)
+{
+	uint32_t count = shown->export->store->parts[part].tracks.count;
+
+	for (struct spot at = { part, 1 }; at.track < count; at.track++) {
+		const struct shown_track *track =
+			&shown->tracks[part][at.track];
+		struct shown_member *member =
+			&shown->members[member_at(shown, at)];
+
+		if (!member->main || track->slices > member->main->slices)
+			member->main = track;
+	}
+}
+
+static bool has_several_ranks(const struct store *store)
+{
+	int64_t seen = RANK_NONE;
+
+	for (size_t i = 0; i < store->part_count; i++) {
+		int64_t rank = store->parts[i].origin.rank;
+
+		if (rank != RANK_NONE && seen != RANK_NONE && rank != seen)
+			return true;
+		seen = rank == RANK_NONE ? seen : rank;
+	}
+	return false;
+}
+
+int shown_init(struct shown *shown, struct export *export,
+	       struct packets *packets)
+{
+	const struct census *census = &export->census;
+	const struct store *store = export->store;
+
+	*shown = (struct shown){
+		.export = export,
+		.packets = packets,
+		.tracks = calloc(store->part_count + 1, sizeof(void *)),
+		.members =
+			calloc(census->member_count, sizeof(*shown->members)),
+		.log_pids = calloc(census->space_count + 1, sizeof(int32_t)),
+		.several_ranks = has_several_ranks(store),
+	};
+	if (!shown->tracks || !shown->members || !shown->log_pids)
+		return -1;
+	for (size_t i = 0; i < store->part_count; i++) {
+		shown->tracks[i] = calloc(store->parts[i].tracks.count + 1,
+					  sizeof(**shown->tracks));
+		if (!shown->tracks[i])
+			return -1;
+	}
+	for (size_t i = 0; i < store->count; i++) {
+		const struct record *record = &store->records[i];
+
+		shown->tracks[record->part][record->track].slices +=
+			record_is_slice(record);
+	}
+	for (size_t i = 0; i < store->part_count; i++)
+		choose_main_tracks(shown, i);
+	return 0;
+}
+
+void shown_free(struct shown *shown)
+{
+	for (size_t i = 0; shown->tracks && shown->tracks[i]; i++) {
+		uint32_t count = shown->export->store->parts[i].tracks.count;
+
+		for (uint32_t j = 0; j < count; j++)
+			lanes_free(&shown->tracks[i][j].lanes);
+		free(shown->tracks[i]);
+	}
+	free(shown->tracks);
+	free(shown->members);
+	free(shown->log_pids);
+	buffer_free(&shown->name);
+}
+
+/* Write the name that was put together as @field, and start the next. */
+static void write_name(struct shown *shown, unsigned int field)
+{
+	struct buffer *name = &shown->name;
+
+	if (name->length)
+		proto_string(shown->packets->out, field,
+			     (struct slice){ name->data,
+					     name->data + name->length });
+	shown->packets->out->failed |= name->failed;
+	name->length = 0;
+}
+
+/* Add " (rank 1, node7)" to the name, as far as it tells things apart. */
+static bool add_whereabouts(struct shown *shown, int64_t rank)
+{
+	const struct census *census = &shown->export->census;
+	bool has_rank = shown->several_ranks && rank != RANK_NONE;
+	bool has_host = census->space_count > 1;
+
+	if (has_rank)
+		buffer_printf(&shown->name, " (rank %" PRId64 "%s", rank,
+			      has_host ? ", " : ")");
+	if (has_host)
+		buffer_printf(
+			&shown->name, "%s%s)", has_rank ? "" : " (",
+			census->spaces[shown->packets->sequence.machine].label);
+	return has_rank;
+}
+
+static void name_process(struct shown *shown, const char *name, int64_t rank)
+{
+	buffer_add_text(&shown->name, name ?: "process");
+	add_whereabouts(shown, rank);
+}
+
+static void write_tree_entry(struct shown *shown, const struct member *member,
+			     unsigned int field)
+{
+	const struct member *members = shown->export->census.members;
+	struct buffer *out = shown->packets->out;
+	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
+	size_t entry = proto_open(out, field);
+
+	proto_int(out, TREE_ID, member->id);
+	if (field == TREE_PROCESS) {
+		name_process(shown, member->name, member->rank);
+		write_name(shown, TREE_CMDLINE);
+	} else {
+		proto_int(out, TREE_TGID, members[member->process].id);
+		buffer_add_text(&shown->name, member->name ?: "");
+		write_name(shown, TREE_THREAD_NAME);
+	}
+	proto_close(out, entry);
+	packet_close_at(shown->packets, packet,
+			shown->export->store->records[0].time);
+}
+
+void shown_write_tree(struct shown *shown, uint32_t space)
+{
+	const struct census *census = &shown->export->census;
+	const struct id_map *processes = &census->spaces[space].processes;
+	const struct id_map *threads = &census->spaces[space].threads;
+
+	for (size_t i = 0; i < processes->size; i++)
+		if (processes->slots[i].value)
+			write_tree_entry(
+				shown,
+				&census->members[processes->slots[i].value],
+				TREE_PROCESS);
+	for (size_t i = 0; i < threads->size; i++)
+		if (census->members[threads->slots[i].value].process)
+			write_tree_entry(
+				shown,
+				&census->members[threads->slots[i].value],
+				TREE_THREAD);
+}
+
+/* Describe a thread, or a process if @tid is 0. Returns its uuid. */
+static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid)
+{
+	struct buffer *out = shown->packets->out;
+	struct packet packet =
+		packet_open(shown->packets, PACKET_TRACK_DESCRIPTOR);
+	size_t task;
+
+	proto_int(out, DESCRIPTOR_UUID, ++shown->last_uuid);
+	task = proto_open(out, tid ? DESCRIPTOR_THREAD : DESCRIPTOR_PROCESS);
+	proto_int(out, tid ? THREAD_PID : PROCESS_PID, pid);
+	if (tid)
+		proto_int(out, THREAD_TID, tid);
+	write_name(shown, tid ? THREAD_NAME : PROCESS_NAME);
+	proto_close(out, task);
+	packet_close(shown->packets, packet);
+	return shown->last_uuid;
+}
+
+static uint32_t describe_process(struct shown *shown, uint32_t number)
+{
+	const struct member *process = &shown->export->census.members[number];
+	uint32_t *uuid = &shown->members[number].uuid;
+
+	if (!*uuid) {
+		name_process(shown, process->name, process->rank);
+		*uuid = write_task(shown, process->id, 0);
+	}
+	return *uuid;
+}
+
+/* Perfetto needs a pid, so a thread of an unknown process stands for its own. */
+static uint32_t describe_thread(struct shown *shown, uint32_t number)
+{
+	const struct member *members = shown->export->census.members;
+	const struct member *thread = &members[number];
+	uint32_t *uuid = &shown->members[number].uuid;
+
+	if (*uuid)
+		return *uuid;
+	if (thread->process)
+		describe_process(shown, thread->process);
+	buffer_add_text(&shown->name, thread->name ?: "");
+	*uuid = write_task(shown, members[thread->process].id ?: thread->id,
+			   thread->id);
+	return *uuid;
+}
+
+static uint32_t describe_member(struct shown *shown, struct spot at)
+{
+	if (track_at(shown, at)->kind == TRACK_THREAD)
+		return describe_thread(shown, member_at(shown, at));
+	return describe_process(shown, member_at(shown, at));
+}
+
+static const char *own_name(const struct track *track)
+{
+	return track->name ?: track->key ?: "idle";
+}
+
+static void name_row(struct shown *shown, struct spot at)
+{
+	const struct store *store = shown->export->store;
+	const struct part *part = &store->parts[at.part];
+	const struct track *track = track_at(shown, at);
+	const struct track *parent = &part->tracks.all[track->parent];
+	uint32_t member = member_at(shown, at);
+	const struct member *known = &shown->export->census.members[member];
+
+	if (member) {
+		buffer_printf(&shown->name, "%s %" PRId32 " (%s)",
+			      known->name ?: "thread", known->id, part->name);
+		return;
+	}
+	/* Older versions show a counter outside its group. */
+	if (track->kind == TRACK_COUNTER && parent->key)
+		buffer_printf(&shown->name, "%s: ", own_name(parent));
+	buffer_add_text(&shown->name, own_name(track));
+	if (!track->parent && store->part_count > 1 &&
+	    !add_whereabouts(shown, part->origin.rank))
+		buffer_printf(&shown->name, " (%s)", part->name);
+}
+
+/* Lanes have the name and the parent of their track, so Perfetto joins them. */
+static void write_lane(struct shown *shown, struct spot at, uint64_t uuid)
+{
+	uint32_t parent = shown->tracks[at.part][at.track].parent;
+	struct buffer *out = shown->packets->out;
+	struct packet packet =
+		packet_open(shown->packets, PACKET_TRACK_DESCRIPTOR);
+
+	proto_int(out, DESCRIPTOR_UUID, uuid);
+	if (parent)
+		proto_int(out, DESCRIPTOR_PARENT, parent);
+	name_row(shown, at);
+	write_name(shown, DESCRIPTOR_NAME);
+	if (track_at(shown, at)->kind == TRACK_COUNTER)
+		proto_close(out, proto_open(out, DESCRIPTOR_COUNTER));
+	packet_close(shown->packets, packet);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): decoders nest tracks only a few deep. */
+static void describe(struct shown *shown, struct spot at)
+{
+	struct shown_track *track = &shown->tracks[at.part][at.track];
+	struct spot above = { at.part, track_at(shown, at)->parent };
+	uint32_t member = member_at(shown, at);
+
+	track->lane_count = 1;
+	if (member) {
+		track->parent = describe_member(shown, at);
+		if (shown->members[member].main == track) {
+			track->uuid = track->parent;
+			return;
+		}
+	} else if (member_at(shown, above)) {
+		track->parent = describe_member(shown, above);
+	} else if (above.track) {
+		if (!shown->tracks[at.part][above.track].uuid)
+			describe(shown, above);
+		track->parent = shown->tracks[at.part][above.track].uuid;
+	}
+	track->uuid = ++shown->last_uuid;
+	write_lane(shown, at, track->uuid);
+}
+
+/*
+ * Perfetto's table of log messages takes only those of threads. So each log is a
+ * made-up thread, and the logs of a host sit together in a made-up process.
+ */
+static void describe_log(struct shown *shown, struct spot at)
+{
+	int32_t *pid = &shown->log_pids[shown->packets->sequence.machine];
+	struct shown_track *track = &shown->tracks[at.part][at.track];
+	struct census *census = &shown->export->census;
+
+	if (!*pid) {
+		*pid = census_make_up_id(census);
+		name_process(shown, "Logs", RANK_NONE);
+		write_task(shown, *pid, 0);
+	}
+	buffer_add_text(&shown->name, own_name(track_at(shown, at)));
+	track->uuid = write_task(shown, *pid, census_make_up_id(census));
+	track->parent = track->uuid;
+	track->lane_count = 1;
+}
+
+uint64_t shown_place(struct shown *shown, const struct record *record)
+{
+	struct shown_track *track = &shown->tracks[record->part][record->track];
+	struct spot at = { record->part, record->track };
+	uint64_t uuid;
+	int lane = 0;
+
+	if (!track->uuid && record->kind == EVENT_LOG &&
+	    !track_at(shown, at)->parent && !member_at(shown, at))
+		describe_log(shown, at);
+	if (!track->uuid)
+		describe(shown, at);
+	if (record->kind == EVENT_SLICE)
+		lane = lanes_place(&track->lanes, record->time, record->end);
+	if (lane < 0) {
+		shown->packets->out->failed = true;
+		return 0;
+	}
+	uuid = (uint64_t)lane << 32 | track->uuid;
+	if ((uint32_t)lane == track->lane_count) {
+		track->lane_count++;
+		write_lane(shown, at, uuid);
+	}
+	return uuid;
+}

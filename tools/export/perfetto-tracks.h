@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Describe tracks to Perfetto. A track is described when its first event is
+ * written, so the picture has no empty rows. Each function writes packets of the
+ * current sequence, which must be that of the part, and no packet may be open.
+ */
+#ifndef EXPORT_PERFETTO_TRACKS_H
+#define EXPORT_PERFETTO_TRACKS_H
+
+#include "export.h"
+#include "lanes.h"
+#include "perfetto-packet.h"
+
+/**
+ * struct shown_track - a track of a part, as Perfetto has it
+ * @lanes: its lanes
+ * @uuid: Perfetto's id for its first lane, or 0 if it is not described yet
+ * @parent: the uuid of what its lanes are shown under, or 0
+ * @lane_count: how many lanes are described
+ * @slices: how many slices and instants it has
+ */
+struct shown_track {
+	struct lanes lanes;
+	uint32_t uuid;
+	uint32_t parent;
+	uint32_t lane_count;
+	uint32_t slices;
+};
+
+/**
+ * struct shown_member - a process or a thread, as Perfetto has it
+ * @main: of the tracks that stand for it, the one with the most slices. That gets
+ *	the member's own row. Two tools never agree to the nanosecond, so their
+ *	slices would not nest, and each other track gets a row below.
+ * @uuid: Perfetto's id for it, or 0 if it is not described yet
+ */
+struct shown_member {
+	const struct shown_track *main;
+	uint32_t uuid;
+};
+
+/**
+ * struct shown - all that is described
+ * @export: the events and the census
+ * @packets: where descriptions go
+ * @tracks: for each part, an array with an entry for each of its tracks
+ * @members: one for each member of the census
+ * @log_pids: for each pid space, the made-up process that holds its logs, or 0
+ * @several_ranks: the inputs have more than one rank, so names must say which
+ * @last_uuid: the latest id that was given out
+ * @name: the name that is being put together
+ */
+struct shown {
+	struct export *export;
+	struct packets *packets;
+	struct shown_track **tracks;
+	struct shown_member *members;
+	int32_t *log_pids;
+	bool several_ranks;
+	uint32_t last_uuid;
+	struct buffer name;
+};
+
+/* Returns 0, or -1 if out of memory. Either way, call shown_free(). */
+int shown_init(struct shown *shown, struct export *export,
+	       struct packets *packets);
+void shown_free(struct shown *shown);
+
+/* Tell which threads of a pid space are in which process, for the scheduler's events and for samples. */
+void shown_write_tree(struct shown *shown, uint32_t space);
+
+/* The uuid of the track, or of the lane, that the event of @record goes on. */
+uint64_t shown_place(struct shown *shown, const struct record *record);
+
+#endif /* EXPORT_PERFETTO_TRACKS_H */

@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: MIT
+/* The command line of rawclock merge, in which the order of words matters. */
+#include <fnmatch.h>
+#include <stdio.h>
+
+#include "common/array.h"
+#include "common/cli.h"
+#include "formats/table.h"
+#include "io/binfile.h"
+#include "io/output.h"
+#include "merge.h"
+
+#define LIST_MAX 4096
+/* What getopt_long() returns for a word that is not an option. */
+#define OPERAND 1
+
+static const char help_start[] =
+	"Usage: rawclock merge [OPTION]... [[--log LOG] [INPUT-OPTION]... FILE...]...\n"
+	"Put the events of traces and logs on one timeline. Each FILE is recognised by\n"
+	"its content, and may be gzipped.\n"
+	"\n"
+	"  -o, --output OUT      NAME.pftrace or NAME.pftrace.gz: a trace for Perfetto;\n"
+	"                        any other name, or none: a listing sorted by time.\n"
+	"                        OUT is replaced only on success.\n"
+	"      --log LOG         the log from 'rawclock record' for the files after it;\n"
+	"                        give one for each host. Files with wall times need none.\n"
+	"      --to DOMAIN       the clock of the output; realtime unless named\n"
+	"      --start TIME      leave out what ends before TIME, which is a date, or\n"
+	"                        seconds from the first event\n"
+	"      --end TIME        leave out what starts after TIME\n"
+	"  -h, --help            print this help\n"
+	"\n"
+	"Input options apply to the next file only, but --skip applies to all:\n" INPUT_OPTIONS_HELP
+	"\n"
+	"Domains: " DOMAIN_NAMES "; see 'rawclock convert --help'\n"
+	"\n"
+	"Formats:\n";
+
+static const char help_end[] =
+	"\n"
+	"Example:\n"
+	"  rawclock merge --log run.rclog -o run.pftrace perf.data trace.dat app.log\n";
+
+/**
+ * struct pending - what waits for the next file
+ * @input: that file's entry
+ * @log: the latest --log, if no file has followed it yet
+ * @to: the word after --to
+ */
+struct pending {
+	struct merge_input input;
+	const char *log;
+	const char *to;
+};
+
+static const char *make_help(void)
+{
+	static char help[sizeof(help_start) + LIST_MAX + sizeof(help_end)];
+	char formats[LIST_MAX];
+
+	format_list_summaries(formats, sizeof(formats), true);
+	snprintf(help, sizeof(help), "%s%s%s", help_start, formats, help_end);
+	return help;
+}
+
+static void set_once(const char **slot, const char *name)
+{
+	if (*slot)
+		exit(cli_usage("takes one %s; '%s' is a second", name, optarg));
+	*slot = optarg;
+}
+
+static void refuse_idle_log(const struct pending *next)
+{
+	if (next->log)
+		exit(cli_usage(
+			"no file follows --log %s; a log applies to the files after it",
+			next->log));
+}
+
+static void add_log(struct merge *merge, struct pending *next, const char *name)
+{
+	struct merge_log log = { .path = binfile_path(name) };
+	size_t i = 0;
+
+	refuse_idle_log(next);
+	while (i < merge->log_count &&
+	       strcmp(merge->logs[i].path, log.path) != 0 &&
+	       !output_is_file(merge->logs[i].path, log.path))
+		i++;
+	if (i == merge->log_count &&
+	    ARRAY_APPEND(merge->logs, merge->log_count, log))
+		exit(cli_fail("out of memory"));
+	next->input.log = (int)i;
+	next->log = name;
+}
+
+static void add_input(struct merge *merge, struct pending *next,
+		      const char *path)
+{
+	if (merge->input_count == STORE_MAX_PARTS)
+		exit(cli_usage("takes at most %d files", STORE_MAX_PARTS));
+	next->input.path = path;
+	if (ARRAY_APPEND(merge->inputs, merge->input_count, next->input))
+		exit(cli_fail("out of memory"));
+	next->input.options = (struct input_options){};
+	next->log = NULL;
+}
+
+static void add_input_option(struct pending *next, int option)
+{
+	struct report report = CLI_REPORT;
+	struct domain_spec from;
+
+	if (input_options_set(&next->input.options, option, optarg, &report) ||
+	    (option == INPUT_FROM && domain_spec_parse(&from, optarg, &report)))
+		exit(cli_usage("%s", report.error));
+}
+
+static void take_option(struct merge *merge, struct pending *next, int option)
+{
+	if (option == OPERAND)
+		add_input(merge, next, optarg);
+	else if (option == 'l')
+		add_log(merge, next, optarg);
+	else if (option == 'o')
+		set_once(&merge->output, "-o");
+	else if (option == 't')
+		set_once(&next->to, "--to");
+	else if (option == 's')
+		set_once(&merge->start.text, "--start");
+	else if (option == 'e')
+		set_once(&merge->end.text, "--end");
+	else if (option == INPUT_SKIP)
+		merge->skip = true;
+	else
+		add_input_option(next, option);
+}
+
+static void check_files(const struct merge *merge, const struct pending *next)
+{
+	unsigned int given = next->input.options.given;
+	int from_stdin = 0;
+
+	if (!merge->input_count)
+		exit(cli_usage("needs at least one file"));
+	refuse_idle_log(next);
+	if (given)
+		exit(cli_usage(
+			"no file follows --%s; it applies to the file after it",
+			input_option_name(INPUT_FROM + __builtin_ctz(given))));
+	for (size_t i = 0; i < merge->input_count; i++)
+		from_stdin += !strcmp(merge->inputs[i].path, "-");
+	for (size_t i = 0; i < merge->log_count; i++)
+		from_stdin += !strcmp(merge->logs[i].path, binfile_path("-"));
+	if (from_stdin > 1)
+		exit(cli_usage("only one file can be standard input"));
+}
+
+static const struct exporter *exporter_for(const char *output)
+{
+	static const char *const patterns[] = {
+		"*.pftrace",
+		"*.pftrace.gz",
+		"*.perfetto-trace",
+		"*.perfetto-trace.gz",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
+		if (!fnmatch(patterns[i], output, FNM_CASEFOLD))
+			return &perfetto_exporter;
+	return &listing_exporter;
+}
+
+static void settle_output(struct merge *merge, const char *to)
+{
+	struct merge_edge *start = &merge->start, *end = &merge->end;
+	struct report report = CLI_REPORT;
+
+	merge->output = merge->output ?: "-";
+	if (!*merge->output)
+		exit(cli_usage("the name after -o is empty"));
+	merge->exporter = exporter_for(merge->output);
+	if (domain_spec_parse(&merge->to, to, &report))
+		exit(cli_usage("%s", report.error));
+	if (counts_ticks(&merge->to))
+		exit(cli_usage(
+			"--to %s counts ticks, and a timeline needs time", to));
+	if (merge_parse_edge(start, &merge->to, &report) ||
+	    merge_parse_edge(end, &merge->to, &report))
+		exit(cli_usage("%s", report.error));
+	if (start->text && end->text && start->relative == end->relative &&
+	    start->time > end->time)
+		exit(cli_usage("--start %s is after --end %s", start->text,
+			       end->text));
+}
+
+void merge_parse_options(struct merge *merge, int argc, char **argv)
+{
+	static const struct option longs[] = {
+		INPUT_LONG_OPTIONS,
+		{ "log", required_argument, NULL, 'l' },
+		{ "to", required_argument, NULL, 't' },
+		{ "start", required_argument, NULL, 's' },
+		{ "end", required_argument, NULL, 'e' },
+		{ "output", required_argument, NULL, 'o' },
+		{},
+	};
+	struct pending next = { .input.log = -1 };
+	const char *help = make_help();
+	int option;
+
+	while ((option = cli_option(argc, argv, "-o:", longs, help)) != -1)
+		take_option(merge, &next, option);
+	/* These came after "--". */
+	while (optind < argc)
+		add_input(merge, &next, argv[optind++]);
+	check_files(merge, &next);
+	settle_output(merge, next.to ?: "realtime");
+}

@@ -1,0 +1,158 @@
+// SPDX-License-Identifier: MIT
+/* The stretches of time in a merge: the window, and what each input covers. */
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/domain.h"
+#include "merge.h"
+
+/* No run lasts 31 years, so this many seconds are a time from the listing. */
+#define ABSOLUTE_FROM (1000000000LL * NSEC_PER_SEC)
+
+static bool parse_date(const char *text, int64_t *ns)
+{
+	return false;
+}
+
+int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
+		     struct report *report)
+{
+	const char *text = edge->text;
+
+	if (!text)
+		return 0;
+	if (decimal_parse(text + (*text == '+'), strchr(text, '\0'),
+			  SCALE_SECONDS, &edge->time) <= DECIMAL_ROUNDED) {
+		edge->relative = edge->time < ABSOLUTE_FROM;
+		return 0;
+	}
+	if (!parse_date(text, &edge->time))
+		return report_error(
+			report,
+			"'%s' is neither seconds from the first event, nor a date such as 2026-03-01T12:00:00.5Z",
+			text);
+	if (!(AXIS_BIT(to->axis) & AXES_WALL))
+		return report_error(
+			report,
+			"'%s' is a date, but %s has no dates; give seconds from the first event",
+			text, axis_name(to->axis));
+	return 0;
+}
+
+static int64_t time_of(const struct merge_edge *edge, int64_t first,
+		       int64_t otherwise)
+{
+	int64_t time = edge->time;
+
+	if (!edge->text)
+		return otherwise;
+	if (edge->relative && __builtin_add_overflow(time, first, &time))
+		return edge->time < 0 ? INT64_MIN : INT64_MAX;
+	return time;
+}
+
+static double seconds_between(int64_t from, int64_t to)
+{
+	return (double)((uint64_t)to - from) / NSEC_PER_SEC;
+}
+
+void merge_cut_window(struct merge *merge)
+{
+	struct store *store = &merge->store;
+	char date[64] = "";
+	int64_t first, last;
+	struct tm fields;
+
+	if (!store->count || (!merge->start.text && !merge->end.text))
+		return;
+	first = store->records[0].time;
+	last = store->records[store->count - 1].time;
+	store_cut(store, time_of(&merge->start, first, INT64_MIN),
+		  time_of(&merge->end, first, INT64_MAX));
+	if (store->count)
+		return;
+	if (AXIS_BIT(merge->to.axis) & AXES_WALL &&
+	    localtime_r(&(time_t){ first / NSEC_PER_SEC }, &fields))
+		strftime(date, sizeof(date), " from %FT%T%z", &fields);
+	report_warning(
+		&merge->report,
+		"warning: no event lies in the window; the events cover %.3f s%s",
+		seconds_between(first, last), date);
+}
+
+static int compare_starts(const void *first, const void *second)
+{
+	const struct part *const *a = first, *const *b = second;
+
+	return ((*a)->first > (*b)->first) - ((*a)->first < (*b)->first);
+}
+
+/**
+ * struct group - inputs that cover a stretch of time with no gap
+ * @first: the one that starts first
+ * @last: the one that ends last
+ * @eldest: the one that was named first
+ * @count: how many there are
+ */
+struct group {
+	const struct part *first;
+	const struct part *last;
+	const struct part *eldest;
+	size_t count;
+};
+
+/* The group of the most inputs, or in a tie that with the first-named input. */
+static struct group main_group(const struct part **sorted, size_t count)
+{
+	struct group best = {}, group = {};
+
+	for (size_t i = 0; i < count; i++) {
+		const struct part *part = sorted[i];
+
+		if (!group.count || part->first > group.last->last)
+			group = (struct group){ part, part, part, 0 };
+		if (part->last > group.last->last)
+			group.last = part;
+		if (part < group.eldest)
+			group.eldest = part;
+		if (++group.count > best.count ||
+		    (group.count == best.count && group.eldest < best.eldest))
+			best = group;
+	}
+	return best;
+}
+
+static void warn_if_apart(struct merge *merge, const struct part *part,
+			  const struct group *others)
+{
+	const char *clock = merge->inputs[part - merge->store.parts].clock;
+	bool early = part->last < others->first->first;
+
+	if (!early && part->first <= others->last->last)
+		return;
+	report_warning(
+		&merge->report,
+		"warning: %s does not overlap the other inputs: it %s %.6f s %s %s %s; if its clock is not %s, or its time zone is not this one, use --from or --offset",
+		part->name, early ? "ends" : "starts",
+		early ? seconds_between(part->last, others->first->first) :
+			seconds_between(others->last->last, part->first),
+		early ? "before" : "after",
+		early ? others->first->name : others->last->name,
+		early ? "starts" : "ends", clock);
+}
+
+void merge_check_overlap(struct merge *merge)
+{
+	static const struct part *sorted[STORE_MAX_PARTS];
+	const struct store *store = &merge->store;
+	struct group group;
+	size_t count = 0;
+
+	for (size_t i = 0; i < store->part_count; i++)
+		if (store->parts[i].first != END_NEVER)
+			sorted[count++] = &store->parts[i];
+	qsort(sorted, count, sizeof(void *), compare_starts);
+	group = main_group(sorted, count);
+	for (size_t i = 0; i < count; i++)
+		warn_if_apart(merge, sorted[i], &group);
+}

@@ -8,8 +8,11 @@
 
 #include "rawclock.h"
 
+#define LOG_HEADER_SIZE 16
+
 /* A record starts with its type, two bytes of length and a check byte. */
 #define LOG_FRAME_SIZE 4
+#define LOG_CHECKSUM_SIZE 4
 
 /*
  * The fields of a snapshot @s, in the order of the file, as FIELD(member, base).
@@ -55,16 +58,12 @@
 #define LOG_ORIGIN_RECORDER 3
 #define LOG_ORIGIN_COMMAND 4
 
+#define LOG_BOOT_ID_SIZE 16
+
 /* The sources of a time service note. */
 #define LOG_SERVICE_KERNEL 1
 #define LOG_SERVICE_CHRONY 2
 #define LOG_SERVICE_PTP 3
-
-/* How many nanoseconds a time namespace's clocks are ahead of the host's. */
-struct log_shift {
-	int64_t monotonic;
-	int64_t boottime;
-};
 
 #define LOG_ONE_BYTE(member, base) 0
 _Static_assert(sizeof((char[]){ LOG_FIELD_LIST(LOG_ONE_BYTE, s, line) }) ==

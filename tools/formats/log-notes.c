@@ -25,7 +25,7 @@ static void take_text(char *text, size_t size, struct bytes *in)
 	snprintf(text, size, "%.*s", (int)part.left, (const char *)part.at);
 }
 
-static void take_shift(struct log_shift *shift, struct bytes *in)
+static void take_shift(struct timens_offsets *shift, struct bytes *in)
 {
 	shift->monotonic = take_signed(in);
 	shift->boottime = take_signed(in);
@@ -40,11 +40,11 @@ const char *log_parse_origin(struct log_origin *origin, struct bytes payload)
 		if (tag == LOG_ORIGIN_HOST) {
 			take_text(origin->host, sizeof(origin->host), &body);
 		} else if (tag == LOG_ORIGIN_BOOT_ID) {
-			take_text(origin->boot_id, sizeof(origin->boot_id),
-				  &body);
+			for (size_t i = 0; i < sizeof(origin->boot_id); i++)
+				origin->boot_id[i] = bytes_u8(&body);
+			origin->has_boot_id = true;
 		} else if (tag == LOG_ORIGIN_RECORDER) {
 			take_shift(&origin->recorder, &body);
-			origin->has_recorder = true;
 		} else if (tag == LOG_ORIGIN_COMMAND) {
 			take_shift(&origin->command, &body);
 		}

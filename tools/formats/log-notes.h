@@ -7,23 +7,24 @@
 #define FORMATS_LOG_NOTES_H
 
 #include "../../userlib/log-format.h"
+#include "common/host.h"
 #include "bytes.h"
 
 /**
  * struct log_origin - where a log was recorded; all zero if it does not say
  * @host: the host's name: any bytes, and then a NUL
- * @boot_id: the kernel's id of that boot, likewise
- * @has_recorder: the log states @recorder
+ * @has_boot_id: the log states @boot_id
+ * @boot_id: the kernel's id of that boot
  * @recorder: the offsets of the recorder's time namespace
  * @command: those of the recorded command, or of a process that it started, if
  *	one was seen in a shifted namespace
  */
 struct log_origin {
 	char host[256];
-	char boot_id[40];
-	bool has_recorder;
-	struct log_shift recorder;
-	struct log_shift command;
+	bool has_boot_id;
+	uint8_t boot_id[LOG_BOOT_ID_SIZE];
+	struct timens_offsets recorder;
+	struct timens_offsets command;
 };
 
 /**
@@ -62,10 +63,5 @@ const char *log_parse_service(struct service_note *note, struct bytes payload);
 
 /* "adjtimex", "chrony", "PTP" or "unknown". */
 const char *service_source_name(const struct service_note *note);
-
-static inline bool log_is_shifted(const struct log_shift *shift)
-{
-	return shift->monotonic || shift->boottime;
-}
 
 #endif /* FORMATS_LOG_NOTES_H */

@@ -7,7 +7,6 @@
 #include "log-reader.h"
 
 #define MAGIC_SIZE (sizeof(RAWCLOCK_LOG_MAGIC) - 1)
-#define HEADER_SIZE 16
 
 /* The most zeros that pass for a lost tail: over a month of a busy log. */
 #define MAX_ZEROS (256 << 20)
@@ -54,7 +53,7 @@ static enum outcome refuse(const struct log_reader *reader, const char *cause)
 static enum outcome read_header(struct log_reader *reader)
 {
 	uint8_t *buf = reader->buf;
-	size_t got = binfile_read(reader->in, buf, HEADER_SIZE);
+	size_t got = binfile_read(reader->in, buf, LOG_HEADER_SIZE);
 	uint32_t version;
 
 	if (memcmp(buf, RAWCLOCK_LOG_MAGIC,
@@ -62,7 +61,7 @@ static enum outcome read_header(struct log_reader *reader)
 		return refuse(
 			reader,
 			"missing sync header: not a clock log or a Go trace");
-	if (got < HEADER_SIZE)
+	if (got < LOG_HEADER_SIZE)
 		return FOUND_CUT;
 
 	version = u32_at(buf + MAGIC_SIZE);
@@ -71,7 +70,7 @@ static enum outcome read_header(struct log_reader *reader)
 			reader->in, reader->start + MAGIC_SIZE,
 			"format version %u is newer than this program, which reads version %u; upgrade rawclock",
 			version, RAWCLOCK_LOG_VERSION);
-	if (!version || !checksum_holds(buf, HEADER_SIZE))
+	if (!version || !checksum_holds(buf, LOG_HEADER_SIZE))
 		return refuse(reader, "bad checksum in the header");
 	reader->parser.synced = false;
 	return FOUND_OTHER;

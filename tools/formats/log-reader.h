@@ -10,8 +10,6 @@
 #include "log-notes.h"
 #include "log-payload.h"
 
-#define LOG_CHECKSUM_SIZE 4
-
 /**
  * struct log_reader - a clock log that is being read; the members are private
  * @in: the file

@@ -45,6 +45,9 @@ const char *fix_for_reason(uint32_t reason);
 __attribute__((format(printf, 3, 4))) bool
 found(struct finding *why, const char *fix, const char *format, ...);
 
+/* Why a log of @clock must not be appended to the file @fd, or NULL if it may. */
+const char *append_obstacle(int fd, const struct rawclock *clock);
+
 /* Nanoseconds as signed decimal seconds. Returns @text. */
 #define SECONDS_SIZE 32
 char *seconds(char text[SECONDS_SIZE], int64_t ns);

@@ -13,6 +13,7 @@
 #include "publisher/live.h"
 #include "command.h"
 #include "log-state.h"
+#include "notes.h"
 
 /* As shells have it. */
 #define EXIT_SIGNALLED 128
@@ -21,7 +22,7 @@
 #define GAP_NAP_US 20000
 
 static const char help[] =
-	"Usage: rawclock record [-f] -o LOG [-- COMMAND...]\n"
+	"Usage: rawclock record [OPTION]... -o LOG [-- COMMAND...]\n"
 	"\n"
 	"Write a clock log for 'rawclock convert': a snapshot of all clocks every\n"
 	"second, and at once when one is stepped or changes its frequency.\n"
@@ -29,7 +30,13 @@ static const char help[] =
 	"With no module, follow the kernel's clocks by polling them.\n"
 	"\n"
 	"  -o, --output LOG  the file to create\n"
-	"  -f, --force       overwrite LOG if it exists\n";
+	"  -f, --force       overwrite LOG if it exists\n"
+	"\n"
+	"The log also notes how far the wall clock is from UTC, for merging the traces\n"
+	"of several hosts. That comes from chronyd if it runs, else from adjtimex(2).\n"
+	"\n"
+	"  --chrony PORT     ask chronyd on this port of 127.0.0.1; with 0, do not ask it\n"
+	"  --ptp DEVICE      use this PTP hardware clock instead, such as /dev/ptp0\n";
 
 struct recorder {
 	const char *path;
@@ -38,6 +45,7 @@ struct recorder {
 	const struct rawclock *clock;
 	bool in_gap;
 	struct rawclock_log log;
+	struct notes notes;
 	int fd;
 };
 
@@ -120,6 +128,8 @@ static int sample(struct recorder *recorder, bool may_pause)
 		cli_warn("%s: %s; the log pauses", recorder->path,
 			 cause_of(recorder, err));
 	recorder->in_gap = gap;
+	if (!err)
+		err = notes_take(&recorder->notes, child, !may_pause);
 	if (!err || gap)
 		return 0;
 	return cli_fail("%s: %s; the log ends here", recorder->path,
@@ -197,7 +207,7 @@ static void await_sample(const struct recorder *recorder)
 static int record(struct recorder *recorder)
 {
 	int failed = sample(recorder, false), status = 0;
-	bool over = false;
+	bool over = false, starting = recorder->command;
 
 	if (!failed && recorder->command)
 		failed = start_command(recorder);
@@ -208,7 +218,11 @@ static int record(struct recorder *recorder)
 		/* Decide before sampling: the last sample follows the end. */
 		over = stopping || reap(WNOHANG, &status);
 		if (!over) {
-			await_sample(recorder);
+			if (starting)
+				notes_watch_start(&recorder->notes, child);
+			else
+				await_sample(recorder);
+			starting = false;
 			over = stopping || reap(WNOHANG, &status);
 		}
 		failed = sample(recorder, !over);
@@ -232,6 +246,40 @@ static int open_log(const struct recorder *recorder)
 		    0666);
 }
 
+static int begin(struct recorder *recorder)
+{
+	const char *obstacle = append_obstacle(recorder->fd, recorder->clock);
+
+	if (obstacle)
+		return cli_fail(
+			"cannot append: the file on standard output %s; start a new log",
+			obstacle);
+	recorder->notes.log = &recorder->log;
+	recorder->notes.fd = recorder->fd;
+	recorder->notes.clock = recorder->clock;
+	return 0;
+}
+
+static int parse_port(const char *text)
+{
+	char *end;
+	long port = strtol(text, &end, 10);
+
+	if (end == text || *end || port < 0 || port > UINT16_MAX)
+		exit(cli_usage("--chrony takes a port number, not '%s'", text));
+	return (int)port;
+}
+
+static int open_ptp(struct time_service *service, const char *path)
+{
+	service->ptp = path ? ptp_open(path) : -1;
+	if (!path || service->ptp >= 0)
+		return 0;
+	return cli_fail("%s: %s", path,
+			service->ptp == -ENOTTY ? "not a PTP hardware clock" :
+						  strerror(-service->ptp));
+}
+
 static int create(struct recorder *recorder)
 {
 	struct rawclock_snapshot snapshot;
@@ -243,7 +291,7 @@ static int create(struct recorder *recorder)
 				rawclock_strerror(err));
 	recorder->fd = open_log(recorder);
 	if (recorder->fd >= 0)
-		return 0;
+		return begin(recorder);
 	if (errno == EEXIST)
 		return cli_fail("%s exists; pass --force to overwrite it",
 				recorder->path);
@@ -255,9 +303,13 @@ int verb_record(int argc, char **argv)
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "force", no_argument, NULL, 'f' },
+		{ "chrony", required_argument, NULL, 'c' },
+		{ "ptp", required_argument, NULL, 'p' },
 		{ 0 },
 	};
-	struct recorder recorder = { 0 };
+	struct recorder recorder = { .notes.service.chrony_port =
+					     CHRONY_IF_RUNNING };
+	const char *ptp = NULL;
 	struct report report = CLI_REPORT;
 	struct live_page page;
 	int option, status;
@@ -265,6 +317,10 @@ int verb_record(int argc, char **argv)
 	while ((option = cli_option(argc, argv, "+o:f", options, help)) != -1) {
 		if (option == 'o')
 			recorder.path = optarg;
+		else if (option == 'c')
+			recorder.notes.service.chrony_port = parse_port(optarg);
+		else if (option == 'p')
+			ptp = optarg;
 		else
 			recorder.force = true;
 	}
@@ -277,6 +333,8 @@ int verb_record(int argc, char **argv)
 		recorder.command = argv + optind;
 
 	cli_hold_standard_streams();
+	if (open_ptp(&recorder.notes.service, ptp))
+		return EXIT_FAILURE;
 	if (live_page_open(&page, true, &report))
 		return cli_fail_report(&report);
 	recorder.clock = page.clock;

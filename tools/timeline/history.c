@@ -231,13 +231,6 @@ void history_walk(const struct history *history, const struct span_sink *sink)
 		spans_of_live(&history->now, sink);
 }
 
-static const char *permission_for(int axis)
-{
-	if (axis == RAWCLOCK_PERF)
-		return "kernel.perf_event_paranoid at 2 or less, or CAP_PERFMON";
-	return "write access to tracefs (/sys/kernel/tracing)";
-}
-
 int history_require(const struct history *history, int axis,
 		    struct report *report)
 {
@@ -249,7 +242,8 @@ int history_require(const struct history *history, int axis,
 		return report_error(
 			report,
 			"%s lacks the %s clock: without the module, reading that clock needs %s",
-			history->name, axis_name(axis), permission_for(axis));
+			history->name, axis_name(axis),
+			domain_permission(axis));
 	if (axis == AXIS_UTC)
 		return report_error(
 			report,

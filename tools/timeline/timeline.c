@@ -307,7 +307,7 @@ static const char *const doubts[] = {
 		"the perf and ftrace clocks could not be followed more closely",
 	[DOUBT_FAULT] = "the module had faulted, and counted no events",
 	[DOUBT_PAST] =
-		"they lie before the clocks' latest change or the module's load; record a log",
+		"they lie before the clocks' latest change, or the page's start; record a log",
 	[DOUBT_FUTURE] =
 		"they lie in the future; are they from this boot, and this clock?",
 	[DOUBT_GO_TICKS] = "the Go trace's ticks are not its monotonic clock",

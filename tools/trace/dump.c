@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* rawclock dump: list the generations and snapshots of a log or a Go trace. */
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -8,12 +7,14 @@
 #include "common/json-writer.h"
 #include "formats/log-reader.h"
 #include "timeline/history.h"
+#include "dump-notes.h"
 #include "verbs.h"
 
 static const char help[] =
 	"Usage: rawclock dump [--json] LOG\n"
 	"\n"
-	"List the generations and snapshots of a clock log or a Go trace.\n"
+	"List the generations and snapshots of a clock log or a Go trace, and then\n"
+	"a log's notes: where it was recorded, and what the time service said.\n"
 	"Times are nanoseconds. Fails, naming the byte, if the file is damaged.\n"
 	"\n"
 	"  --json  print one JSON object\n";
@@ -30,7 +31,7 @@ static bool starts_generation(const struct sample *last,
 	return !last || last->line.generation != next->line.generation;
 }
 
-/* The id of the module's load, in hexadecimal. */
+/* The id of the page, in hexadecimal. */
 struct id_text {
 	char digits[2 * sizeof(((struct sample *)0)->id) + 1];
 };
@@ -44,21 +45,24 @@ static struct id_text id_of(const struct sample *sample)
 	return text;
 }
 
+static int width_of(int clock)
+{
+	return AXIS_BIT(clock) & AXES_WALL ? 19 : 16;
+}
+
 static void text_generation(const struct sample *sample)
 {
 	const struct rawclock_line *line = &sample->line;
 
 	printf("\ngeneration %" PRIu64 ": ", line->generation);
-	for (const char *c = sample->clocksource; *c; c++)
-		putchar(isprint((unsigned char)*c) ? *c : '?');
+	dump_print_name(sample->clocksource);
 	printf(", frequency %" PRIu64 " Hz\n", line->frequency);
 	printf("line: raw = %" PRIu64 " + (((cycles - %" PRIu64
 	       ") * %u + %u) >> %u)\n",
 	       line->ns, line->cycles, line->mult, line->frac, line->shift);
 	printf("%17s", "cycles");
 	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
-		printf(" %*s", AXIS_BIT(clock) & AXES_WALL ? 19 : 16,
-		       domain_name(clock));
+		printf(" %*s", width_of(clock), domain_name(clock));
 	printf(" %9s  %s\n", "slew_ppb", "since the snapshot before");
 }
 
@@ -68,27 +72,60 @@ static void text_count(uint64_t count, const char *what)
 		printf("  %" PRIu64 " %s%s", count, what, count > 1 ? "s" : "");
 }
 
+/* A poll counts more events than it has seen, to say that they have no date. */
+static void text_events(const struct rawclock_snapshot *last,
+			const struct rawclock_snapshot *now)
+{
+	uint64_t steps = now->steps - last->steps;
+	uint64_t events = now->events - last->events;
+	uint64_t slopes = events > steps ? events - steps : 0;
+
+	if (now->flags & RAWCLOCK_SNAPSHOT_POLLED) {
+		printf("%s%s", steps ? "  stepped" : "",
+		       slopes ? "  slope changed" : "");
+	} else {
+		text_count(steps, "step");
+		text_count(slopes, "slope change");
+	}
+}
+
+static void text_title(const struct sample *first)
+{
+	if (first->snapshot.flags & RAWCLOCK_SNAPSHOT_POLLED)
+		printf("clock log of page %s, made by polling\n",
+		       id_of(first).digits);
+	else
+		printf("clock log of module load %s\n", id_of(first).digits);
+}
+
+static void text_absent(unsigned int absent)
+{
+	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
+		if (absent & AXIS_BIT(clock))
+			printf("no %s clock: reading it needs %s\n",
+			       domain_name(clock), domain_permission(clock));
+}
+
 /* @last is the sample before @next, or NULL. */
 static void text_sample(const struct sample *last, const struct sample *next)
 {
 	const struct rawclock_snapshot *now = &next->snapshot;
 
 	if (!last)
-		printf("clock log of module load %s\n", id_of(next).digits);
+		text_title(next);
+	text_absent(absent_in(now) & ~(last ? absent_in(&last->snapshot) : 0));
 	if (starts_generation(last, next))
 		text_generation(next);
 	printf("%17" PRIu64, now->cycles);
-	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
-		printf(" %*" PRIu64, AXIS_BIT(clock) & AXES_WALL ? 19 : 16,
-		       now->ns[clock]);
-	printf(" %9" PRId64, slew_ppb(now));
-	if (last) {
-		uint64_t steps = now->steps - last->snapshot.steps;
-		uint64_t events = now->events - last->snapshot.events;
-
-		text_count(steps, "step");
-		text_count(events > steps ? events - steps : 0, "slope change");
+	for (int clock = 0; clock < DOMAIN_COUNT; clock++) {
+		if (absent_in(now) & AXIS_BIT(clock))
+			printf(" %*s", width_of(clock), "-");
+		else
+			printf(" %*" PRIu64, width_of(clock), now->ns[clock]);
 	}
+	printf(" %9" PRId64, slew_ppb(now));
+	if (last)
+		text_events(&last->snapshot, now);
 	putchar('\n');
 }
 
@@ -120,8 +157,13 @@ static void json_snapshot(struct json_writer *json, const struct sample *sample)
 	json_put_object(json, NULL, JSON_INLINE);
 	json_put_unsigned(json, "offset", sample->offset);
 	json_put_unsigned(json, "cycles", now->cycles);
-	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
-		json_put_unsigned(json, domain_name(clock), now->ns[clock]);
+	for (int clock = 0; clock < DOMAIN_COUNT; clock++) {
+		if (absent_in(now) & AXIS_BIT(clock))
+			json_put_null(json, domain_name(clock));
+		else
+			json_put_unsigned(json, domain_name(clock),
+					  now->ns[clock]);
+	}
 	json_put_signed(json, "slew_ppb", slew_ppb(now));
 	json_put_unsigned(json, "raw_rate", now->raw_rate);
 	json_put_unsigned(json, "mono_rate", now->mono_rate);
@@ -130,10 +172,10 @@ static void json_snapshot(struct json_writer *json, const struct sample *sample)
 	json_put_unsigned(json, "steps", now->steps);
 	json_put_unsigned(json, "step_raw", now->step_raw);
 	json_put_unsigned(json, "sched_generation", now->sched_generation);
-	if (now->sched_error == RAWCLOCK_UNBOUNDED)
+	if (sched_error_of(now) == RAWCLOCK_UNBOUNDED)
 		json_put_null(json, "sched_error");
 	else
-		json_put_unsigned(json, "sched_error", now->sched_error);
+		json_put_unsigned(json, "sched_error", sched_error_of(now));
 	json_put_unsigned(json, "flags", now->flags);
 	json_close(json);
 }
@@ -158,18 +200,30 @@ static void json_sample(struct json_writer *json, const struct sample *last,
 /* Print each sample as it is read, so that those before any damage are shown. */
 static int dump_log(struct binfile *in, struct json_writer *json)
 {
+	struct log_notes notes = { 0 };
 	struct log_reader reader;
 	struct sample last, next;
+	size_t count = 0;
 	int got;
 
 	log_reader_init(&reader, in);
-	for (size_t i = 0; (got = log_reader_next(&reader, &next)) > 0; i++) {
+	log_reader_keep_notes(&reader, &notes);
+	for (; (got = log_reader_next(&reader, &next)) > 0; count++) {
 		if (json)
-			json_sample(json, i ? &last : NULL, &next);
+			json_sample(json, count ? &last : NULL, &next);
 		else
-			text_sample(i ? &last : NULL, &next);
+			text_sample(count ? &last : NULL, &next);
 		last = next;
 	}
+	if (count && json) {
+		json_close(json); /* the snapshots */
+		json_close(json); /* the generation */
+		json_close(json); /* the generations */
+		dump_notes_json(json, &notes);
+	} else if (count) {
+		dump_notes_text(&notes);
+	}
+	free(notes.service);
 	return got;
 }
 

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+/* Print a clock log's origin and its time service notes, as text or as JSON. */
+#include <ctype.h>
+#include <inttypes.h>
+
+#include "dump-notes.h"
+
+#define UUID_SIZE sizeof("01234567-0123-0123-0123-0123456789ab")
+
+void dump_print_name(const char *name)
+{
+	for (; *name; name++)
+		putchar(isprint((unsigned char)*name) ? *name : '?');
+}
+
+/* Write the boot id as /proc does. Returns @text. */
+static char *format_boot_id(char text[UUID_SIZE], const uint8_t *id)
+{
+	char *at = text;
+
+	for (int i = 0; i < LOG_BOOT_ID_SIZE; i++) {
+		bool dash = i >= 4 && i <= 10 && i % 2 == 0;
+
+		at += sprintf(at, "%s%02x", dash ? "-" : "", id[i]);
+	}
+	return text;
+}
+
+static void text_shift(const char *whose, const struct timens_offsets *shift)
+{
+	printf("time namespace of the %s: monotonic %+" PRId64
+	       ", boottime %+" PRId64 "\n",
+	       whose, shift->monotonic, shift->boottime);
+}
+
+static void text_origin(const struct log_origin *origin)
+{
+	char id[UUID_SIZE];
+
+	printf("\nhost: ");
+	dump_print_name(origin->host);
+	putchar('\n');
+	if (origin->has_boot_id)
+		printf("boot id: %s\n", format_boot_id(id, origin->boot_id));
+	text_shift("recorder", &origin->recorder);
+	if (origin->command.monotonic || origin->command.boottime)
+		text_shift("command", &origin->command);
+}
+
+void dump_notes_text(const struct log_notes *notes)
+{
+	if (*notes->origin.host || notes->origin.has_boot_id)
+		text_origin(&notes->origin);
+	if (notes->service_count)
+		printf("\n%-12s %16s %19s %16s %12s\n", "time service", "raw",
+		       "realtime", "utc - realtime", "error");
+	for (size_t i = 0; i < notes->service_count; i++) {
+		const struct service_note *note = &notes->service[i];
+
+		printf("%-12s %16" PRId64 " %19" PRId64,
+		       service_source_name(note), note->raw, note->realtime);
+		if (note->bounded)
+			printf(" %+16" PRId64 " %12" PRId64 "\n", note->offset,
+			       note->error);
+		else
+			puts("  not synchronised, or no answer");
+	}
+}
+
+static void json_shift(struct json_writer *json, const char *key,
+		       const struct timens_offsets *shift)
+{
+	json_put_object(json, key, JSON_INLINE);
+	json_put_signed(json, "monotonic", shift->monotonic);
+	json_put_signed(json, "boottime", shift->boottime);
+	json_close(json);
+}
+
+static void json_origin(struct json_writer *json,
+			const struct log_origin *origin)
+{
+	char id[UUID_SIZE];
+
+	json_put_object(json, "origin", JSON_INLINE);
+	json_put_string(json, "host", origin->host);
+	if (origin->has_boot_id)
+		json_put_string(json, "boot_id",
+				format_boot_id(id, origin->boot_id));
+	else
+		json_put_null(json, "boot_id");
+	json_shift(json, "recorder_offsets", &origin->recorder);
+	json_shift(json, "command_offsets", &origin->command);
+	json_close(json);
+}
+
+static void json_service(struct json_writer *json,
+			 const struct service_note *note)
+{
+	json_put_object(json, NULL, JSON_INLINE);
+	json_put_string(json, "source", service_source_name(note));
+	json_put_signed(json, "raw", note->raw);
+	json_put_signed(json, "realtime", note->realtime);
+	if (note->bounded) {
+		json_put_signed(json, "correction", note->offset);
+		json_put_signed(json, "error", note->error);
+	} else {
+		json_put_null(json, "correction");
+		json_put_null(json, "error");
+	}
+	json_close(json);
+}
+
+void dump_notes_json(struct json_writer *json, const struct log_notes *notes)
+{
+	if (*notes->origin.host || notes->origin.has_boot_id)
+		json_origin(json, &notes->origin);
+	if (!notes->service_count)
+		return;
+	json_put_array(json, "time_service", JSON_ROWS);
+	for (size_t i = 0; i < notes->service_count; i++)
+		json_service(json, &notes->service[i]);
+	json_close(json);
+}

@@ -4,6 +4,7 @@
 MERGE_TESTS := $(BUILD)/selftests/merge
 
 NATIVE_TESTS += selftests/merge/picture.sh
+NATIVE_TESTS += selftests/merge/chrome.sh
 NATIVE_PACKAGES += nodejs protobuf-compiler
 
 # One source fuzzes every decoder; the seeds decide which it explores. For
@@ -13,5 +14,5 @@ FUZZERS += $(MERGE_FUZZERS)
 $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/merge/fuzz.c \
 	$(EXPORT_SOURCES) $(FORMAT_SOURCES) $(IO_SOURCES) $(COMMON_SOURCES) $(LIB_SOURCES))
 $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = $(LAYER_LIBS)
-$(FUZZ)/merge-json.seeds: $(wildcard selftests/convert/samples/chrome*)
+$(FUZZ)/merge-json.seeds: $(wildcard selftests/*/samples/chrome*)
 $(FUZZ)/merge-log.seeds: $(wildcard selftests/convert/samples/plain*)

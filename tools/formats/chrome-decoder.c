@@ -258,7 +258,7 @@ static int chrome_take(struct decoder *decoder, const struct item *item)
 	if (record_phase(record) == 'M') {
 		if (!places_describe(&c->places, record))
 			decoder_skip(decoder,
-				     "metadata events that name nothing", 1);
+				     "metadata events other than names", 1);
 	} else if (item->count) {
 		return decode(decoder, record, item->stamps);
 	} else if (record_has(record, FIELD_PH) ||

@@ -69,6 +69,32 @@ static bool may_be_device(const struct record *record)
 	return slice_length(pid) <= 2 && (uint32_t)id_number(pid) < DEVICES_MAX;
 }
 
+static struct value find_arg(const struct record *record, const char *name)
+{
+	for (size_t i = 0; i < record->own_arg_count; i++)
+		if (slice_length(record->args[i].name) == strlen(name) &&
+		    starts_with(record->args[i].name, name))
+			return record->args[i].value;
+	return (struct value){ VALUE_TEXT, .text = slice_of("") };
+}
+
+static struct slice text_arg(const struct record *record, const char *name)
+{
+	struct value value = find_arg(record, name);
+
+	return value.type == VALUE_TEXT ? value.text : slice_of("");
+}
+
+/* Whether the arg @name has the same number as @field. */
+static bool arg_repeats(const struct record *record, const char *name,
+			enum record_field field)
+{
+	struct value value = find_arg(record, name);
+
+	return value.type == VALUE_INT &&
+	       value.integer == id_number(record->fields[field]);
+}
+
 static bool is_slice(const struct record *record)
 {
 	char phase = record_phase(record);
@@ -77,8 +103,8 @@ static bool is_slice(const struct record *record)
 }
 
 /*
- * The category tells where a slice ran. Other events go where the latest slice
- * of their @place went, since PyTorch writes a flow right after its slice.
+ * Its category or its args tell where a slice ran. Other events go where the
+ * latest slice of their @place went: PyTorch writes a flow right after its slice.
  */
 static bool is_on_device(const struct record *record, const struct place *place)
 {
@@ -87,6 +113,9 @@ static bool is_on_device(const struct record *record, const struct place *place)
 	for (size_t i = 0; i < ARRAY_SIZE(device_categories); i++)
 		if (record_is(record, FIELD_CAT, device_categories[i]))
 			return true;
+	if (arg_repeats(record, "device", FIELD_PID) &&
+	    arg_repeats(record, "stream", FIELD_TID))
+		return true;
 	if (place->latest && record_phase(record) != 'X' &&
 	    record_phase(record) != 'B')
 		return place->latest == place->device;
@@ -149,19 +178,6 @@ uint32_t places_thread(struct places *places, const struct record *record)
 		thread->latest = *track;
 	}
 	return *track;
-}
-
-static struct slice text_arg(const struct record *record, const char *name)
-{
-	for (size_t i = 0; i < record->own_arg_count; i++) {
-		const struct arg *arg = &record->args[i];
-
-		if (arg->value.type == VALUE_TEXT &&
-		    slice_length(arg->name) == strlen(name) &&
-		    starts_with(arg->name, name))
-			return arg->value.text;
-	}
-	return slice_of("");
 }
 
 /* PyTorch's labels say "CPU" or "GPU 0", which the track's name shows anyway. */

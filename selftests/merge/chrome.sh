@@ -1,0 +1,139 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# Chrome and PyTorch JSON in rawclock merge.
+. selftests/merge/lib.sh
+
+phases=selftests/merge/samples/chrome-phases.json
+gpu=selftests/merge/samples/chrome-gpu.json
+pytorch=selftests/convert/samples/pytorch.json
+arrows="select a.name, b.name from flow join slice a on a.id = slice_out
+	join slice b on b.id = slice_in order by b.ts, a.ts"
+
+# args_of CONDITION: a query for the args of the slices that meet it.
+args_of() {
+	echo "select substr(key, 7), value_type, display_value from slice
+		join args using (arg_set_id) where $1 and key like 'debug.%' order by key"
+}
+
+# places ARGUMENT...: the listing's track and first word for each event but flows.
+places() {
+	rawclock merge "$@" 2>/dev/null | sed -n '/\] flow /!s/^[^[]*\(\[[^]]*\] [^ ]*\).*/\1/p'
+}
+
+merge_trace "every phase" --to monotonic "$phases"
+sql_equal "slices and instants" "select ts, dur, name from slice where ts < 60000 order by ts" \
+	"10000|20000|outer
+20001|15002|overlaps
+40000|0|empty
+41000|10000|quoted
+42000|-1|cut off
+43000|-1|no dur
+45000|1000|no phase
+50000|0|of the thread
+51000|0|of the process
+52000|0|of all
+53000|0|mark"
+sql_equal "the args of a begin and of its end" "$(args_of "name = 'outer' and category = 'app'")" \
+	"input|int|1
+result|string|done"
+sql_equal "other members become args" "$(args_of "name = 'overlaps'")" "tdur|int|3"
+# SQL has no unsigned numbers, so it shows 2^64 - 1 as -1.
+sql_equal "args of every type, and escapes" "$(args_of "name = 'caf' || char(233, 32, 128512)")" \
+	'big|uint|-1
+huge|string|18446744073709551616
+least|int|-9223372036854775808
+list[0][0]|int|4
+list[0][1]|string|]
+list[1].k|int|2
+real|real|-0.0015
+text|string|a
+"b"
+ts|int|1
+yes|bool|true'
+sql_equal "counters" "select ts, t.name, value, pid from counter
+	join process_counter_track t on t.id = track_id join process using (upid) order by ts, t.name" \
+	"60000|heap free|0.5|100
+60000|heap used|9007199254740992|100
+61000|heap b used|-7|100"
+sql_equal "asynchronous operations" "select ts / 1000, dur / 1000, s.name, pid from slice s
+	join process_track t on t.id = track_id join process using (upid) where category = 'async' order by ts" \
+	"100|3|get|100
+101|8|get|100
+102|0|got a part|100
+110|4|end first|100
+120|5|crosses|100
+130|6|local|100
+131|2|local|200
+140|7|old|100
+141|0|old|100"
+sql_equal "flows" "$arrows" "send|relay
+send|enclosing
+relay|next
+post|run"
+sql_equal "names that come after the events" "select substr(p.name, 1, 8), t.name from thread t
+	join process p using (upid) where tid = 101" "Renderer|main"
+for skipped in "events with no time" "counter values that are no numbers" "args of flow events" \
+	"metadata events other than names" "ends that have no begin"; do
+	tap_match "it counts the $skipped" "$summary" "skipped 1 $skipped"
+done
+tap_equal "the scope of an instant" "$(places --to monotonic "$phases" | grep ' of$')" \
+	"[main 101] of
+[Renderer (Home page) 100] of
+[Global events] of"
+
+tap_equal "pid 1 is both a process and a GPU" "$(places "$gpu")" "[Spans / PyTorch Profiler] PyTorch
+[thread 7] aten::mm
+[thread 7] cudaLaunchKernel
+[python 1 / thread -549452224] cudaMemcpyAsync
+[GPU 1 / stream 7] gemm
+[GPU 1 / stream 9] copy
+[GPU 0 / stream 7] relu"
+
+sed 's/"rank": 0/"rank": 1/; s/alpha/beta/; s/gemm/gemm of 1/; s/cudaLaunchKernel/launch of 1/' "$gpu" |
+	gzip >"$scratch/rank1.json.gz"
+merge_trace "two ranks" "$gpu" "$scratch/rank1.json.gz"
+sql_equal "a base after the events" "select ts, dur from slice where name = 'gemm'" \
+	"1798201100000025002|10003"
+sql_equal "each rank has its own flows" "$arrows, 1" "cudaLaunchKernel|gemm
+launch of 1|gemm of 1
+cudaMemcpyAsync|copy
+cudaMemcpyAsync|copy"
+sql_equal "and its own threads and streams" "select count(distinct track_id) from slice
+	where name in ('aten::mm', 'relu')" 4
+sql_equal "a GPU is named for its rank and host" "select name from track where name like '%GPU 0%' order by name" \
+	"GPU 0 (rank 0, alpha)
+GPU 0 (rank 1, beta)"
+sql_equal "an idle GPU is no process" "select count(*) from process where pid = 2" 0
+
+# Its times have three decimals, so without their points they are nanoseconds.
+merge_trace "real PyTorch" "$pytorch"
+sql_equal "every slice is exact" "select ts - 1790857026000000000, dur from slice where dur > 0 order by ts" \
+	"$(mawk -F '[ ,]+' '$2 == "\"ts\":" { ts = $3 } $2 == "\"dur\":" { print ts "|" $3 }' "$pytorch" |
+		sed 's/\.//g; s/|0*/|/' | sort -n)"
+sql_equal "from forward to backward" "$arrows" "aten::sum|SumBackward0
+aten::mul|MulBackward0"
+
+# first_time JSON [OPTION...]
+first_time() {
+	printf '%s\n' "$1" >"$scratch/in.json"
+	shift
+	rawclock merge "$@" "$scratch/in.json" | sed -n '1s/ .*//p'
+}
+events='"traceEvents":[{"ph":"i","ts":5.001,"args":{"due":1798201100000006}}]'
+tap_run first_time "{$events,\"viztracer_metadata\":{\"baseTimeNanoseconds\":1798201100000000000}}"
+tap_equal "VizTracer needs no log" "$tap_stdout" 1798201100.000005001
+tap_equal "and a time in args is no cause for a warning" "$(echo "$tap_stderr" | grep -c warning)" 0
+tap_run first_time "{$events,\"beginningOfTime\":1798201100000000}"
+tap_equal "nor does clang" "$tap_stdout" 1798201100.000005001
+tap_run first_time '[{"ph":"i","ts":1798201100000005.001}' --offset 2
+tap_equal "Unix time in ts, with --offset" "$tap_stdout" 1798201102.000005001
+tap_refuses "an embedded trace" 0 'systemTraceEvents is left out' \
+	first_time "{$events,\"systemTraceEvents\":\"x\"}" --to monotonic
+tap_refuses "a table of stacks" 0 'stackFrames are left out' \
+	first_time "{$events,\"stackFrames\":{\"1\":{}}}" --to monotonic
+for length in '"long"' 9223372036854775; do
+	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"
+	tap_refuses "a dur of $length" 1 'in.json:1: .*(not a number|out of range).*at byte' \
+		rawclock merge --to monotonic "$scratch/in.json"
+done
+tap_done

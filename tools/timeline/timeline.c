@@ -316,26 +316,39 @@ static const char *const doubts[] = {
 		"NTP slewed the clocks, and the export does not say whether nsys followed",
 };
 
+/* The main cause of the widest bound so far. */
+static enum doubt main_doubt(const struct route *route)
+{
+	const struct stage *worst = route->stages;
+
+	for (int i = 1; i < route->count; i++)
+		if (route->stages[i].bound > worst->bound)
+			worst = &route->stages[i];
+	return worst->doubt;
+}
+
+bool timeline_is_limited_by_service(const struct timeline *timeline)
+{
+	return main_doubt(&timeline->route) == DOUBT_SERVICE &&
+	       timeline_bound(timeline) != TIMELINE_UNBOUNDED;
+}
+
 void timeline_report(struct timeline *timeline, bool last)
 {
-	const struct stage *worst = timeline->route.stages;
 	uint64_t bound = timeline_bound(timeline);
 
 	if (bound <= PROMISED_NS ||
 	    (last ? bound : bound / 10) <= timeline->reported)
 		return;
 	timeline->reported = bound;
-	for (int i = 1; i < timeline->route.count; i++)
-		if (timeline->route.stages[i].bound > worst->bound)
-			worst = &timeline->route.stages[i];
 	if (bound == TIMELINE_UNBOUNDED)
 		report_warning(timeline->report,
 			       "warning: some times have no error bound: %s",
-			       doubts[worst->doubt]);
+			       doubts[main_doubt(&timeline->route)]);
 	else
 		report_warning(
 			timeline->report,
 			"warning: the error bound of some times is %" PRIu64
 			" ns: %s",
-			bound, doubts[worst->doubt]);
+			bound, doubts[main_doubt(&timeline->route)]);
 }

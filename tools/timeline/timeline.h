@@ -88,6 +88,9 @@ const char *timeline_cause(const struct timeline *timeline);
 /* The widest error bound of any result so far, in nanoseconds. */
 uint64_t timeline_bound(const struct timeline *timeline);
 
+/* Whether there is such a bound, and it is mostly that of the time service. */
+bool timeline_is_limited_by_service(const struct timeline *timeline);
+
 /*
  * Send a warning to the timeline's report if that bound is above 1 us and has
  * grown since the previous warning. Set @last after the last value. Until then,

@@ -16,6 +16,7 @@
 #define PANEL_PITCH 120
 #define PANEL_PADDING 8
 #define LETTER_WIDTH 7
+#define NOTE_PITCH 18
 
 #define TIME_TICKS 8
 #define OFFSET_TICKS 3
@@ -243,17 +244,39 @@ static void draw_time_axis(FILE *out, const struct chart *chart, int y)
 		LEFT + PLOT_WIDTH / 2, y + 38, domain_name(chart->base));
 }
 
+/* Whether the chart is of a clock log that lacks the scheduler clock @axis. */
+static bool is_absent(const struct chart *chart, int axis)
+{
+	return chart->base == RAWCLOCK_RAW && AXIS_BIT(axis) & AXES_SCHED &&
+	       !chart->series[axis].count;
+}
+
+static void draw_absent(FILE *out, const struct chart *chart, int y)
+{
+	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
+		if (!is_absent(chart, axis))
+			continue;
+		y += NOTE_PITCH;
+		fprintf(out,
+			"<text x='%d' y='%d'>The log has no %s clock. Reading it needs %s.</text>\n",
+			LEFT, y, domain_name(axis), domain_permission(axis));
+	}
+}
+
 void chart_draw(FILE *out, const struct chart *chart)
 {
 	int top = TOP, bottom = TOP + PANEL_HEIGHT - PANEL_PITCH;
+	int below = 52;
 
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
+	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
 		bottom += chart->series[axis].count ? PANEL_PITCH : 0;
+		below += is_absent(chart, axis) ? NOTE_PITCH : 0;
+	}
 	fprintf(out,
 		"<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d'>\n"
 		"<style>%s</style>\n<rect width='100%%' height='100%%' fill='white'/>\n"
 		"<text class='title' x='%d' y='28'>Clock offsets in ",
-		WIDTH, bottom + 52, WIDTH, bottom + 52, style, LEFT);
+		WIDTH, bottom + below, WIDTH, bottom + below, style, LEFT);
 	put_text(out, chart->title);
 	fputs("</text>\n", out);
 	draw_labels(out, chart);
@@ -264,5 +287,6 @@ void chart_draw(FILE *out, const struct chart *chart)
 		}
 	}
 	draw_time_axis(out, chart, bottom);
+	draw_absent(out, chart, bottom + 40);
 	fputs("</svg>\n", out);
 }

@@ -8,6 +8,12 @@
 #include "timeline/span.h"
 
 /*
+ * A chart has room for this many points in a curve, and as many marks. When that
+ * is full, those that the picture could not show are dropped.
+ */
+#define CHART_ROOM 16384
+
+/*
  * A point of a curve, in nanoseconds. @time counts from the start of the log,
  * and @offset from the clock's offset at its first point.
  */
@@ -24,7 +30,7 @@ struct point {
  * @broken: the clock is unknown since the last point
  */
 struct series {
-	struct point *points;
+	struct point points[CHART_ROOM];
 	size_t count;
 	wide_t first;
 	bool broken;
@@ -64,9 +70,13 @@ struct chart {
 	int base;
 	double length;
 	struct series series[DOMAIN_COUNT];
-	struct mark *marks;
+	struct mark marks[CHART_ROOM];
 	size_t mark_count;
 };
+
+/* Append a point or a mark, which lies within @chart->length. */
+void chart_add_point(struct chart *chart, int axis, struct point point);
+void chart_add_mark(struct chart *chart, const struct mark *mark);
 
 void chart_draw(FILE *out, const struct chart *chart);
 

@@ -7,10 +7,10 @@
 
 #define UUID_SIZE sizeof("01234567-0123-0123-0123-0123456789ab")
 
-void dump_print_name(const char *name)
+void dump_print_name(FILE *out, const char *name)
 {
 	for (; *name; name++)
-		putchar(isprint((unsigned char)*name) ? *name : '?');
+		putc(isprint((unsigned char)*name) ? *name : '?', out);
 }
 
 /* Write the boot id as /proc does. Returns @text. */
@@ -38,7 +38,7 @@ static void text_origin(const struct log_origin *origin)
 	char id[UUID_SIZE];
 
 	printf("\nhost: ");
-	dump_print_name(origin->host);
+	dump_print_name(stdout, origin->host);
 	putchar('\n');
 	if (origin->has_boot_id)
 		printf("boot id: %s\n", format_boot_id(id, origin->boot_id));

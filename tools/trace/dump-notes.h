@@ -11,6 +11,6 @@ void dump_notes_text(const struct log_notes *notes);
 void dump_notes_json(struct json_writer *json, const struct log_notes *notes);
 
 /* Print a name from a log, with a '?' for each byte that is not printable. */
-void dump_print_name(const char *name);
+void dump_print_name(FILE *out, const char *name);
 
 #endif /* TOOLS_DUMP_NOTES_H */

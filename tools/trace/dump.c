@@ -55,7 +55,7 @@ static void text_generation(const struct sample *sample)
 	const struct rawclock_line *line = &sample->line;
 
 	printf("\ngeneration %" PRIu64 ": ", line->generation);
-	dump_print_name(sample->clocksource);
+	dump_print_name(stdout, sample->clocksource);
 	printf(", frequency %" PRIu64 " Hz\n", line->frequency);
 	printf("line: raw = %" PRIu64 " + (((cycles - %" PRIu64
 	       ") * %u + %u) >> %u)\n",

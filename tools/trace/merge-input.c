@@ -146,7 +146,7 @@ static int choose_clock(struct intake *in, const struct decoder *decoder,
 static int open_timeline(struct intake *in, const struct decoder *decoder)
 {
 	struct report *report = &in->merge->report;
-	const struct domain_spec *to = &in->merge->to;
+	const struct domain_spec *to = merge_target(in->merge, in->log);
 	struct domain_spec from = {};
 
 	if (choose_clock(in, decoder, &from))
@@ -292,7 +292,10 @@ static int conclude(struct intake *in, struct decoder *decoder,
 			"%s: warning: %s was set back, so later events are shown among earlier ones; --to monotonic keeps their order",
 			in->name, axis_name(in->merge->to.axis));
 	input->bound = timeline_bound(in->timeline);
-	timeline_report(in->timeline, true);
+	/* The closing lines on the hosts tell of the time service. */
+	if (in->merge->host_count <= 1 ||
+	    !timeline_is_limited_by_service(in->timeline))
+		timeline_report(in->timeline, true);
 	return 0;
 }
 
@@ -321,6 +324,7 @@ static int read_file(struct intake *in)
 	if (!part)
 		return -1;
 	part->host = input->log < 0 ? -1 : merge->logs[input->log].host;
+	part->host_name = history_host(in->log);
 	/* With one host at most, a file that has no log is taken to be from it. */
 	if (merge->host_count <= 1)
 		part->host = 0;

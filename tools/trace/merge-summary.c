@@ -6,7 +6,6 @@
 #include "merge.h"
 #include "timeline/timeline.h"
 
-#define BOUND_SIZE 32
 /* The decoder's reasons, and those of the merge itself. */
 #define REASONS_MAX (SKIP_REASONS_MAX + 4)
 
@@ -17,8 +16,7 @@ static const char *const bases[] = {
 	[CLOCK_BY_OPTION] = "--from",
 };
 
-/* Round up, so that what is printed is still a bound. */
-static const char *bound_text(char text[BOUND_SIZE], uint64_t bound)
+const char *merge_bound_text(char text[BOUND_SIZE], uint64_t bound)
 {
 	int scale = 0;
 
@@ -80,7 +78,8 @@ static void print_table(const struct merge *merge)
 			input->clock ? bases[input->basis] : "-",
 			merge->store.parts[i].events,
 			list_skips(merge, i, skips),
-			input->clock ? bound_text(bound, input->bound) : "-");
+			input->clock ? merge_bound_text(bound, input->bound) :
+				       "-");
 	}
 }
 
@@ -101,4 +100,5 @@ void merge_print_summary(const struct merge *merge)
 	print_table(merge);
 	for (size_t i = 0; i < merge->input_count; i++)
 		print_skips(merge, i);
+	merge_print_hosts(merge);
 }

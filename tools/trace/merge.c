@@ -56,8 +56,8 @@ static int load_logs(struct merge *merge)
 		log->history = history_load(log->path, &merge->report);
 		if (!log->history)
 			return -1;
-		log->host = merge->host_count++;
 	}
+	merge_number_hosts(merge);
 	return domain_spec_load(&merge->to, &merge->report);
 }
 

@@ -108,6 +108,21 @@ void merge_cut_window(struct merge *merge);
 /* Warn of the inputs that lie apart from the others in time. */
 void merge_check_overlap(struct merge *merge);
 
+/* Give each loaded log the number of its host, and count the hosts. */
+void merge_number_hosts(struct merge *merge);
+
+/* The domain to convert an input to, if its log is @log, which may be NULL. */
+const struct domain_spec *merge_target(const struct merge *merge,
+				       const struct history *log);
+
+/* With several hosts, print how each was corrected, and the bound between them. */
+void merge_print_hosts(const struct merge *merge);
+
+#define BOUND_SIZE 32
+
+/* An error bound with a unit. It is rounded up, so that it is still a bound. */
+const char *merge_bound_text(char text[BOUND_SIZE], uint64_t bound);
+
 /* Print the closing table on standard error. */
 void merge_print_summary(const struct merge *merge);
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* rawclock plot: gather each clock's offset, the steps and the generations. */
 #include <inttypes.h>
+#include <stdlib.h>
 
-#include "common/array.h"
 #include "common/cli.h"
 #include "io/output.h"
 #include "timeline/history.h"
@@ -23,14 +23,12 @@ static const char help[] =
  * @origin: the base clock at the start
  * @last: the previous span, whose pointers are no longer valid
  * @generation: the latest generation that was marked
- * @failed: a point or a mark was lost for lack of memory
  */
 struct plot {
 	struct chart chart;
 	wide_t origin;
 	struct span last;
 	uint64_t generation;
-	bool failed;
 };
 
 static void add_mark(struct plot *plot, double time, enum mark_kind kind,
@@ -39,8 +37,7 @@ static void add_mark(struct plot *plot, double time, enum mark_kind kind,
 	struct mark mark = { .time = time, .kind = kind, .size = (double)size };
 
 	snprintf(mark.what, sizeof(mark.what), "%s", what);
-	if (ARRAY_APPEND(plot->chart.marks, plot->chart.mark_count, mark))
-		plot->failed = true;
+	chart_add_mark(&plot->chart, &mark);
 }
 
 static void add_point(struct plot *plot, int axis, const wide_t *clocks)
@@ -54,8 +51,7 @@ static void add_point(struct plot *plot, int axis, const wide_t *clocks)
 		series->first = offset;
 	point.offset = (double)(offset - series->first);
 	series->broken = false;
-	if (ARRAY_APPEND(series->points, series->count, point))
-		plot->failed = true;
+	chart_add_point(&plot->chart, axis, point);
 }
 
 static wide_t jump_of(const struct span *last, const struct span *span,
@@ -132,27 +128,39 @@ static void mark_go(struct plot *plot, const struct go_trace *trace)
 	}
 }
 
-static int gather(struct plot *plot, const struct history *history,
-		  struct report *report)
+static int gather_go(struct plot *plot, struct binfile *in)
 {
-	if (!(history->axes & AXIS_BIT(RAWCLOCK_REALTIME)))
-		return report_error(
-			report, "%s: with one clock there is nothing to plot",
-			history->name);
-	plot->chart.base = history->kind == HISTORY_GO ? RAWCLOCK_MONOTONIC :
-							 RAWCLOCK_RAW;
-	history_walk(history, &(struct span_sink){ take_span, plot });
-	mark_go(plot, &history->go);
-	return plot->failed ? report_no_memory(report) : 0;
+	struct history *trace = history_read(in);
+	int err = 0;
+
+	if (!trace)
+		return -1;
+	plot->chart.base = RAWCLOCK_MONOTONIC;
+	if (trace->axes & AXIS_BIT(RAWCLOCK_REALTIME)) {
+		history_walk(trace, &(struct span_sink){ take_span, plot });
+		mark_go(plot, &trace->go);
+	} else {
+		err = report_error(
+			in->report,
+			"%s: with one clock there is nothing to plot",
+			in->name);
+	}
+	history_free(trace);
+	return err;
 }
 
-static int load_and_gather(struct plot *plot, const char *path,
-			   struct report *report)
+static int gather(struct plot *plot, const char *path, struct report *report)
 {
-	struct history *history = history_load(path, report);
-	int err = history ? gather(plot, history, report) : -1;
+	const struct span_sink sink = { take_span, plot };
+	struct binfile in;
+	int err;
 
-	history_free(history);
+	if (binfile_open(&in, path, report))
+		return -1;
+	plot->chart.base = RAWCLOCK_RAW;
+	err = go_detect(&in) ? gather_go(plot, &in) :
+			       history_stream_log(&in, &sink);
+	binfile_close(&in);
 	return err;
 }
 
@@ -184,7 +192,7 @@ int plot_main(int argc, char **argv)
 		{ 0 },
 	};
 	const char *log, *output = NULL;
-	struct plot plot = { 0 };
+	static struct plot plot;
 	struct report report = CLI_REPORT;
 	int status = EXIT_SUCCESS;
 
@@ -197,11 +205,8 @@ int plot_main(int argc, char **argv)
 		return cli_fail("%s is the log itself", output_name(output));
 
 	plot.chart.title = log;
-	if (load_and_gather(&plot, log, &report) ||
+	if (gather(&plot, log, &report) ||
 	    write_chart(&plot.chart, output, &report))
 		status = cli_fail_report(&report);
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
-		free(plot.chart.series[axis].points);
-	free(plot.chart.marks);
 	return status;
 }

@@ -147,6 +147,7 @@ static int map_page(struct rawclock *clock, unsigned int flags)
 	if (is_error(address))
 		return (int)address;
 	clock->prefix.page = (const struct rawclock_page *)address;
+	clock->prefix.how = 0;
 	clock->kind = kind_of(&copy, clock->prefix.page);
 	clock->echoes = copy.header.asked == sizeof(copy);
 	clock->gave_up = 0;

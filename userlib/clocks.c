@@ -31,27 +31,14 @@ static int local_time(const struct rawclock *clock, enum rawclock_domain domain,
 	return err;
 }
 
-__attribute__((noinline)) static int any_time(const struct rawclock *clock,
-					      enum rawclock_domain domain,
-					      uint64_t *ns)
+int rawclock_gettime_slow(const struct rawclock *clock,
+			  enum rawclock_domain domain, uint64_t *ns)
 {
+	if ((unsigned int)domain > RAWCLOCK_FTRACE)
+		return -EINVAL;
 	if (rawclock_has_clock(clock))
 		return rawclock_page_time(clock, domain, ns);
 	return local_time(clock, domain, ns);
-}
-
-int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
-		     uint64_t *ns)
-{
-	struct rawclock_point now;
-
-	if (RAWCLOCK_RARELY((unsigned int)domain > RAWCLOCK_FTRACE))
-		return -EINVAL;
-	if (RAWCLOCK_RARELY(
-		    rawclock_try_domain(clock->prefix.page, domain, 1, &now)))
-		return any_time(clock, domain, ns);
-	*ns = now.ns;
-	return 0;
 }
 
 uint64_t rawclock_now_slow(const struct rawclock *clock)
@@ -61,9 +48,10 @@ uint64_t rawclock_now_slow(const struct rawclock *clock)
 	int err;
 
 	/* Programs built against 1.0 come here for each hypervisor's read. */
-	if (!rawclock_try_raw(clock->prefix.page, 1, &now))
+	if (!rawclock_try_raw(clock->prefix.page, RAWCLOCK_ORDERED(clock),
+			      &now))
 		return now.ns;
-	err = any_time(clock, RAWCLOCK_RAW, &ns);
+	err = rawclock_gettime_slow(clock, RAWCLOCK_RAW, &ns);
 	if (err)
 		errno = -err;
 	return ns;

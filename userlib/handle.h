@@ -81,6 +81,12 @@ static inline bool rawclock_slope_is_sane(uint32_t mult, uint32_t shift,
 /* 0 if the first bytes of a file are a usable page, or else why not. */
 int rawclock_page_check(const struct rawclock_page *page);
 
+/* The prefix's @how, given getauxval(AT_HWCAP2). Bit 19 is arm64's HWCAP2_ECV. */
+static inline int rawclock_cpu_how(unsigned long hwcap2)
+{
+	return hwcap2 & 1UL << 19 ? RAWCLOCK_HOW_ECV & RAWCLOCK_ARCH_HOW : 0;
+}
+
 /* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
 const char *rawclock_env_path(void);
 

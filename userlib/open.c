@@ -2,6 +2,7 @@
 /* The life of a handle. */
 #include <errno.h>
 #include <stdlib.h>
+#include <sys/auxv.h>
 
 #include "handle.h"
 
@@ -46,6 +47,7 @@ struct rawclock *rawclock_open(const char *path, unsigned int flags)
 		errno = -err;
 		return NULL;
 	}
+	clock->prefix.how = rawclock_cpu_how(getauxval(AT_HWCAP2));
 	return clock;
 }
 

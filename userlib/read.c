@@ -61,7 +61,8 @@ int rawclock_page_time(const struct rawclock *clock,
 		if (rawclock_is_served(clock) && domain >= RAWCLOCK_PERF &&
 		    !rawclock_served_has(clock, domain))
 			return -EOPNOTSUPP;
-		outcome = rawclock_try_domain(page, domain, 1, &now);
+		outcome = rawclock_try_domain(page, domain,
+					      RAWCLOCK_ORDERED(clock), &now);
 	} while (try_again(clock, outcome, &effort));
 	if (RAWCLOCK_RARELY(outcome))
 		return ask_time(clock, outcome, domain, ns);
@@ -79,7 +80,8 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 	int err;
 
 	do {
-		outcome = rawclock_try_counter(clock->prefix.page, 1, &now,
+		outcome = rawclock_try_counter(clock->prefix.page,
+					       RAWCLOCK_ORDERED(clock), &now,
 					       generation);
 	} while (try_again(clock, outcome, &effort));
 	if (!outcome) {
@@ -96,11 +98,10 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 
 bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode)
 {
-	const struct rawclock_fold none = { 0 };
 	struct rawclock_point now;
 
-	return rawclock_arch_read(clock->prefix.page,
-				  mode & ~RAWCLOCK_LEASE_BIT, &none, 1,
+	return rawclock_arch_read(clock->prefix.page, mode, NULL, NULL,
+				  RAWCLOCK_HOW_ORDERED,
 				  &now) != RAWCLOCK_TRY_UNREADABLE;
 }
 

@@ -59,11 +59,11 @@ bool rawclock_served_has(const struct rawclock *clock,
 /* Whether the counter has passed the lease, and so will not come into it. */
 static bool lease_is_past(const struct rawclock_page *page)
 {
-	uint32_t mode = RAWCLOCK_LOAD(page->line.mode) & ~RAWCLOCK_LEASE_BIT;
-	const struct rawclock_fold none = { 0 };
+	uint32_t mode = RAWCLOCK_LOAD(page->line.mode);
 	struct rawclock_point now;
 
-	return !rawclock_arch_read(page, mode, &none, 1, &now) &&
+	return !rawclock_arch_read(page, mode, NULL, NULL, RAWCLOCK_HOW_ORDERED,
+				   &now) &&
 	       now.cycles >= RAWCLOCK_LOAD(page->line.lease.begin);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a read costs, beside the bare counter, the vDSO and the system call. */
+#include <err.h>
 #include <errno.h>
 #include <malloc.h>
 #include <stdio.h>
@@ -10,7 +11,8 @@
 #include "bench.h"
 #include "harness/fixtures/fixture.h"
 
-static const struct rawclock *host, *kvm, *hyperv;
+/* The page that is being measured. */
+static const struct rawclock *host;
 static const char *host_path;
 
 static inline long system_call(void)
@@ -20,19 +22,26 @@ static inline long system_call(void)
 	return syscall(SYS_clock_gettime, CLOCK_MONOTONIC_RAW, &now);
 }
 
-static inline uint64_t gettime(enum rawclock_domain domain)
+RAWCLOCK_HOT uint64_t gettime(enum rawclock_domain domain, bool relaxed)
 {
 	uint64_t ns;
+	int error = relaxed ? rawclock_gettime_relaxed(host, domain, &ns) :
+			      rawclock_gettime(host, domain, &ns);
 
-	rawclock_gettime(host, domain, &ns);
+	if (error)
+		errx(1, "a read failed: %s", rawclock_strerror(error));
 	return ns;
 }
 
-static inline uint64_t counter(void)
+RAWCLOCK_HOT uint64_t counter(bool relaxed)
 {
 	uint64_t cycles, generation;
+	int error =
+		relaxed ? rawclock_counter_relaxed(host, &cycles, &generation) :
+			  rawclock_counter(host, &cycles, &generation);
 
-	rawclock_counter(host, &cycles, &generation);
+	if (error)
+		errx(1, "a read failed: %s", rawclock_strerror(error));
 	bench_keep(generation);
 	return cycles;
 }
@@ -47,99 +56,124 @@ static uint64_t first_timestamp(void)
 }
 
 BENCH_LOOP(run_bare, rawclock_arch_counter(0))
-BENCH_LOOP(run_fenced, rawclock_arch_counter(1))
+BENCH_LOOP(run_fenced, rawclock_arch_counter(RAWCLOCK_ORDERED(host)))
+BENCH_LOOP(run_now, rawclock_now(host))
+BENCH_LOOP(run_now_relaxed, rawclock_now_relaxed(host))
+BENCH_LOOP(run_counter, counter(false))
+BENCH_LOOP(run_counter_relaxed, counter(true))
+BENCH_LOOP(run_perf, gettime(RAWCLOCK_PERF, false))
+BENCH_LOOP(run_perf_relaxed, gettime(RAWCLOCK_PERF, true))
+BENCH_LOOP(run_ftrace, gettime(RAWCLOCK_FTRACE, false))
+BENCH_LOOP(run_ftrace_relaxed, gettime(RAWCLOCK_FTRACE, true))
+BENCH_LOOP(run_raw, gettime(RAWCLOCK_RAW, false))
+BENCH_LOOP(run_realtime, gettime(RAWCLOCK_REALTIME, false))
 BENCH_LOOP(run_vdso, bench_vdso(CLOCK_MONOTONIC_RAW))
 BENCH_LOOP(run_syscall, system_call())
-BENCH_LOOP(run_now, rawclock_now(host))
-BENCH_LOOP(run_relaxed, rawclock_now_relaxed(host))
-BENCH_LOOP(run_counter, counter())
-BENCH_LOOP(run_raw, gettime(RAWCLOCK_RAW))
-BENCH_LOOP(run_realtime, gettime(RAWCLOCK_REALTIME))
-BENCH_LOOP(run_perf, gettime(RAWCLOCK_PERF))
-BENCH_LOOP(run_ftrace, gettime(RAWCLOCK_FTRACE))
 BENCH_LOOP(run_open, first_timestamp())
-BENCH_LOOP(run_kvm, rawclock_now(kvm))
-BENCH_LOOP(run_hyperv, rawclock_now(hyperv))
 
+/* On the other pages, only the cases before PERF are measured. */
 enum {
 	BARE,
 	FENCED,
-	VDSO,
-	SYSCALL,
 	NOW,
-	RELAXED,
+	NOW_RELAXED,
 	COUNTER,
+	COUNTER_RELAXED,
+	PERF,
+	PERF_RELAXED,
+	FTRACE,
+	FTRACE_RELAXED,
 	RAW,
 	REALTIME,
-	PERF,
-	FTRACE,
-	OPEN,
-	KVM,
-	HYPERV
+	VDSO,
+	SYSCALL,
+	OPEN
 };
 
 static struct bench_case cases[] = {
 	[BARE] = { .name = "bare counter", .run = run_bare },
 	[FENCED] = { .name = "fenced counter", .run = run_fenced },
-	[VDSO] = { .name = "vDSO RAW", .run = run_vdso },
-	[SYSCALL] = { .name = "system call", .run = run_syscall },
 	[NOW] = { .name = "rawclock_now", .run = run_now },
-	[RELAXED] = { .name = "rawclock_now_relaxed", .run = run_relaxed },
+	[NOW_RELAXED] = { .name = "rawclock_now_relaxed",
+			  .run = run_now_relaxed },
 	[COUNTER] = { .name = "rawclock_counter", .run = run_counter },
+	[COUNTER_RELAXED] = { .name = "rawclock_counter_relaxed",
+			      .run = run_counter_relaxed },
+	[PERF] = { .name = "rawclock_gettime PERF", .run = run_perf },
+	[PERF_RELAXED] = { .name = "rawclock_gettime_relaxed PERF",
+			   .run = run_perf_relaxed },
+	[FTRACE] = { .name = "rawclock_gettime FTRACE", .run = run_ftrace },
+	[FTRACE_RELAXED] = { .name = "rawclock_gettime_relaxed FTRACE",
+			     .run = run_ftrace_relaxed },
 	[RAW] = { .name = "rawclock_gettime RAW", .run = run_raw },
 	[REALTIME] = { .name = "rawclock_gettime REALTIME",
 		       .run = run_realtime },
-	[PERF] = { .name = "rawclock_gettime PERF", .run = run_perf },
-	[FTRACE] = { .name = "rawclock_gettime FTRACE", .run = run_ftrace },
+	[VDSO] = { .name = "vDSO RAW", .run = run_vdso },
+	[SYSCALL] = { .name = "system call", .run = run_syscall },
 	[OPEN] = { .name = "open, first timestamp, close", .run = run_open },
-	[KVM] = { .name = "rawclock_now, kvm-clock fixture", .run = run_kvm },
-	[HYPERV] = { .name = "rawclock_now, Hyper-V fixture",
-		     .run = run_hyperv },
 };
 
-static const struct rawclock *open_fixture(uint32_t kind)
+static void at_most(double limit, int read, int baseline)
 {
-	struct fixture fixture;
-
-	fixture_create(&fixture, kind, bench_now());
-	return fixture_open(&fixture);
+	bench_ratio(&cases[read], &cases[baseline], BENCH_AT_MOST, limit);
 }
 
-int main(void)
+/* Measure the first @count cases, with @limit for rawclock_now() over FENCED. */
+static void measure(const char *title, size_t count, double limit)
 {
-	bool x86 = FIXTURE_NATIVE == RAWCLOCK_COUNTER_TSC;
+	errno = 0;
+	bench_run(title, cases, count);
+	if (errno)
+		errx(1, "a read failed: %s", rawclock_strerror(errno));
+	at_most(limit, NOW, FENCED);
+	at_most(1.05, NOW_RELAXED, BARE);
+	at_most(1.05, COUNTER_RELAXED, BARE);
+}
+
+static void measure_host(void)
+{
 	struct rawclock_info info;
 
 	host = bench_open_clock();
 	if (rawclock_info(host, &info))
-		return 1;
+		errx(1, "the page cannot be read");
 	host_path = info.path;
-	if (x86) {
-		kvm = open_fixture(RAWCLOCK_COUNTER_PVCLOCK);
-		hyperv = open_fixture(RAWCLOCK_COUNTER_HVCLOCK);
-	}
 
-	errno = 0;
-	bench_run("Reads", cases, x86 ? BENCH_COUNT(cases) : KVM);
-	if (errno) {
-		fprintf(stderr, "a read failed: %s\n",
-			rawclock_strerror(errno));
-		return 1;
-	}
-	bench_ratio(&cases[NOW], &cases[VDSO], BENCH_AT_MOST, 0.90);
-	bench_ratio(&cases[NOW], &cases[FENCED], BENCH_AT_MOST, 1.12);
-	bench_ratio(&cases[RELAXED], &cases[BARE], BENCH_AT_MOST, 1.05);
-	bench_ratio(&cases[PERF], &cases[VDSO], BENCH_AT_MOST, 1.15);
-	bench_ratio(&cases[FTRACE], &cases[VDSO], BENCH_AT_MOST, 1.15);
-	if (x86) {
-		bench_ratio(&cases[KVM], &cases[FENCED], BENCH_AT_MOST, 1.35);
-		bench_ratio(&cases[HYPERV], &cases[FENCED], BENCH_AT_MOST,
-			    1.35);
-	}
+	measure("Reads", BENCH_COUNT(cases), 1.12);
+	at_most(0.90, NOW, VDSO);
+	at_most(1.12, PERF, FENCED);
+	at_most(1.12, FTRACE, FENCED);
+	at_most(1.05, PERF_RELAXED, BARE);
+	at_most(1.05, FTRACE_RELAXED, BARE);
 	bench_verdict("open to first timestamp, us",
 		      bench_median(&cases[OPEN]) / 1000, BENCH_AT_MOST, 100);
 	bench_verdict("bytes a handle",
 		      (double)malloc_usable_size((void *)host), BENCH_AT_MOST,
 		      1023);
+}
+
+static void measure_file(const char *title, uint32_t mode, double limit)
+{
+	struct fixture fixture;
+
+	fixture_create(&fixture, RAWCLOCK_MODE_COUNTER(mode), bench_now());
+	fixture_set_mode(&fixture, mode);
+	if (RAWCLOCK_MODE_STATE(mode) == RAWCLOCK_STATE_LEASED)
+		fixture.page->line.lease.length = UINT64_MAX;
+	host = fixture_open(&fixture);
+	measure(title, PERF, limit);
+}
+
+int main(void)
+{
+	measure_host();
+	measure_file("Reads of a file with a lease, like a served page",
+		     RAWCLOCK_MODE_LEASED(FIXTURE_NATIVE), 1.12);
+	if (FIXTURE_NATIVE != RAWCLOCK_COUNTER_TSC)
+		return 0;
+	measure_file("Reads of a file on kvm-clock",
+		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK), 1.18);
+	measure_file("Reads of a file on Hyper-V",
+		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK), 1.18);
 	return 0;
 }

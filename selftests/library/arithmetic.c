@@ -150,6 +150,53 @@ TEST(now_lies_on_the_line_between_two_counter_reads)
 	rawclock_close(clock);
 }
 
+#ifdef __x86_64__
+/* With a scale of 0, a hypervisor's counter stands still at its offset. */
+TEST(reads_of_a_hypervisors_counter_are_exact)
+{
+	const uint32_t periods[] = { 1, 100 };
+	struct rawclock *clock;
+	struct fixture f;
+	uint64_t seed = 7;
+
+	fixture_create(&f, RAWCLOCK_COUNTER_PVCLOCK, 0);
+	clock = fixture_open(&f);
+	fixture_pvclock(&f)->mult = 0;
+	fixture_hvclock(&f)->sequence = 1;
+	for (int i = 0; i < LINES; i++) {
+		struct rawclock_line line = random_line(&seed);
+		uint64_t cycles, ns, generation;
+
+		/* Half of the lines have the slope of a real hypervisor. */
+		if (i & 1) {
+			line.shift = 23;
+			line.mult = periods[i >> 1 & 1] << line.shift;
+			line.frac %= 1U << line.shift;
+		}
+		line.cycles >>= 1;
+		cycles = random_cycles(&seed, &line, false);
+		fixture_set_line(&f, line.cycles, line.ns, line.frac, line.mult,
+				 line.shift);
+		fixture_set_mode(&f, RAWCLOCK_MODE_READY(
+					     i & 4 ? RAWCLOCK_COUNTER_PVCLOCK :
+						     RAWCLOCK_COUNTER_HVCLOCK));
+		fixture_pvclock(&f)->ns = cycles;
+		fixture_hvclock(&f)->offset = cycles;
+
+		ASSERT_EQ((uint64_t)reference(&line, cycles),
+			  rawclock_now(clock));
+		ASSERT_EQ(0,
+			  rawclock_gettime_relaxed(clock, RAWCLOCK_PERF, &ns));
+		ASSERT_EQ((uint64_t)reference(&line, cycles),
+			  ns - FIXTURE_OFFSET(RAWCLOCK_PERF));
+		ASSERT_EQ(0, rawclock_counter_relaxed(clock, &ns, &generation));
+		ASSERT_EQ(cycles, ns);
+	}
+	rawclock_close(clock);
+	fixture_destroy(&f);
+}
+#endif
+
 TEST(absurd_lines_are_named)
 {
 	struct rawclock_line line = { .mult = 1, .shift = 32, .frac = ~0U };

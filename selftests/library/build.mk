@@ -5,7 +5,7 @@ LIBRARY_TESTS := $(addprefix $(BUILD)/selftests/library/,arithmetic open reads s
 
 NATIVE_TESTS += $(LIBRARY_TESTS) selftests/library/abi
 NATIVE_PROGRAMS += $(LIBRARY_TESTS) $(MKPAGE) $(WRITER_OBJECTS)
-NATIVE_PACKAGES += g++ pkg-config
+NATIVE_PACKAGES += clang g++ pkg-config
 
 $(LIBRARY_TESTS:=.o): TARGET_CFLAGS = $(HARNESS_CFLAGS)
 $(LIBRARY_TESTS:=.o): | $(KERNEL_SOURCE)

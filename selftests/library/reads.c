@@ -3,6 +3,7 @@
 #include "kselftest_harness.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/time.h>
 
 #include "harness/fixtures/fixture.h"
@@ -47,6 +48,7 @@ static int raw_error(const struct rawclock *clock)
 	errno = 0;
 	if (!rawclock_now(clock) != !!err || errno != -err ||
 	    !rawclock_now_relaxed(clock) != !!err ||
+	    rawclock_gettime_relaxed(clock, RAWCLOCK_RAW, &ns) != err ||
 	    rawclock_counter(clock, &ns, &generation) != err ||
 	    rawclock_counter_relaxed(clock, &ns, &generation) != err)
 		return 1;
@@ -67,6 +69,54 @@ TEST_F(page, every_domain_is_raw_plus_its_offset)
 	}
 	EXPECT_EQ(-EINVAL, rawclock_gettime(self->clock, 7, NULL));
 	EXPECT_EQ(-EINVAL, rawclock_gettime(self->clock, -1, NULL));
+}
+
+/* A system call on each side stands in for the fence. */
+TEST_F(page, a_relaxed_read_lies_between_ordered_ones)
+{
+	for (int domain = RAWCLOCK_RAW; domain <= RAWCLOCK_FTRACE; domain++) {
+		uint64_t before, ns, after;
+
+		ASSERT_EQ(0, rawclock_gettime(self->clock, domain, &before));
+		sched_yield();
+		ASSERT_EQ(0,
+			  rawclock_gettime_relaxed(self->clock, domain, &ns));
+		sched_yield();
+		ASSERT_EQ(0, rawclock_gettime(self->clock, domain, &after));
+		EXPECT_LE(before, ns);
+		EXPECT_LE(ns, after);
+	}
+	EXPECT_EQ(-EINVAL, rawclock_gettime_relaxed(self->clock, 7, NULL));
+	EXPECT_EQ(-EINVAL, rawclock_gettime_relaxed(self->clock, -1, NULL));
+}
+
+TEST_F(page, a_lease_limits_every_read)
+{
+	struct rawclock_page *page = self->f.page;
+	struct rawclock_lease *leases[] = { &page->line.lease,
+					    &page->sched.lease,
+					    &page->snapshot.lease };
+	uint64_t cycles, generation, ns;
+	struct {
+		struct rawclock_lease lease;
+		int error;
+	} cases[3] = { [1].error = -ESTALE, [2].error = -ESTALE };
+
+	ASSERT_EQ(0, rawclock_counter(self->clock, &cycles, &generation));
+	cases[0].lease = (struct rawclock_lease){ cycles, 1ULL << 50 };
+	cases[1].lease = (struct rawclock_lease){ 0, cycles };
+	cases[2].lease =
+		(struct rawclock_lease){ cycles + (1ULL << 50), 1ULL << 50 };
+	fixture_set_mode(&self->f, RAWCLOCK_MODE_LEASED(variant->counter));
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		for (size_t part = 0; part < ARRAY_SIZE(leases); part++)
+			*leases[part] = cases[i].lease;
+		EXPECT_EQ(cases[i].error, raw_error(self->clock));
+		for (int domain = 0; domain <= RAWCLOCK_FTRACE; domain++)
+			EXPECT_EQ(cases[i].error,
+				  rawclock_gettime_relaxed(self->clock, domain,
+							   &ns));
+	}
 }
 
 TEST_F(page, a_counter_value_converts_later)

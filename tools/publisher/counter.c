@@ -55,12 +55,11 @@ bool counter_refresh(struct counter *counter)
 
 bool counter_read(const struct counter *counter, uint64_t *cycles)
 {
-	const struct rawclock_fold none = { 0 };
 	struct rawclock_point now;
 
 	if (rawclock_arch_read((const void *)counter->image,
-			       RAWCLOCK_MODE_READY(counter->kind), &none, 1,
-			       &now))
+			       RAWCLOCK_MODE_READY(counter->kind), NULL, NULL,
+			       RAWCLOCK_HOW_ORDERED, &now))
 		return false;
 	*cycles = now.cycles;
 	return true;

@@ -5,11 +5,11 @@
  *
  * RAWCLOCK_ARCH_MODE       the page's mode when the CPU's own counter keeps time
  * RAWCLOCK_ARCH_FILE_SIZE  how much of the page's file the reads below touch
+ * RAWCLOCK_ARCH_HOW        the flags for @how that only some of its CPUs allow
  * rawclock_arch_counter()  the CPU's own counter
- * rawclock_arch_read()     the counter that a mode names, and a fold's time at it
+ * rawclock_arch_read()     the counter that a mode names, if it is in the lease,
+ *                          and a fold's time at it, unless the fold is NULL
  * rawclock_arch_relax()    a pause in a retry loop
- *
- * If @ordered is set, a counter is read after all earlier instructions.
  */
 #ifndef RAWCLOCK_ARCH_H
 #define RAWCLOCK_ARCH_H
@@ -18,13 +18,25 @@
 
 #define RAWCLOCK_HOT static inline __attribute__((__always_inline__))
 #define RAWCLOCK_RARELY(condition) __builtin_expect(!!(condition), 0)
-#define RAWCLOCK_LOAD(field) __atomic_load_n(&(field), __ATOMIC_RELAXED)
+#define RAWCLOCK_USUALLY(condition) __builtin_expect(!!(condition), 1)
 
 #ifdef __cplusplus
-#define RAWCLOCK_AS(type, pointer) reinterpret_cast<const type *>(pointer)
+#define RAWCLOCK_AS(type, pointer) reinterpret_cast<type const *>(pointer)
 #else
-#define RAWCLOCK_AS(type, pointer) ((const type *)(const void *)(pointer))
+#define RAWCLOCK_AS(type, pointer) ((type const *)(const void *)(pointer))
 #endif
+
+/*
+ * One untorn load, as the kernel's READ_ONCE(). GCC would count each atomic load
+ * as a call, and then find the reads too large to inline.
+ */
+#define RAWCLOCK_LOAD(field) \
+	(*RAWCLOCK_AS(volatile __typeof__(field), &(field)))
+
+/* Flags for @how. Read the counter after all earlier instructions. */
+#define RAWCLOCK_HOW_ORDERED 0x1
+/* Get that order from arm64's FEAT_ECV, and not from a barrier. */
+#define RAWCLOCK_HOW_ECV 0x100
 
 /* How one try at a read ends. */
 enum rawclock_outcome {
@@ -59,6 +71,34 @@ RAWCLOCK_HOT int rawclock_seq_valid(const uint32_t *seq, uint32_t begin)
 {
 	__atomic_thread_fence(__ATOMIC_ACQUIRE);
 	return RAWCLOCK_LOAD(*seq) == begin;
+}
+
+/* This bit is the difference between a ready mode and its leased form. */
+#define RAWCLOCK_LEASE_BIT 2U
+#define RAWCLOCK_UNLEASED(mode) ((mode) & ~RAWCLOCK_LEASE_BIT)
+
+/* Whether a part in @mode holds at @cycles. A null @lease has no limits. */
+RAWCLOCK_HOT enum rawclock_outcome
+rawclock_lease_check(uint32_t mode, const struct rawclock_lease *lease,
+		     uint64_t cycles)
+{
+	if (RAWCLOCK_RARELY(mode & RAWCLOCK_LEASE_BIT) && lease &&
+	    RAWCLOCK_RARELY(cycles - RAWCLOCK_LOAD(lease->begin) >=
+			    RAWCLOCK_LOAD(lease->length)))
+		return RAWCLOCK_TRY_UNREADABLE;
+	return RAWCLOCK_TRY_DONE;
+}
+
+/* rawclock_fold_at() for a fold in the page. */
+RAWCLOCK_HOT uint64_t rawclock_fold_load_at(const struct rawclock_fold *fold,
+					    uint64_t cycles)
+{
+	struct rawclock_fold copy;
+
+	copy.rate = RAWCLOCK_LOAD(fold->rate);
+	copy.ns = RAWCLOCK_LOAD(fold->ns);
+	copy.frac = RAWCLOCK_LOAD(fold->frac);
+	return rawclock_fold_at(&copy, cycles);
 }
 
 #if defined(__x86_64__) && defined(__LP64__)

@@ -8,6 +8,10 @@
  * This code lives on in programs that were built against it, so it relies on
  * just three things: a handle starts with struct rawclock_prefix, the page keeps
  * its layout, and the _slow functions exist.
+ *
+ * The public reads must stay small enough that a compiler chooses to inline them.
+ * To force that would stop programs from compiling that take their address, or
+ * that call them from code for another CPU model.
  */
 #ifndef RAWCLOCK_INLINE_H
 #define RAWCLOCK_INLINE_H
@@ -18,88 +22,85 @@
 extern "C" {
 #endif
 
-/* At least RAWCLOCK_ARCH_FILE_SIZE bytes are mapped at a ready @page. */
+/**
+ * struct rawclock_prefix - the start of a handle
+ * @page: if it is ready, at least RAWCLOCK_ARCH_FILE_SIZE bytes are mapped
+ * @how: the flags of RAWCLOCK_ARCH_HOW that this CPU allows. They start at bit
+ *	8, because the library of release 1.0 keeps a small number here.
+ */
 struct rawclock_prefix {
 	const struct rawclock_page *page;
+	int how;
 };
 
 #define RAWCLOCK_PAGE(clock) (RAWCLOCK_AS(struct rawclock_prefix, clock)->page)
 
+/* The @how of the cheapest ordered read on this CPU. */
+#define RAWCLOCK_ORDERED(clock)                             \
+	(RAWCLOCK_HOW_ORDERED |                             \
+	 (RAWCLOCK_AS(struct rawclock_prefix, clock)->how & \
+	  RAWCLOCK_ARCH_HOW))
+
 #pragma GCC visibility push(default)
 uint64_t rawclock_now_slow(const struct rawclock *clock);
+int rawclock_gettime_slow(const struct rawclock *clock,
+			  enum rawclock_domain domain, uint64_t *ns);
 int rawclock_counter_slow(const struct rawclock *clock, uint64_t *cycles,
 			  uint64_t *generation);
 #pragma GCC visibility pop
 
-/* This bit is the difference between a ready mode and its leased form. */
-#define RAWCLOCK_LEASE_BIT 2U
-
 /*
  * Finish a try at one part of the page. The caller has loaded @begin from the
- * part's @seq, and then @mode and @fold. It loads them before the counter is
- * read, because what follows the counter's fence adds to the latency.
+ * part's @seq, and then @mode. @fold is in that part, or NULL for no time.
  */
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_try(const struct rawclock_page *page, const uint32_t *seq,
 	     uint32_t begin, uint32_t mode, const struct rawclock_lease *lease,
-	     const struct rawclock_fold *fold, int ordered,
+	     const struct rawclock_fold *fold, int how,
 	     struct rawclock_point *now)
 {
 	enum rawclock_outcome outcome;
 
-	if (RAWCLOCK_RARELY(begin & 1))
-		return RAWCLOCK_TRY_AGAIN;
-	outcome = rawclock_arch_read(page, mode & ~RAWCLOCK_LEASE_BIT, fold,
-				     ordered, now);
-	if (!outcome && mode & RAWCLOCK_LEASE_BIT &&
-	    RAWCLOCK_RARELY(now->cycles - RAWCLOCK_LOAD(lease->begin) >=
-			    RAWCLOCK_LOAD(lease->length)))
-		outcome = RAWCLOCK_TRY_UNREADABLE;
+	/* An odd count then fails the second look, with no test of its own. */
+	begin &= ~1U;
+	outcome = rawclock_arch_read(page, mode, lease, fold, how, now);
+	if (RAWCLOCK_RARELY(outcome))
+		return rawclock_seq_valid(seq, begin) ? outcome :
+							RAWCLOCK_TRY_AGAIN;
 	if (RAWCLOCK_RARELY(!rawclock_seq_valid(seq, begin)))
 		return RAWCLOCK_TRY_AGAIN;
-	return outcome;
-}
-
-RAWCLOCK_HOT void rawclock_fold_load(struct rawclock_fold *to,
-				     const struct rawclock_fold *from)
-{
-	to->rate = RAWCLOCK_LOAD(from->rate);
-	to->ns = RAWCLOCK_LOAD(from->ns);
-	to->frac = RAWCLOCK_LOAD(from->frac);
+	return RAWCLOCK_TRY_DONE;
 }
 
 /* One try at the raw clock. */
 RAWCLOCK_HOT enum rawclock_outcome
-rawclock_try_raw(const struct rawclock_page *page, int ordered,
+rawclock_try_raw(const struct rawclock_page *page, int how,
 		 struct rawclock_point *now)
 {
 	const struct rawclock_page_line *line = &page->line;
 	uint32_t begin = rawclock_seq_begin(&line->seq);
-	struct rawclock_fold fold;
 
-	rawclock_fold_load(&fold, &line->fold);
 	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
-			    &line->lease, &fold, ordered, now);
+			    &line->lease, &line->fold, how, now);
 }
 
 /* One try at the perf or the ftrace clock. */
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_try_sched(const struct rawclock_page *page,
-		   enum rawclock_domain domain, int ordered,
+		   enum rawclock_domain domain, int how,
 		   struct rawclock_point *now)
 {
 	const struct rawclock_page_sched *sched = &page->sched;
 	uint32_t begin = rawclock_seq_begin(&sched->seq);
-	struct rawclock_fold fold;
+	const struct rawclock_fold *fold =
+		domain == RAWCLOCK_PERF ? &sched->perf : &sched->ftrace;
 
-	rawclock_fold_load(&fold, domain == RAWCLOCK_PERF ? &sched->perf :
-							    &sched->ftrace);
 	/* A served page may lack one of these clocks. */
-	if (RAWCLOCK_RARELY(!fold.rate))
+	if (RAWCLOCK_RARELY(!RAWCLOCK_LOAD(fold->rate)))
 		return RAWCLOCK_TRY_UNREADABLE;
 	return rawclock_try(page, &sched->seq, begin,
-			    RAWCLOCK_LOAD(sched->mode), &sched->lease, &fold,
-			    ordered, now);
+			    RAWCLOCK_LOAD(sched->mode), &sched->lease, fold,
+			    how, now);
 }
 
 /* A snapshot has the seven clocks in the order of enum rawclock_domain. */
@@ -115,11 +116,10 @@ rawclock_clock_in(const struct rawclock_page_snapshot *snap,
 /* One try at monotonic, boottime, realtime or TAI: extend the snapshot. */
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_try_snapshot(const struct rawclock_page *page,
-		      enum rawclock_domain domain, int ordered,
+		      enum rawclock_domain domain, int how,
 		      struct rawclock_point *now)
 {
 	const struct rawclock_page_snapshot *snap = &page->snapshot;
-	const struct rawclock_fold none = { 0, 0, 0, 0 };
 	uint32_t begin = rawclock_seq_begin(&snap->seq);
 	uint64_t then = RAWCLOCK_LOAD(snap->cycles);
 	enum rawclock_outcome outcome;
@@ -129,8 +129,8 @@ rawclock_try_snapshot(const struct rawclock_page *page,
 	since.ns = RAWCLOCK_LOAD(*rawclock_clock_in(snap, domain));
 	since.frac = RAWCLOCK_LOAD(snap->mono_frac);
 	outcome = rawclock_try(page, &snap->seq, begin,
-			       RAWCLOCK_LOAD(snap->mode), &snap->lease, &none,
-			       ordered, now);
+			       RAWCLOCK_LOAD(snap->mode), &snap->lease, NULL,
+			       how, now);
 	if (RAWCLOCK_RARELY(outcome))
 		return outcome;
 	now->ns = rawclock_fold_at(&since,
@@ -138,51 +138,61 @@ rawclock_try_snapshot(const struct rawclock_page *page,
 	return outcome;
 }
 
-/* One try at a valid @domain. */
+/* One try at any @domain. An unknown one is unreadable. */
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_try_domain(const struct rawclock_page *page,
-		    enum rawclock_domain domain, int ordered,
+		    enum rawclock_domain domain, int how,
 		    struct rawclock_point *now)
 {
 	if (domain == RAWCLOCK_RAW)
-		return rawclock_try_raw(page, ordered, now);
-	if (domain >= RAWCLOCK_PERF)
-		return rawclock_try_sched(page, domain, ordered, now);
-	return rawclock_try_snapshot(page, domain, ordered, now);
+		return rawclock_try_raw(page, how, now);
+	if (domain == RAWCLOCK_PERF || domain == RAWCLOCK_FTRACE)
+		return rawclock_try_sched(page, domain, how, now);
+	if (RAWCLOCK_RARELY(domain + 0U > RAWCLOCK_TAI))
+		return RAWCLOCK_TRY_UNREADABLE;
+	return rawclock_try_snapshot(page, domain, how, now);
 }
 
 /* One try at the counter and its generation. */
 RAWCLOCK_HOT enum rawclock_outcome
-rawclock_try_counter(const struct rawclock_page *page, int ordered,
+rawclock_try_counter(const struct rawclock_page *page, int how,
 		     struct rawclock_point *now, uint64_t *generation)
 {
 	const struct rawclock_page_line *line = &page->line;
-	const struct rawclock_fold none = { 0, 0, 0, 0 };
 	uint32_t begin = rawclock_seq_begin(&line->seq);
 
 	*generation = RAWCLOCK_LOAD(line->generation);
 	return rawclock_try(page, &line->seq, begin, RAWCLOCK_LOAD(line->mode),
-			    &line->lease, &none, ordered, now);
+			    &line->lease, NULL, how, now);
 }
 
-RAWCLOCK_HOT uint64_t rawclock_read_now(const struct rawclock *clock,
-					int ordered)
+RAWCLOCK_HOT uint64_t rawclock_read_now(const struct rawclock *clock, int how)
 {
 	struct rawclock_point now;
 
-	if (RAWCLOCK_RARELY(
-		    rawclock_try_raw(RAWCLOCK_PAGE(clock), ordered, &now)))
+	if (RAWCLOCK_RARELY(rawclock_try_raw(RAWCLOCK_PAGE(clock), how, &now)))
 		return rawclock_now_slow(clock);
 	return now.ns;
 }
 
-RAWCLOCK_HOT int rawclock_read_counter(const struct rawclock *clock,
-				       int ordered, uint64_t *cycles,
-				       uint64_t *generation)
+RAWCLOCK_HOT int rawclock_read_time(const struct rawclock *clock, int how,
+				    enum rawclock_domain domain, uint64_t *ns)
 {
 	struct rawclock_point now;
 
-	if (RAWCLOCK_RARELY(rawclock_try_counter(RAWCLOCK_PAGE(clock), ordered,
+	if (RAWCLOCK_RARELY(rawclock_try_domain(RAWCLOCK_PAGE(clock), domain,
+						how, &now)))
+		return rawclock_gettime_slow(clock, domain, ns);
+	*ns = now.ns;
+	return 0;
+}
+
+RAWCLOCK_HOT int rawclock_read_counter(const struct rawclock *clock, int how,
+				       uint64_t *cycles, uint64_t *generation)
+{
+	struct rawclock_point now;
+
+	if (RAWCLOCK_RARELY(rawclock_try_counter(RAWCLOCK_PAGE(clock), how,
 						 &now, generation)))
 		return rawclock_counter_slow(clock, cycles, generation);
 	*cycles = now.cycles;
@@ -191,7 +201,7 @@ RAWCLOCK_HOT int rawclock_read_counter(const struct rawclock *clock,
 
 RAWCLOCK_INLINE uint64_t rawclock_now(const struct rawclock *clock)
 {
-	return rawclock_read_now(clock, 1);
+	return rawclock_read_now(clock, RAWCLOCK_ORDERED(clock));
 }
 
 RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock)
@@ -199,10 +209,24 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock)
 	return rawclock_read_now(clock, 0);
 }
 
+RAWCLOCK_INLINE int rawclock_gettime(const struct rawclock *clock,
+				     enum rawclock_domain domain, uint64_t *ns)
+{
+	return rawclock_read_time(clock, RAWCLOCK_ORDERED(clock), domain, ns);
+}
+
+RAWCLOCK_INLINE int rawclock_gettime_relaxed(const struct rawclock *clock,
+					     enum rawclock_domain domain,
+					     uint64_t *ns)
+{
+	return rawclock_read_time(clock, 0, domain, ns);
+}
+
 RAWCLOCK_INLINE int rawclock_counter(const struct rawclock *clock,
 				     uint64_t *cycles, uint64_t *generation)
 {
-	return rawclock_read_counter(clock, 1, cycles, generation);
+	return rawclock_read_counter(clock, RAWCLOCK_ORDERED(clock), cycles,
+				     generation);
 }
 
 RAWCLOCK_INLINE int rawclock_counter_relaxed(const struct rawclock *clock,

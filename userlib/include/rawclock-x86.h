@@ -8,6 +8,7 @@
 
 #define RAWCLOCK_ARCH_MODE RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_TSC)
 #define RAWCLOCK_ARCH_FILE_SIZE RAWCLOCK_X86_FILE_SIZE
+#define RAWCLOCK_ARCH_HOW 0
 
 /* kvm-clock's record, as Linux's Documentation/virt/kvm/x86/msr.rst gives it. */
 struct rawclock_pvclock {
@@ -31,130 +32,188 @@ struct rawclock_hvclock {
 };
 
 /* A page names these counters only on a CPU where LFENCE orders RDTSC. */
-RAWCLOCK_HOT uint64_t rawclock_rdtsc(int ordered, uint64_t *high)
+RAWCLOCK_HOT uint64_t rawclock_rdtsc(int how, uint64_t *high)
 {
 	uint64_t eax, edx;
 
-	if (ordered)
+	if (RAWCLOCK_USUALLY(how & RAWCLOCK_HOW_ORDERED))
 		__asm__ __volatile__("lfence" ::: "memory");
 	__asm__ __volatile__("rdtsc" : "=a"(eax), "=d"(edx)::"memory");
 	*high = edx;
 	return eax;
 }
 
-RAWCLOCK_HOT uint64_t rawclock_arch_counter(int ordered)
+RAWCLOCK_HOT uint64_t rawclock_arch_counter(int how)
 {
-	uint64_t high, low = rawclock_rdtsc(ordered, &high);
+	uint64_t high, low = rawclock_rdtsc(how, &high);
 
 	return high << 32 | low;
 }
 
+/*
+ * An ordered read costs the fence, RDTSC, and the longest chain of operations
+ * that wait for its result. This keeps the compiler from merging the computation
+ * of @value into that chain.
+ */
+#define RAWCLOCK_SETTLE(value) __asm__ __volatile__("" : "+r"(value))
+
 /* The upper 64 bits of a 128-bit product. */
 RAWCLOCK_HOT uint64_t rawclock_mul_high(uint64_t a, uint64_t b)
 {
-	uint64_t high;
+	__extension__ unsigned __int128 product = a;
 
-	__asm__("mulq %2" : "+a"(a), "=d"(high) : "r"(b) : "cc");
-	return high;
+	return (product * b >> 64) & UINT64_MAX;
+}
+
+/*
+ * Set @now for the counter value @offset + @scaled, of which only @scaled waits
+ * for the TSC. This is quickest if a cycle lasts exactly @period nanoseconds, as
+ * a hypervisor's does on the raw clock.
+ */
+RAWCLOCK_HOT void rawclock_fold_sum(const struct rawclock_fold *fold,
+				    uint64_t period, uint64_t offset,
+				    uint64_t scaled, struct rawclock_point *now)
+{
+	now->cycles = offset + scaled;
+	if (RAWCLOCK_RARELY(!fold))
+		return;
+	if (RAWCLOCK_RARELY(RAWCLOCK_LOAD(fold->rate) != period << 32)) {
+		now->ns = rawclock_fold_load_at(fold, now->cycles);
+		return;
+	}
+	offset = RAWCLOCK_LOAD(fold->ns) + offset * period;
+	RAWCLOCK_SETTLE(offset);
+	now->ns = offset + scaled * period;
 }
 
 RAWCLOCK_HOT enum rawclock_outcome
-rawclock_read_pvclock(const struct rawclock_pvclock *pv, int ordered,
-		      uint64_t *cycles)
+rawclock_read_pvclock(const struct rawclock_pvclock *pv,
+		      const struct rawclock_fold *fold, int how,
+		      struct rawclock_point *now)
 {
 	uint32_t begin = rawclock_seq_begin(&pv->version);
+	uint64_t high, delta = rawclock_rdtsc(how, &high);
 	uint64_t scale = RAWCLOCK_LOAD(pv->mult);
-	uint64_t tsc = RAWCLOCK_LOAD(pv->tsc);
-	uint64_t ns = RAWCLOCK_LOAD(pv->ns);
 	int8_t shift = RAWCLOCK_LOAD(pv->shift);
-	uint64_t delta;
 
 	/* The record is vCPU 0's. This flag says that it holds for all. */
 	if (RAWCLOCK_RARELY(
 		    !(RAWCLOCK_LOAD(pv->flags) & RAWCLOCK_PVCLOCK_STABLE)))
 		return RAWCLOCK_TRY_UNREADABLE;
-	delta = rawclock_arch_counter(ordered) - tsc;
+	delta -= RAWCLOCK_LOAD(pv->tsc);
+	RAWCLOCK_SETTLE(delta);
+	delta += high << 32;
 	/* Before the record's timestamp, some kernels clamp and others wrap. */
 	if (RAWCLOCK_RARELY(delta >> 63))
 		return RAWCLOCK_TRY_UNREADABLE;
-	delta = shift < 0 ? delta >> (-shift & 63) : delta << (shift & 63);
-	*cycles = ns + rawclock_mul_high(delta, scale << 32);
-	if (RAWCLOCK_RARELY(begin & 1) ||
-	    RAWCLOCK_RARELY(!rawclock_seq_valid(&pv->version, begin)))
+	if (RAWCLOCK_RARELY(shift > 0)) {
+		delta <<= shift & 63;
+		RAWCLOCK_SETTLE(delta);
+	} else {
+		delta >>= -shift & 63;
+	}
+	rawclock_fold_sum(fold, 1, RAWCLOCK_LOAD(pv->ns),
+			  rawclock_mul_high(delta, scale << 32), now);
+	if (RAWCLOCK_RARELY(!rawclock_seq_valid(&pv->version, begin & ~1U)))
 		return RAWCLOCK_TRY_AGAIN;
 	return RAWCLOCK_TRY_DONE;
 }
 
 RAWCLOCK_HOT enum rawclock_outcome
-rawclock_read_hvclock(const struct rawclock_hvclock *hv, int ordered,
-		      uint64_t *cycles)
+rawclock_read_hvclock(const struct rawclock_hvclock *hv,
+		      const struct rawclock_fold *fold, int how,
+		      struct rawclock_point *now)
 {
 	uint32_t begin = rawclock_seq_begin(&hv->sequence);
-	uint64_t scale = RAWCLOCK_LOAD(hv->scale);
-	uint64_t offset = RAWCLOCK_LOAD(hv->offset);
+	uint64_t tsc = rawclock_arch_counter(how);
+	uint64_t scaled = rawclock_mul_high(tsc, RAWCLOCK_LOAD(hv->scale));
 
 	if (RAWCLOCK_RARELY(!begin))
 		return RAWCLOCK_TRY_UNREADABLE;
-	*cycles = rawclock_mul_high(rawclock_arch_counter(ordered), scale) +
-		  offset;
+	rawclock_fold_sum(fold, 100, RAWCLOCK_LOAD(hv->offset), scaled, now);
 	if (RAWCLOCK_RARELY(!rawclock_seq_valid(&hv->sequence, begin)))
 		return RAWCLOCK_TRY_AGAIN;
 	return RAWCLOCK_TRY_DONE;
 }
 
+/* No ready counter has this value, because the module stops before a wrap. */
+#define RAWCLOCK_NO_CYCLES UINT64_MAX
+
 /*
- * The usual case: a TSC above 1 GHz, whose rate fits in 32 bits. RDTSC gives
+ * Every counter but a TSC above 1 GHz. A program gets one copy of this for each
+ * source file. With a copy in each read, the reads would be several times too
+ * large for a compiler to inline them, and all counters would pay for a call.
+ *
+ * The result comes back in two registers. So a failure is given as the counter
+ * value RAWCLOCK_NO_CYCLES, with the outcome in place of the time.
+ */
+static __attribute__((__noinline__, __unused__)) struct rawclock_point
+rawclock_read_other(const struct rawclock_page *page, uint32_t mode,
+		    const struct rawclock_fold *fold, int how)
+{
+	const char *file = RAWCLOCK_AS(char, page);
+	enum rawclock_outcome outcome = RAWCLOCK_TRY_DONE;
+	struct rawclock_point now = { 0, 0 };
+
+	if (RAWCLOCK_USUALLY(mode ==
+			     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK)))
+		outcome = rawclock_read_hvclock(
+			RAWCLOCK_AS(struct rawclock_hvclock,
+				    file + RAWCLOCK_HVCLOCK_OFFSET),
+			fold, how, &now);
+	else if (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK))
+		outcome = rawclock_read_pvclock(
+			RAWCLOCK_AS(struct rawclock_pvclock,
+				    file + RAWCLOCK_PVCLOCK_OFFSET),
+			fold, how, &now);
+	else if (mode == RAWCLOCK_ARCH_MODE)
+		rawclock_fold_sum(fold, 1, 0, rawclock_arch_counter(how), &now);
+	else
+		outcome = RAWCLOCK_TRY_UNREADABLE;
+	if (RAWCLOCK_RARELY(outcome)) {
+		now.cycles = RAWCLOCK_NO_CYCLES;
+		now.ns = outcome;
+	}
+	return now;
+}
+
+/*
+ * The usual case: a TSC above 1 GHz, whose @rate fits in 32 bits. RDTSC gives
  * two halves, and to scale them side by side is quicker than to join them.
  */
 RAWCLOCK_HOT void rawclock_read_tsc(const struct rawclock_fold *fold,
-				    int ordered, struct rawclock_point *now)
+				    uint64_t rate, int how,
+				    struct rawclock_point *now)
 {
-	uint64_t high, low = rawclock_rdtsc(ordered, &high);
+	uint64_t ns = fold ? RAWCLOCK_LOAD(fold->ns) : 0;
+	uint64_t frac = fold ? RAWCLOCK_LOAD(fold->frac) : 0;
+	uint64_t high, low = rawclock_rdtsc(how, &high);
 
+	frac += low * rate;
+	ns += high * rate;
+	RAWCLOCK_SETTLE(ns);
+	now->ns = ns + (frac >> 32);
 	now->cycles = high << 32 | low;
-	low = (low * fold->rate + fold->frac) >> 32;
-	high = high * fold->rate + fold->ns;
-	/* Keep the compiler from moving an addition onto the longer chain. */
-	__asm__("" : "+r"(high));
-	now->ns = high + low;
 }
 
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_arch_read(const struct rawclock_page *page, uint32_t mode,
-		   const struct rawclock_fold *fold, int ordered,
+		   const struct rawclock_lease *lease,
+		   const struct rawclock_fold *fold, int how,
 		   struct rawclock_point *now)
 {
-	const char *file = RAWCLOCK_AS(char, page);
-	enum rawclock_outcome outcome = RAWCLOCK_TRY_DONE;
+	uint64_t rate = fold ? RAWCLOCK_LOAD(fold->rate) : 0;
 
-	if (!RAWCLOCK_RARELY(mode != RAWCLOCK_ARCH_MODE) &&
-	    !RAWCLOCK_RARELY(fold->rate >> 32)) {
-		rawclock_read_tsc(fold, ordered, now);
-		return outcome;
+	if (RAWCLOCK_USUALLY(RAWCLOCK_UNLEASED(mode) == RAWCLOCK_ARCH_MODE) &&
+	    RAWCLOCK_USUALLY(!(rate >> 32))) {
+		rawclock_read_tsc(fold, rate, how, now);
+		return rawclock_lease_check(mode, lease, now->cycles);
 	}
-	if (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK))
-		outcome = rawclock_read_pvclock(
-			RAWCLOCK_AS(struct rawclock_pvclock,
-				    file + RAWCLOCK_PVCLOCK_OFFSET),
-			ordered, &now->cycles);
-	else if (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK))
-		outcome = rawclock_read_hvclock(
-			RAWCLOCK_AS(struct rawclock_hvclock,
-				    file + RAWCLOCK_HVCLOCK_OFFSET),
-			ordered, &now->cycles);
-	else if (mode == RAWCLOCK_ARCH_MODE)
-		now->cycles = rawclock_arch_counter(ordered);
-	else
-		return RAWCLOCK_TRY_UNREADABLE;
-	if (RAWCLOCK_RARELY(outcome))
-		return outcome;
-
-	/* A hypervisor's cycle is a whole number of raw nanoseconds. */
-	if (fold->rate & 0xffffffff)
-		now->ns = rawclock_fold_at(fold, now->cycles);
-	else
-		now->ns = fold->ns + now->cycles * (fold->rate >> 32);
-	return outcome;
+	*now = rawclock_read_other(page, RAWCLOCK_UNLEASED(mode), fold, how);
+	if (RAWCLOCK_USUALLY(now->cycles != RAWCLOCK_NO_CYCLES))
+		return rawclock_lease_check(mode, lease, now->cycles);
+	return now->ns == RAWCLOCK_TRY_AGAIN ? RAWCLOCK_TRY_AGAIN :
+					       RAWCLOCK_TRY_UNREADABLE;
 }
 
 RAWCLOCK_HOT void rawclock_arch_relax(void)

@@ -146,8 +146,12 @@ struct rawclock_info {
 	uint32_t reserved[13];
 };
 
+/* In C++ this function hides the struct's name, as stat() does. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
 /* Fill in @info. Fails as rawclock_gettime() does. */
 int rawclock_info(const struct rawclock *clock, struct rawclock_info *info);
+#pragma GCC diagnostic pop
 
 /* A phrase for a RAWCLOCK_REASON_*. */
 const char *rawclock_reason_text(uint32_t reason);
@@ -181,8 +185,13 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock);
  *	-ETIME       the lease of a served page has ended
  *	-ENOLINK     the publisher of a served page cannot read the clocksource
  */
-int rawclock_gettime(const struct rawclock *clock, enum rawclock_domain domain,
-		     uint64_t *ns);
+RAWCLOCK_INLINE int rawclock_gettime(const struct rawclock *clock,
+				     enum rawclock_domain domain, uint64_t *ns);
+
+/* As rawclock_gettime(), but the CPU may read the counter a little early. */
+RAWCLOCK_INLINE int rawclock_gettime_relaxed(const struct rawclock *clock,
+					     enum rawclock_domain domain,
+					     uint64_t *ns);
 
 /**
  * rawclock_counter() - read the counter, to convert it later

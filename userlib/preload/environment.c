@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* secure_getenv(), for a libc that lacks it or has not started yet. */
+/* What a process was started with, even if libc is old or not yet set up. */
 #include <sys/auxv.h>
 #include <unistd.h>
 
@@ -21,6 +21,11 @@ static bool is_privileged(void)
 		return getauxval(AT_SECURE);
 	return ask(SYS_getuid) != ask(SYS_geteuid) ||
 	       ask(SYS_getgid) != ask(SYS_getegid);
+}
+
+int cpu_how(void)
+{
+	return getauxval ? rawclock_cpu_how(getauxval(AT_HWCAP2)) : 0;
 }
 
 static char **variables(void)

@@ -17,6 +17,7 @@ static struct {
 	const struct rawclock *clock;
 	const struct rawclock_page *page;
 	uint64_t second;
+	int how;
 } hot __attribute__((aligned(64)));
 
 #define REMEMBER(field, value) \
@@ -89,6 +90,7 @@ static const struct rawclock *find_clock(void)
 
 	if (clock) {
 		REMEMBER(hot.clock, clock);
+		REMEMBER(hot.how, clock->prefix.how);
 		REMEMBER(hot.page, clock->prefix.page);
 	}
 	return clock;
@@ -117,7 +119,9 @@ static NOINLINE int raw_time(struct timespec *time)
 	struct rawclock_point now;
 
 	if (RAWCLOCK_RARELY(!page) ||
-	    RAWCLOCK_RARELY(rawclock_try_raw(page, 1, &now)))
+	    RAWCLOCK_RARELY(rawclock_try_raw(
+		    page, RAWCLOCK_HOW_ORDERED | (hot.how & RAWCLOCK_ARCH_HOW),
+		    &now)))
 		return raw_by_library(time);
 	return split(now.ns, time);
 }

@@ -88,6 +88,7 @@ static struct rawclock *open_clock(const char *path)
 		release(clock);
 		return &no_page;
 	}
+	clock->prefix.how = cpu_how();
 	move_aside(clock);
 	rawclock_guard_fd(clock);
 	return clock;

@@ -24,6 +24,9 @@ gettime_t find_vdso_gettime(void);
 /* A variable's value; NULL if it is unset or empty, or the program is setuid. */
 const char *trusted_variable(const char *name);
 
+/* What rawclock_cpu_how() gives on this machine, or 0 if libc cannot tell. */
+int cpu_how(void);
+
 /* The host's clock, or NULL to leave RAW alone. Decided once for a process. */
 const struct rawclock *host_clock(void);
 

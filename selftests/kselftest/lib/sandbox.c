@@ -99,6 +99,7 @@ int read_raw_every_way(const struct rawclock *clock)
 	for (int i = 0; i < 200; i++)
 		if (!rawclock_now(clock) || !rawclock_now_relaxed(clock) ||
 		    rawclock_gettime(clock, RAWCLOCK_RAW, &ns) ||
+		    rawclock_gettime_relaxed(clock, RAWCLOCK_RAW, &ns) ||
 		    rawclock_counter(clock, &cycles, &generation) ||
 		    rawclock_counter_relaxed(clock, &cycles, &generation) ||
 		    rawclock_line_get(clock, &line) ||

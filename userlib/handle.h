@@ -138,8 +138,8 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
  */
 bool rawclock_served_nap(const struct rawclock *clock, int *naps);
 
-/* Why a served page gives no time: -ETIME or -ENOLINK. */
-int rawclock_served_error(const struct rawclock *clock);
+/* Whether a served page has a lease, even one that has ended. */
+bool rawclock_served_vouches(const struct rawclock *clock);
 
 /* Whether a served page has the perf or the ftrace clock. */
 bool rawclock_served_has(const struct rawclock *clock,

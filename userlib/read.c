@@ -34,7 +34,7 @@ static int fall_back(const struct rawclock *clock,
 	if (clock->kind == RAWCLOCK_KIND_MODULE)
 		return rawclock_module_copy(clock, copy);
 	if (rawclock_is_served(clock))
-		return rawclock_served_error(clock);
+		return rawclock_served_vouches(clock) ? -ETIME : -ENOLINK;
 	return outcome == RAWCLOCK_TRY_AGAIN ? -EBUSY : -ESTALE;
 }
 

@@ -41,9 +41,9 @@ bool rawclock_served_nap(const struct rawclock *clock, int *naps)
 	return true;
 }
 
-int rawclock_served_error(const struct rawclock *clock)
+bool rawclock_served_vouches(const struct rawclock *clock)
 {
-	return is_leased(&clock->prefix.page->line.mode) ? -ETIME : -ENOLINK;
+	return is_leased(&clock->prefix.page->line.mode);
 }
 
 bool rawclock_served_has(const struct rawclock *clock,

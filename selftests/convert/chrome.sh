@@ -178,6 +178,11 @@ refuses "two bases" '{"baseTimeNanoseconds":0,"traceEvents":[],"baseTimeNanoseco
 refuses "an event that is no object" '[{},5]' 'expected an object'
 refuses "other JSON" '{"ts":1}' 'no list of traceEvents'
 refuses "bad syntax" '[{"ts":1},\n\n{"a":1,\nts:2}]' 'in:4: bad JSON'
+for word in NaN Infinity -Infinity; do
+	refuses "$word" "[{\"args\":{\"loss\": $word}}]" 'bad JSON: .*no NaN or Infinity'
+done
+refuses "a last comma in an event" '[{"ts":1,\n}]' 'in:2: bad JSON: .*remove the comma'
+refuses "a last comma in the list" '[{"ts":1}, ]' 'bad JSON: .*remove the comma'
 refuses "cut off in an event" '[{"ts":1},{"ts":2' 'cut off'
 refuses "cut off before the base" '{"traceEvents":[{"ts":1},' 'cut off'
 refuses "text after the end" '[{"ts":1}] 12' 'stray text'

@@ -131,6 +131,9 @@ tap_refuses "an embedded trace" 0 'systemTraceEvents is left out' \
 	first_time "{$events,\"systemTraceEvents\":\"x\"}" --to monotonic
 tap_refuses "a table of stacks" 0 'stackFrames are left out' \
 	first_time "{$events,\"stackFrames\":{\"1\":{}}}" --to monotonic
+printf '[{"ph":"i","ts":1,"args":{"a": [\r\n 1, "b \\" c"\r\n]}}]' >"$scratch/in.json"
+tap_match "an arg loses only its layout" "$(rawclock merge --to monotonic "$scratch/in.json" 2>&1)" \
+	' a=\[1,"b \\+" c"\]$'
 for length in '"long"' 9223372036854775; do
 	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"
 	tap_refuses "a dur of $length" 1 'in.json:1: .*(not a number|out of range).*at byte' \

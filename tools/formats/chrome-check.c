@@ -2,9 +2,14 @@
 /* Tell whether a scan of a Chrome trace has gone wrong, and where. */
 #include "chrome-scan.h"
 
+static bool is_space(char c)
+{
+	return is_blank(c) || c == '\r' || c == '\n';
+}
+
 static const char *skip_space(const char *p, const char *end)
 {
-	while (p < end && *p && strchr(" \t\r\n", *p))
+	while (p < end && is_space(*p))
 		p++;
 	return p;
 }
@@ -38,13 +43,30 @@ static const char *bad_syntax(const struct scanner *s)
 	return p;
 }
 
+/* Advice for the usual faults, which yajl's own words do not name. */
+static const char *advice(const struct scanner *s, const char *at)
+{
+	struct slice before = { window_at(s->window, s->settled), at };
+
+	if (at >= s->window->end)
+		return "";
+	if (*at == 'N' || *at == 'I' ||
+	    starts_with((struct slice){ at, s->window->end }, "-I"))
+		return "; JSON has no NaN or Infinity, so write null in their place";
+	drop_all(&before, is_space);
+	if ((*at == ']' || *at == '}') && drop_char(&before, ','))
+		return "; remove the comma before the closing bracket";
+	return "";
+}
+
 static int refuse_syntax(const struct scanner *s)
 {
 	unsigned char *error = yajl_get_error(s->yajl, 0, NULL, 0);
 	const char *text = error ? (const char *)error : "";
+	const char *at = bad_syntax(s);
 
-	window_fail(s->window, bad_syntax(s), "bad JSON: %.*s",
-		    (int)strcspn(text, "\n"), text);
+	window_fail(s->window, at, "bad JSON: %.*s%s",
+		    (int)strcspn(text, ".\n"), text, advice(s, at));
 	yajl_free_error(s->yajl, error);
 	return -1;
 }

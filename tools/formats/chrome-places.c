@@ -91,6 +91,10 @@ static bool arg_repeats(const struct record *record, const char *name,
 {
 	struct value value = find_arg(record, name);
 
+	if (value.type == VALUE_TEXT)
+		value = record_number(value.text);
+	if (value.type == VALUE_REAL)
+		return value.real == id_number(record->fields[field]);
 	return value.type == VALUE_INT &&
 	       value.integer == id_number(record->fields[field]);
 }

@@ -24,7 +24,8 @@ enum section {
  * @key: the latest key in the section
  * @nested: the start of an array or object that is taken as one value
  * @depth: the number of arrays and objects that are open in that value
- * @strings: the strings that had escapes, and so are not in @text
+ * @strings: values that differ from their bytes in @text, such as the strings
+ *	that had escapes
  * @args: the members of args, each a struct arg
  * @others: likewise, the members of the event that are no field
  */
@@ -170,12 +171,20 @@ static int on_boolean(void *context, int truth)
 	       add_arg(p, (struct value){ VALUE_BOOL, .integer = !!truth });
 }
 
+/* A program that keeps all numbers as floats writes the pid 12 as 12.0. */
+static struct slice drop_point_zero(struct slice text)
+{
+	struct slice whole = text;
+
+	return drop_char(&whole, '0') && drop_char(&whole, '.') ? whole : text;
+}
+
 static int on_number(void *context, const char *digits, size_t length)
 {
 	struct record_parser *p = context;
 	struct slice text = { digits, digits + length };
 
-	return p->depth || set_field(p, text) ||
+	return p->depth || set_field(p, drop_point_zero(text)) ||
 	       add_arg(p, record_number(text));
 }
 
@@ -228,17 +237,39 @@ static int on_start_object(void *context)
 	return 1;
 }
 
+/* The JSON @text without its layout. If it has a comment, it stays as it is. */
+static struct slice compact(struct record_parser *p, struct slice text)
+{
+	char *start = p->strings.data + p->strings.length, *end = start;
+	bool in_string = false;
+
+	for (const char *at = text.start; at < text.end; at++) {
+		if (!in_string && *at == '/')
+			return text;
+		if (*at == '"')
+			in_string = !in_string;
+		else if (*at == '\\')
+			*end++ = *at++;
+		if (in_string || (unsigned char)*at > ' ')
+			*end++ = *at;
+	}
+	p->strings.length += end - start;
+	return (struct slice){ start, end };
+}
+
 static int on_end(void *context)
 {
 	struct record_parser *p = context;
+	struct value value = { .type = VALUE_JSON };
 
-	if (!p->depth)
+	if (!p->depth) {
 		p->section = IN_EVENT;
-	else if (!--p->depth)
-		add_arg(p,
-			(struct value){ VALUE_JSON,
-					.text = { p->nested, token_end(p) } });
-	return 1;
+		return 1;
+	}
+	if (--p->depth)
+		return 1;
+	value.text = compact(p, (struct slice){ p->nested, token_end(p) });
+	return add_arg(p, value);
 }
 
 static const yajl_callbacks callbacks = {
@@ -288,7 +319,7 @@ const struct record *record_parse(struct record_parser *p, struct slice text)
 	p->strings.length = 0;
 	p->args.length = 0;
 	p->others.length = 0;
-	/* Decoding makes no string longer, so the kept ones will not move. */
+	/* No value gets longer than it was, so @p->strings will not move. */
 	if (!buffer_reserve(&p->strings, slice_length(text)))
 		return NULL;
 	yajl_parse(p->yajl, (const unsigned char *)text.start,

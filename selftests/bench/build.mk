@@ -3,7 +3,7 @@
 
 BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
-BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads arrays latency update convert timeline)
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads arrays latency update convert merge timeline)
 BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim
 
 $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
@@ -13,12 +13,18 @@ $(BENCH)/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
-$(BENCH)/convert: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
-$(addprefix $(BENCH)/,arrays latency update shim-reads): $(LIB_STATIC)
+$(BENCH)/convert $(BENCH)/merge: $(BENCH)/process.o \
+	$(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
+$(BENCH)/merge: | $(BENCH)/null.pftrace
+$(addprefix $(BENCH)/,arrays latency update merge shim-reads): $(LIB_STATIC)
 	$(LINK) -pthread -ldl
 
 $(BENCH)/convert: $(LIB_STATIC)
 	$(LINK) -pthread -ldl -lyajl
+
+# merge chooses its format by the name of its output.
+$(BENCH)/null.pftrace:
+	$(call say,LN) ln -s /dev/null $@
 
 $(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
 	$(LINK) $(LAYER_LIBS)

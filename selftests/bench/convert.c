@@ -5,17 +5,15 @@
  * the yardstick is yajl, which convert uses, checking the syntax and no more.
  */
 #include <err.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 #include <yajl/yajl_parse.h>
 
 #include "bench.h"
 #include "convert/generate.h"
+#include "process.h"
 
 #define ROUNDS 7
 #define TIMES_MAWK 3
@@ -38,26 +36,6 @@ static const struct {
 	{ "JSON, base after the events", 150000, NULL },
 	{ "JSON on one line", 150000, NULL },
 };
-
-static double cpu_seconds(const char *const *argv, int input)
-{
-	struct rusage usage;
-	pid_t child = fork();
-	int status;
-
-	if (!child) {
-		lseek(input, 0, SEEK_SET);
-		dup2(input, STDIN_FILENO);
-		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
-		execvp(argv[0], (char *const *)argv);
-		warn("%s", argv[0]);
-		_exit(127);
-	}
-	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
-		errx(1, "%s failed", argv[0]);
-	return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
-	       (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
-}
 
 static double yajl_seconds(int input)
 {
@@ -95,11 +73,12 @@ static void measure(enum layout layout, const char *const *convert)
 	megabytes = (double)ftell(input) / 1e6;
 	fflush(NULL);
 	for (int i = 0; i < ROUNDS; i++) {
-		double ours = cpu_seconds(convert, fileno(input));
+		double ours = bench_process(convert, fileno(input)).seconds;
 
 		speeds[i] = megabytes / ours;
 		if (mawk[1])
-			ratios[i] = cpu_seconds(mawk, fileno(input)) / ours;
+			ratios[i] = bench_process(mawk, fileno(input)).seconds /
+				    ours;
 		else
 			ratios[i] = yajl_seconds(fileno(input)) / ours;
 	}

@@ -1,8 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The tests of rawclock merge.
 
-MERGE_TESTS := $(BUILD)/selftests/merge
-
 NATIVE_TESTS += selftests/merge/picture.sh
 NATIVE_TESTS += selftests/merge/chrome.sh
 NATIVE_PACKAGES += nodejs protobuf-compiler

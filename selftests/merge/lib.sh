@@ -43,6 +43,7 @@ load_trace() {
 		<"$scratch/queries" >"$scratch/answers" &
 	processor=$!
 	exec 7>"$scratch/queries" 8<"$scratch/answers"
+	sql "include perfetto module slices.with_context" >/dev/null # for thread_slice
 }
 
 # sql QUERY: print its rows, with "|" between the columns and no heading.
@@ -92,4 +93,20 @@ merge_trace() {
 # summary_row INPUT: its row of the table in $summary, with single blanks.
 summary_row() {
 	printf '%s\n' "$summary" | grep -F -e "$1  " | tr -s ' '
+}
+
+# json FILE [MEMBER] <EVENTS: make a Chrome trace in $scratch whose times are
+# microseconds from $EPOCH, in realtime. Each line of input is "PHASE PID TID
+# TIME NAME", and then any other members of the event as JSON.
+EPOCH=1700000000000000000
+json() {
+	awk -v head="${2:+$2, }\"baseTimeNanoseconds\": $EPOCH" '
+		BEGIN { print "{" head ", \"traceEvents\": [" }
+		{
+			printf "%s{\"ph\": \"%s\", \"pid\": %s, \"tid\": %s, \"ts\": %s, \"name\": \"%s\"",
+				(NR > 1 ? "," : ""), $1, $2, $3, $4, $5
+			$1 = $2 = $3 = $4 = $5 = ""
+			print ($0 ~ /[^ ]/ ? "," : "") $0 "}"
+		}
+		END { print "]}" }' >"$scratch/$1"
 }

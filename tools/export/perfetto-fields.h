@@ -62,15 +62,13 @@ enum {
 	THREAD_NAME = 5
 };
 
-/* ProcessTree, with its Process and Thread */
+/* ProcessTree and its Thread */
 enum {
-	TREE_PROCESS = 1,
 	TREE_THREAD = 2
 };
 enum {
-	TREE_ID = 1,
-	TREE_THREAD_NAME = 2,
-	TREE_CMDLINE = 3,
+	TREE_TID = 1,
+	TREE_NAME = 2,
 	TREE_TGID = 3
 };
 

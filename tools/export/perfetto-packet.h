@@ -35,7 +35,7 @@ struct packets {
 	uint32_t last_id;
 };
 
-/* Start a sequence and make it the current one. @counted names what its samples count. */
+/* Start a sequence, as the current one. Any samples in it count @counted. */
 void packets_start_sequence(struct packets *packets, uint32_t machine,
 			    struct slice counted);
 

@@ -135,48 +135,6 @@ static void name_process(struct shown *shown, const char *name, int64_t rank)
 	add_whereabouts(shown, rank);
 }
 
-static void write_tree_entry(struct shown *shown, const struct member *member,
-			     unsigned int field)
-{
-	const struct member *members = shown->export->census.members;
-	struct buffer *out = shown->packets->out;
-	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
-	size_t entry = proto_open(out, field);
-
-	proto_int(out, TREE_ID, member->id);
-	if (field == TREE_PROCESS) {
-		name_process(shown, member->name, member->rank);
-		write_name(shown, TREE_CMDLINE);
-	} else {
-		proto_int(out, TREE_TGID, members[member->process].id);
-		buffer_add_text(&shown->name, member->name ?: "");
-		write_name(shown, TREE_THREAD_NAME);
-	}
-	proto_close(out, entry);
-	packet_close_at(shown->packets, packet,
-			shown->export->store->records[0].time);
-}
-
-void shown_write_tree(struct shown *shown, uint32_t space)
-{
-	const struct census *census = &shown->export->census;
-	const struct id_map *processes = &census->spaces[space].processes;
-	const struct id_map *threads = &census->spaces[space].threads;
-
-	for (size_t i = 0; i < processes->size; i++)
-		if (processes->slots[i].value)
-			write_tree_entry(
-				shown,
-				&census->members[processes->slots[i].value],
-				TREE_PROCESS);
-	for (size_t i = 0; i < threads->size; i++)
-		if (census->members[threads->slots[i].value].process)
-			write_tree_entry(
-				shown,
-				&census->members[threads->slots[i].value],
-				TREE_THREAD);
-}
-
 /* Describe a thread, or a process if @tid is 0. Returns its uuid. */
 static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid)
 {
@@ -223,6 +181,38 @@ static uint32_t describe_thread(struct shown *shown, uint32_t number)
 	*uuid = write_task(shown, members[thread->process].id ?: thread->id,
 			   thread->id);
 	return *uuid;
+}
+
+static void write_tree_entry(struct shown *shown, const struct member *thread)
+{
+	const struct member *members = shown->export->census.members;
+	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
+	struct buffer *out = shown->packets->out;
+	size_t entry = proto_open(out, TREE_THREAD);
+
+	proto_int(out, TREE_TID, thread->id);
+	proto_int(out, TREE_TGID, members[thread->process].id);
+	if (thread->name)
+		proto_string(out, TREE_NAME, slice_of(thread->name));
+	proto_close(out, entry);
+	packet_close_at(shown->packets, packet,
+			shown->export->store->records[0].time);
+}
+
+void shown_write_tree(struct shown *shown, uint32_t space)
+{
+	const struct census *census = &shown->export->census;
+	const struct id_map *threads = &census->spaces[space].threads;
+
+	for (size_t i = 0; i < threads->size; i++) {
+		const struct member *thread =
+			&census->members[threads->slots[i].value];
+
+		if (thread->process) {
+			describe_process(shown, thread->process);
+			write_tree_entry(shown, thread);
+		}
+	}
 }
 
 static uint32_t describe_member(struct shown *shown, struct spot at)

@@ -66,7 +66,7 @@ int shown_init(struct shown *shown, struct export *export,
 	       struct packets *packets);
 void shown_free(struct shown *shown);
 
-/* Tell which threads of a pid space are in which process, for the scheduler's events and for samples. */
+/* Tell the process of each thread, which the scheduler's events do not. */
 void shown_write_tree(struct shown *shown, uint32_t space);
 
 /* The uuid of the track, or of the lane, that the event of @record goes on. */

@@ -135,6 +135,7 @@ int decoder_read_text(struct decoder *decoder, const struct byte_stream *text)
 	struct reader_options options = decoder->source.options;
 
 	options.input.format = decoder->format ?: options.input.format;
+	options.for_decoder = true;
 	decoder->reader = reader_open(text, &options, decoder->report);
 	return decoder->reader ? 0 : -1;
 }
@@ -193,7 +194,10 @@ static int take_item(struct decoder *decoder)
 	    start_format(decoder, reader->format))
 		return -1;
 	decoder->place.at = item.text.start;
-	return decoder->ops && decoder->ops->take(decoder, &item) ? -1 : 1;
+	if (decoder->ops)
+		return decoder->ops->take(decoder, &item) ? -1 : 1;
+	decoder->missed_rows += has_text(item.text);
+	return 1;
 }
 
 int decoder_next(struct decoder *decoder)

@@ -117,6 +117,7 @@ struct skip_count {
  * @ops: the functions that decode it
  * @state: belongs to @ops, and starts as zeros
  * @reader: cuts the input into items; NULL for a binary file, at first
+ * @missed_rows: how many text lines, not blank, came before the format was known
  * @skips: what was left out; the first entry with no reason ends the list
  * @tracks: the tracks that the events refer to
  * @label: a name for this kind of input, such as "perf.data" or "PyTorch", if
@@ -137,6 +138,7 @@ struct decoder {
 	const struct decoder_ops *ops;
 	void *state;
 	struct reader *reader;
+	uint64_t missed_rows;
 	struct skip_count skips[SKIP_REASONS_MAX];
 	struct tracks tracks;
 	const char *label;
@@ -216,6 +218,18 @@ static inline int decoder_emit(struct decoder *decoder, struct event *event)
  * format as a tool prints it. This gives the decoder its reader.
  */
 int decoder_read_text(struct decoder *decoder, const struct byte_stream *text);
+
+static inline bool is_line_end(char c)
+{
+	return c == '\n' || c == '\r';
+}
+
+/* Whether the text line @row is more than blanks and its newline. */
+static inline bool has_text(struct slice row)
+{
+	drop_all(&row, is_line_end);
+	return skip_blanks(row.start, row.end) != row.end;
+}
 
 /* The decoder of text formats that have none of their own. */
 extern const struct decoder_ops message_decoder;

@@ -9,6 +9,8 @@
 /* A longer message goes on in another event with the same time. */
 #define MESSAGE_MAX (WINDOW_MAX / 4)
 
+#define BEFORE_FIRST "lines before the first time"
+
 /* No clock but the wall clock shows the years from 2001 to 2128. */
 #define UNIX_TIME_MIN 1000000000000000000
 #define UNIX_TIME_MAX 5000000000000000000
@@ -26,11 +28,6 @@ struct log_state {
 	struct input_place place;
 	struct buffer text;
 };
-
-static bool is_line_end(char c)
-{
-	return c == '\n' || c == '\r';
-}
 
 static int emit_message(struct decoder *decoder)
 {
@@ -55,6 +52,7 @@ static void start_log(struct decoder *decoder, int64_t time)
 {
 	struct log_state *log = decoder->state;
 
+	decoder_skip(decoder, BEFORE_FIRST, decoder->missed_rows);
 	log->track = tracks_named(&decoder->tracks, TRACK_TOP,
 				  slice_of(decoder->source.name));
 	if (!decoder_clock(decoder).domain && time >= UNIX_TIME_MIN &&
@@ -84,6 +82,7 @@ static int log_take(struct decoder *decoder, const struct item *item)
 		if (!log->track)
 			start_log(decoder, log->time);
 	} else if (!log->track) {
+		decoder_skip(decoder, BEFORE_FIRST, has_text(row));
 		return 0;
 	} else if (log->text.length > MESSAGE_MAX && emit_message(decoder)) {
 		return -1;

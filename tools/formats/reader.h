@@ -96,12 +96,14 @@ struct item {
  *	suggests another.
  * @ticks: its timestamps count ticks and not time
  * @scope: what the clock log covers
+ * @for_decoder: the items become events of merge, and none is copied
  */
 struct reader_options {
 	struct input_options input;
 	const char *clock;
 	bool ticks;
 	struct clock_scope scope;
+	bool for_decoder;
 };
 
 /**

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Run a process, and ask the kernel what it cost. */
+#include <err.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "process.h"
+
+static double seconds(struct timeval time)
+{
+	return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
+struct process_cost bench_process(const char *const *argv, int input)
+{
+	int messages = memfd_create("messages", 0), status;
+	char text[1024] = "";
+	struct rusage usage;
+	pid_t child = fork();
+
+	if (!child) {
+		lseek(input, 0, SEEK_SET);
+		dup2(input, STDIN_FILENO);
+		dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
+		dup2(messages, STDERR_FILENO);
+		execvp(argv[0], (char *const *)argv);
+		warn("%s", argv[0]);
+		_exit(127);
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+		errx(1, "%s failed: %s", argv[0],
+		     pread(messages, text, sizeof(text) - 1, 0) > 0 ? text :
+								      "");
+	close(messages);
+	return (struct process_cost){
+		seconds(usage.ru_utime) + seconds(usage.ru_stime),
+		(double)usage.ru_maxrss * 1024 / 1e6,
+	};
+}

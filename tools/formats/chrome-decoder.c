@@ -273,7 +273,6 @@ static int chrome_start(struct decoder *decoder)
 {
 	struct chrome_decoder *c = decoder->state;
 
-	chrome_read_for_decoder(decoder->reader);
 	c->places.tracks = &decoder->tracks;
 	c->parser = record_parser_new();
 	return c->parser ? 0 : decoder_fail(decoder, "out of memory");

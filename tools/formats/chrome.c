@@ -11,7 +11,6 @@
 #include "format.h"
 
 #define UNIX_TIME_2001 1000000000000000000
-#define WRAPPING_MAX 512
 
 /**
  * struct chrome_reader - the state of the reader
@@ -19,7 +18,6 @@
  * @outline: what the trace has said about its times
  * @taken: how many of the scanner's finds were handed out
  * @paused: the last item was ITEM_PAUSE, so the window may move
- * @for_decoder: see chrome_read_for_decoder()
  * @seen_base: the second pass has come to the base
  * @seen_time: an event has had a time
  * @warned_of_embedded: that warning is given only once
@@ -31,85 +29,12 @@ struct chrome_reader {
 	struct outline outline;
 	size_t taken;
 	bool paused;
-	bool for_decoder;
 	bool seen_base;
 	bool seen_time;
 	bool warned_of_embedded;
 	bool warned_of_args;
 	bool warned_of_stacks;
 };
-
-/* A log's row or a task's name may start with a bracket too, so look further. */
-static bool starts_as_json(struct window *w, size_t at)
-{
-	bool list = window_has(w, at, "[");
-
-	if (window_has(w, at, "/*"))
-		return true;
-	if (!list && !window_has(w, at, "{"))
-		return false;
-	at = window_skip_space(w, at + 1);
-	if (window_has(w, at, list ? "{" : "\"") || window_has(w, at, "/*") ||
-	    window_has(w, at, "// "))
-		return true;
-	/* Otherwise it is JSON only if the list or object is empty and alone. */
-	if (window_has(w, at, list ? "]" : "}"))
-		at = window_skip_space(w, at + 1);
-	return window_peek(w, at) < 0;
-}
-
-static size_t next_row(struct window *w, size_t at)
-{
-	while (window_peek(w, at) >= 0 && window_peek(w, at) != '\n')
-		at++;
-	return window_skip_space(w, at);
-}
-
-/* Whether a Markdown code fence stands at @at, with JSON inside. */
-static bool is_fence(struct window *w, size_t at)
-{
-	return (window_has(w, at, "```") || window_has(w, at, "~~~")) &&
-	       starts_as_json(w, next_row(w, at));
-}
-
-/*
- * A trace that was pasted from somewhere may come after a code fence or a few
- * words. Taken for a log, it would have numbers in its lists rewritten. Returns
- * where the input shows that it is such a trace, or -1. A live log must not be
- * held up, so the search ends at the first number that could be a time.
- */
-static ssize_t find_wrapped(struct window *w, size_t start)
-{
-	int before = '\n', c;
-
-	for (size_t at = start; at < start + WRAPPING_MAX; at++, before = c) {
-		c = window_peek(w, at);
-		if (c < 0 || (is_digit((char)c) && before != ' '))
-			break;
-		if (is_fence(w, at) || window_has(w, at, "\"traceEvents\":"))
-			return (ssize_t)at;
-	}
-	return -1;
-}
-
-static bool chrome_recognise(struct window *w, size_t at)
-{
-	return starts_as_json(w, at) || find_wrapped(w, at) >= 0;
-}
-
-static int refuse_wrapped(struct window *w, size_t start)
-{
-	ssize_t at = starts_as_json(w, start) ? -1 : find_wrapped(w, start);
-
-	if (at < 0)
-		return 0;
-	if (is_fence(w, at))
-		return window_fail(
-			w, window_at(w, at),
-			"the JSON is in a Markdown code fence; remove the fence and any text around it");
-	return window_fail(w, window_at(w, start),
-			   "there is other text before the JSON; remove it");
-}
 
 static void apply_clock_name(struct reader *reader,
 			     const struct outline *outline)
@@ -154,7 +79,7 @@ static int chrome_start(struct reader *reader)
 	struct chrome_reader *c = reader->state;
 	struct window *w = &reader->window;
 
-	if (refuse_wrapped(w, reader->preamble))
+	if (chrome_refuse_wrapped(w, reader->preamble))
 		return -1;
 	/* JSON often comes as a single text line, whose number is no help. */
 	w->cite_offsets = true;
@@ -196,7 +121,7 @@ static int read_event(struct reader *reader, const struct find *find,
 	if (!c->seen_time)
 		judge_first_time(reader, item->stamps);
 	c->seen_time = true;
-	if (c->for_decoder)
+	if (reader->options.for_decoder)
 		return 0;
 	if (find->has_time_key || (find->has_long_number && !c->warned_of_args))
 		return chrome_read_args(reader, find, item, &c->warned_of_args);
@@ -250,13 +175,13 @@ static int read_member(struct reader *reader, const struct find *find,
 				w, item->text.end - 1,
 				"warning: the trace inside %s is %s",
 				find->member->path,
-				c->for_decoder ?
+				reader->options.for_decoder ?
 					"left out; save it as a file of its own to merge it" :
 					"copied unchanged");
 		c->warned_of_embedded = true;
 		break;
 	case MEMBER_STACKS:
-		if (c->for_decoder && !c->warned_of_stacks)
+		if (reader->options.for_decoder && !c->warned_of_stacks)
 			window_warn(
 				w, item->text.end - 1,
 				"warning: the call stacks in stackFrames are left out");
@@ -319,11 +244,6 @@ static void chrome_stop(struct reader *reader)
 	struct chrome_reader *c = reader->state;
 
 	scan_close(&c->scanner);
-}
-
-void chrome_read_for_decoder(struct reader *reader)
-{
-	((struct chrome_reader *)reader->state)->for_decoder = true;
 }
 
 const struct outline *chrome_outline(const struct reader *reader)

@@ -30,8 +30,11 @@ struct outline {
 
 extern const struct decoder_ops chrome_decoder;
 
-/* Have @reader leave the args of events alone, and word its warnings for merge. */
-void chrome_read_for_decoder(struct reader *reader);
+/* Whether a trace starts at the offset @at, perhaps after some other text. */
+bool chrome_recognise(struct window *w, size_t at);
+
+/* Refuse the trace at @start if there is such text. Returns 0, or -1. */
+int chrome_refuse_wrapped(struct window *w, size_t start);
 
 /* What the trace has said so far. */
 const struct outline *chrome_outline(const struct reader *reader);

@@ -21,7 +21,7 @@ $(CONVERT_TESTS)/slewed.rclog: $(CONVERT_TESTS)/mklog
 $(CONVERT_PROGRAMS:=.o): TARGET_CFLAGS = $(KSELFTEST_CFLAGS)
 $(CONVERT_PROGRAMS:=.o): | $(KERNEL_SOURCE)
 $(CONVERT_PROGRAMS): %: %.o $(addprefix $(CONVERT_TESTS)/,harness.o generate.o) $(LAYERS)
-	$(LINK) -lyajl
+	$(LINK) $(LAYER_LIBS)
 
 # One source makes a fuzzer for each format.
 FORMAT_FUZZERS := plain ftrace perf chrome

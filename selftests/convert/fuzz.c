@@ -11,13 +11,15 @@
 #include "harness/fuzz.h"
 
 static const struct trial trials[] = {
-	{ { { "raw", "realtime" }, 1798201146000000123, 11 }, .coarse = 0 },
-	{ { { "realtime", "raw" }, -1798201146000000123, 0 }, .coarse = 0 },
-	{ { { "realtime", "tai" }, 37000000000, 0 }, .coarse = 3 },
-	{ { { "perf", "nsys" }, -9000000001, 0 }, .coarse = 6 },
-	{ { { "cycles", "raw" }, 7, 1 }, .coarse = 0 },
-	{ { { "boottime", "cycles" }, INT64_MIN / 2, 2 }, .coarse = 0 },
-	{ { { "raw", "raw" }, 0, 0 }, .coarse = 0 },
+	{ { { "raw", "realtime" }, 1798201146000000123, .skew = 11 },
+	  .coarse = 0 },
+	{ { { "realtime", "raw" }, -1798201146000000123, .skew = 0 },
+	  .coarse = 0 },
+	{ { { "realtime", "tai" }, 37000000000, .skew = 0 }, .coarse = 3 },
+	{ { { "perf", "nsys" }, -9000000001, .skew = 0 }, .coarse = 6 },
+	{ { { "cycles", "raw" }, 7, .skew = 1 }, .coarse = 0 },
+	{ { { "boottime", "cycles" }, INT64_MIN / 2, .skew = 2 }, .coarse = 0 },
+	{ { { "raw", "raw" }, 0, .skew = 0 }, .coarse = 0 },
 };
 
 static const struct format *named_format(void)
@@ -36,7 +38,15 @@ static const struct format *named_format(void)
 static void show_row(const struct text_format *text, struct slice row,
 		     bool ticks)
 {
-	text->recognise(row, ticks);
+	static struct reader reader;
+	const struct text_input in = { .reader = &reader };
+	struct slice narrowed = row;
+
+	reader.options.ticks = ticks;
+	reader.options.input.fields = ticks ? "2,a.b" : NULL;
+	text->recognise(&in, row);
+	if (text->explain)
+		text->explain(&in, &narrowed);
 	if (text->is_filler)
 		text->is_filler(row);
 	if (text->suspect) {
@@ -67,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	match_alone(input.data, size);
 
-	trial.format = size % 3 ? named_format() : NULL;
+	trial.input.format = size % 3 ? named_format() : NULL;
 	whole = trial_run(&trial, data, size);
 	trial.chunk = 1 + size % 29;
 	trial.seed = size + 1;

@@ -22,7 +22,11 @@ const char *timeline_domain(const struct timeline *timeline,
 
 struct clock_scope timeline_scope(const struct timeline *timeline)
 {
-	return (struct clock_scope){};
+	/* By default all is covered, so that each number has its usual unit. */
+	if (!timeline->scope)
+		return (struct clock_scope){ 1,
+					     .ranges = { { 0, INT64_MAX } } };
+	return *timeline->scope;
 }
 
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
@@ -86,7 +90,7 @@ struct outcome trial_run(const struct trial *trial, const void *input,
 	struct timeline timeline = trial->timeline;
 	const struct rewrite_options options = {
 		.timeline = &timeline,
-		.input.format = trial->format,
+		.input = trial->input,
 		.coarse = trial->coarse,
 	};
 	struct report report = { .warn = on_message };

@@ -14,6 +14,7 @@ struct timeline {
 	const char *domain[2];
 	int64_t offset;
 	int skew;
+	const struct clock_scope *scope;
 };
 
 struct bytes {
@@ -23,7 +24,7 @@ struct bytes {
 
 struct trial {
 	struct timeline timeline;
-	const struct format *format; /* NULL to detect it */
+	struct input_options input;
 	int coarse;
 	size_t chunk; /* the most that a read returns; 0 for no limit */
 	uint64_t seed; /* if not 0, each read returns a random part of that */

@@ -73,9 +73,9 @@ static bool there_and_back(enum layout layout, uint64_t random)
 {
 	struct recipe recipe = random_recipe(layout, &random);
 	uint64_t offset = random_u64(&random) % (1ULL << 61);
-	struct trial trial = {
-		.timeline = { { "realtime", "tai" }, (int64_t)offset, 0 }
-	};
+	struct trial trial = { .timeline = { { "realtime", "tai" },
+					     (int64_t)offset,
+					     .skew = 0 } };
 	struct bytes here = make(&recipe), there;
 	bool ok;
 
@@ -83,7 +83,7 @@ static bool there_and_back(enum layout layout, uint64_t random)
 	there = make(&recipe);
 	ok = gives(&trial, here, there);
 	trial.timeline.offset = -trial.timeline.offset;
-	trial.format = format_find(formats[layout]);
+	trial.input.format = format_find(formats[layout]);
 	ok &= gives(&trial, there, here);
 	free(here.data);
 	free(there.data);
@@ -93,8 +93,9 @@ static bool there_and_back(enum layout layout, uint64_t random)
 static bool any_chunking(enum layout layout, uint64_t random)
 {
 	struct recipe recipe = random_recipe(layout, &random);
-	struct trial trial = { .timeline = {
-				       { "realtime", "raw" }, -12345, 11 } };
+	struct trial trial = {
+		.timeline = { { "realtime", "raw" }, -12345, .skew = 11 }
+	};
 	struct bytes input;
 	struct outcome whole;
 	bool ok = true;
@@ -142,7 +143,7 @@ static bool next_stamp(const char **p, enum layout layout, int64_t *value)
 static bool order_kept(enum layout layout, uint64_t random)
 {
 	struct recipe recipe = { layout, 200, random, .start = SECOND };
-	struct trial trial = { { { "raw", "nsys" }, -1003000000, 11 },
+	struct trial trial = { { { "raw", "nsys" }, -1003000000, .skew = 11 },
 			       .coarse = (int)(random % 3) * 3 };
 	struct bytes input = make(&recipe);
 	struct outcome got = trial_run(&trial, input.data, input.size);
@@ -178,7 +179,7 @@ static uint64_t cpu_cost(const struct trial *trial, struct bytes input)
 /* By CPU time, which load leaves alone. A quadratic cost would be 100 times. */
 static bool is_linear(size_t chunk, struct bytes small, struct bytes large)
 {
-	const struct trial trial = { { { "raw", "tai" }, 1, 0 },
+	const struct trial trial = { { { "raw", "tai" }, 1, .skew = 0 },
 				     .chunk = chunk };
 
 	return cpu_cost(&trial, large) < 45 * cpu_cost(&trial, small);

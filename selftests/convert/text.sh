@@ -113,10 +113,10 @@ tap_equal "no warning for the right clock" \
 # Refusals.
 refuses "outside the log" '1.5\n\n# x\n900.5\n' 'in:4: .*outside the log'
 tap_equal "the lines before a refusal come out" "$tap_stdout" "$(printf '1001.500000000\n\n# x')"
-refuses "Unix seconds with no decimals" '1798201107\n' 'in:1: .*read as nanoseconds' --from realtime
+refuses "seconds with no decimals" '1007\n' 'in:1: .*read as nanoseconds' --from monotonic --to raw
 refuses "an ambiguous time" '1798201107.5\n1798201345.5\n' 'in:2: .*ambiguous' --from realtime
-for word in 2026-12-25 12:30:45 1.2.3 12abc 1e9 1.5s; do
-	refuses "$word" "1.5\n$word x\n" "in:2: '$word' is neither"
+for word in 2026-12-25 12:30 1.2.3 12abc 1e9 1.5s; do
+	refuses "$word" "$word x\n" "in:1: '$word' is neither"
 done
 for word in .5 +5.5 5.; do
 	refuses "$word" "$word x\n" "in:1: '.*5.*' is not a number"

@@ -236,6 +236,7 @@ static int chrome_next(struct reader *reader, struct item *item)
 	if (c->outline.base_member && !c->seen_base)
 		return window_fail(w, NULL, "%s is not a member of the trace",
 				   c->outline.base_member->path);
+	reader_note_host(reader, slice_of(c->outline.host));
 	return 0;
 }
 

@@ -135,6 +135,28 @@ static bool parse_usual(const char *p, const char *end, int scale,
 	return true;
 }
 
+const char *decimal_scan(const char *p, const char *end, bool point, int scale,
+			 int64_t *value)
+{
+	uint64_t digits = 0;
+	const char *last = add_digits(p, end, &digits);
+	long decimals = 0;
+
+	if (last == p || last - p + scale > 19)
+		return NULL;
+	if (point) {
+		if (last == end || *last != '.')
+			return NULL;
+		p = last + 1;
+		last = add_digits(p, end, &digits);
+		decimals = last - p;
+		if (!decimals || decimals > scale)
+			return NULL;
+	}
+	*value = (int64_t)(digits * decimal_power(scale - (int)decimals));
+	return *value < 0 ? NULL : last;
+}
+
 enum decimal_status decimal_parse(const char *p, const char *end, int scale,
 				  int64_t *value)
 {

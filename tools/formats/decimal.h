@@ -25,6 +25,13 @@ enum decimal_status decimal_parse(const char *p, const char *end, int scale,
 				  int64_t *value);
 
 /*
+ * Read the digits at @p, with decimals if @point and else without, and multiply
+ * by 10^@scale. Returns their end, or NULL if they need decimal_parse().
+ */
+const char *decimal_scan(const char *p, const char *end, bool point, int scale,
+			 int64_t *value);
+
+/*
  * Print @value / 10^@decimals, with no NUL, and return the length. @decimals is
  * at most 9.
  */

@@ -171,16 +171,6 @@ struct event {
 	};
 };
 
-static inline struct slice slice_of(const char *text)
-{
-	return (struct slice){ text, text + strlen(text) };
-}
-
-static inline size_t slice_length(struct slice text)
-{
-	return text.end - text.start;
-}
-
 static inline struct arg arg_text(const char *name, struct slice text)
 {
 	return (struct arg){ slice_of(name), { VALUE_TEXT, .text = text } };

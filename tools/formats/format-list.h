@@ -12,6 +12,12 @@
 /* clang-format off */
 #define FORMAT_LIST(ROW)	\
 	ROW(plain_format),	\
+	ROW(dated_format),	\
+	ROW(logfmt_format),	\
+	ROW(jsonl_format),	\
+	ROW(columns_format),	\
+	ROW(kmsg_format),	\
+	ROW(systrace_format),	\
 	ROW(ftrace_format),	\
 	ROW(perf_format),	\
 	ROW(chrome_format)

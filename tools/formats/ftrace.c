@@ -85,7 +85,8 @@ bool ftrace_match(struct slice row, struct tracer_match *match)
 	return match_graph(row, match);
 }
 
-static enum likeness ftrace_recognise(struct slice row, bool ticks)
+static enum likeness ftrace_recognise(const struct text_input *in,
+				      struct slice row)
 {
 	struct tracer_match match;
 
@@ -94,25 +95,38 @@ static enum likeness ftrace_recognise(struct slice row, bool ticks)
 	return tracer_likeness(row, &match);
 }
 
-static int ftrace_read_row(struct text_input *in, struct slice row,
-			   struct item *item)
+/* ftrace prints integers for x86-tsc, and trace-cmd for boot and tai too. */
+static void judge_integers(struct reader *reader, const char *at)
 {
-	/* trace-cmd prints the boot and tai clocks as integers too. */
 	static const struct clock_clue integers = {
 		"integer timestamps suggest", "cycles", { "boottime", "tai" }
 	};
+	const char *clock = reader->options.clock ?: "";
+
+	if (reader->options.scope.other_counter &&
+	    strcmp(clock, "boottime") != 0 && strcmp(clock, "tai") != 0) {
+		window_warn(
+			&reader->window, at,
+			"warning: integer timestamps suggest TSC values, but the clock log's counter is not the TSC, so they cannot be converted correctly; trace with another clock");
+		reader->warned_of_clock = true;
+	}
+	if (!reader->options.ticks)
+		reader_suggest_clock(reader, at, &integers);
+}
+
+static int ftrace_read_row(struct text_input *in, struct slice row,
+			   struct item *item)
+{
 	struct tracer_match match;
 
 	if (!ftrace_match(row, &match) || !tracer_is_event(in, &match))
-		return 0;
-	if (!match.number.point && !in->seen_integer &&
-	    !in->reader->options.ticks) {
+		return ROW_STAMPLESS;
+	if (!match.number.point && !in->seen_integer) {
 		if (text_note_unit(in, &match.number))
 			return -1;
-		reader_suggest_clock(in->reader, match.number.text.start,
-				     &integers);
+		judge_integers(in->reader, match.number.text.start);
 	}
-	return text_add_number(in, item, &match.number, SCALE_SECONDS);
+	return text_add_number(in, item, &match.number);
 }
 
 /* Stack traces, function_graph's switches of tasks, and notes about CPUs. */
@@ -128,12 +142,26 @@ static bool ftrace_is_filler(struct slice row)
 		memmem(row.start, length, " is empty", 9));
 }
 
+/* function_graph starts a row with " 0)", unless it is told to print times. */
+static const char *ftrace_explain(const struct text_input *in,
+				  struct slice *row)
+{
+	const char *cpu = skip_blanks(row->start, row->end);
+	struct slice rest = { skip_digits(cpu, row->end), row->end };
+
+	if (rest.start == cpu || !starts_with(rest, ") ") ||
+	    !memchr(rest.start, '|', slice_length(rest)))
+		return NULL;
+	return "is from function_graph, which printed no times; turn on ftrace's option funcgraph-abstime";
+}
+
 static const struct text_format ftrace_text = {
 	.recognise = ftrace_recognise,
 	.read_row = ftrace_read_row,
 	.state_size = sizeof(struct tracer_state),
 	.is_filler = ftrace_is_filler,
 	.filler_may_lead = true,
+	.explain = ftrace_explain,
 	/* Some layouts start with a pid, which would pass for plain text. */
 	.banner = "# tracer: ",
 	.advice =

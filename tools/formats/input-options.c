@@ -2,6 +2,7 @@
 /* Parse the options of an input. */
 #include <strings.h>
 
+#include "date-layout.h"
 #include "input-options.h"
 #include "table.h"
 
@@ -73,6 +74,15 @@ static int set_unit(struct input_options *options, const char *name,
 			    name);
 }
 
+static int set_time_format(struct input_options *options, const char *layout,
+			   struct report *report)
+{
+	const char *fault = date_check_layout(layout);
+
+	options->time_format = layout;
+	return fault ? report_error(report, "--time-format %s", fault) : 0;
+}
+
 static int set_offset(struct input_options *options, const char *text,
 		      struct report *report)
 {
@@ -110,8 +120,7 @@ int input_options_set(struct input_options *options, enum input_option option,
 	case INPUT_OFFSET:
 		return set_offset(options, value, report);
 	case INPUT_TIME_FORMAT:
-		options->time_format = value;
-		return 0;
+		return set_time_format(options, value, report);
 	case INPUT_FROM:
 		options->from = value;
 		return 0;

@@ -29,6 +29,11 @@ enum input_option {
 
 #define INPUT_BIT(option) (1U << ((option)-INPUT_FROM))
 
+/* The options that only some formats take. */
+#define INPUT_FIELD_OPTIONS                               \
+	(INPUT_BIT(INPUT_FIELD) | INPUT_BIT(INPUT_UNIT) | \
+	 INPUT_BIT(INPUT_TIME_FORMAT))
+
 /* The entries for a verb's array of struct option. */
 /* clang-format off */
 #define INPUT_LONG_OPTIONS						\

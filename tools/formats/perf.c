@@ -14,6 +14,7 @@
 #define ADDRESS_COLUMNS 16
 #define SECONDS_COLUMNS 5
 #define USUAL_DECIMALS 6
+#define ADD_TIMES "record with -T, and include time in perf script's -F"
 
 static bool is_date_part(char c)
 {
@@ -91,18 +92,10 @@ bool perf_header(struct slice row, struct tracer_match *match)
 	return tracer_can_be_task(rest);
 }
 
-static long count_decimals(const struct number *number)
-{
-	struct slice whole = number->text;
-
-	drop_all(&whole, is_digit);
-	return number->point ? number->text.end - whole.end : 0;
-}
-
 /* perf, and any conversion of its text, writes 0, 3, 6 or 9 decimals. */
 static bool is_usual(const struct tracer_match *match)
 {
-	return count_decimals(&match->number) % 3 == 0;
+	return number_decimals(&match->number) % 3 == 0;
 }
 
 /* perf pads the seconds, and puts one more blank after the field before. */
@@ -133,8 +126,7 @@ static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
 	bool found = false;
 
 	while (tracer_next_word(row, &word)) {
-		if ((!word.number.point && !ticks) ||
-		    !perf_header(row, &word))
+		if ((!word.number.point && !ticks) || !perf_header(row, &word))
 			continue;
 		if (found && !overrules(row, match, &word))
 			continue;
@@ -150,8 +142,16 @@ static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
 /* Whether the row has more signs of an event than a title or a remark has. */
 static bool has_header(struct slice row, const struct tracer_match *match)
 {
+	struct slice rest = { row.start, match->number.text.start };
+
+	drop_all(&rest, is_blank);
+	drop_time_of_day(&rest);
 	return is_usual(match) &&
-	       (match->task_end || *row.start == ' ' || match->cpu.start);
+	       (match->task_end || *row.start == ' ' || match->cpu.start ||
+		(is_digit(*row.start) && rest.end == row.start &&
+		 match->number.text.start > row.start &&
+		 is_padded(row, match) &&
+		 number_decimals(&match->number) >= USUAL_DECIMALS));
 }
 
 /* Whether the row has a time with all of the decimals that perf prints. */
@@ -161,13 +161,59 @@ static bool has_full_time(struct slice row)
 
 	return !starts_with(row, "#") && !starts_with(row, "//") &&
 	       perf_match(row, false, &match) && is_usual(&match) &&
-	       count_decimals(&match.number) >= USUAL_DECIMALS;
+	       number_decimals(&match.number) >= USUAL_DECIMALS;
 }
 
-static enum likeness perf_recognise(struct slice row, bool ticks)
+/*
+ * A frame of a call chain is a tab and a right-aligned address. If the address
+ * has decimal digits only, plain text would take it for a timestamp.
+ */
+static bool is_frame(struct slice row)
 {
+	const char *end = skip_blanks(row.start, row.end);
+
+	if (!starts_with(row, "\t"))
+		return false;
+	while (end < row.end && isxdigit((unsigned char)*end))
+		end++;
+	return end - row.start == 1 + ADDRESS_COLUMNS;
+}
+
+/* Whether @row ends like "ADDRESS SYMBOL (OBJECT)", as frames and samples do. */
+static bool names_object(struct slice row)
+{
+	const char *open;
+
+	drop_all(&row, is_blank);
+	if (!drop_char(&row, ')'))
+		return false;
+	open = memrchr(row.start, '(', slice_length(row));
+	return open && open > row.start && is_blank(open[-1]) &&
+	       (open[1] == '/' || open[1] == '[');
+}
+
+/* A frame whose tab or padding was lost, as happens when text is pasted. */
+static bool is_loose_frame(struct slice row)
+{
+	const char *start = skip_blanks(row.start, row.end), *end = start;
+
+	while (end < row.end && isxdigit((unsigned char)*end))
+		end++;
+	return end > start && end < row.end && is_blank(*end) &&
+	       (start > row.start || end - start == ADDRESS_COLUMNS) &&
+	       names_object(row);
+}
+
+static enum likeness perf_recognise(const struct text_input *in,
+				    struct slice row)
+{
+	bool ticks = in->reader->options.ticks;
 	struct tracer_match perf, ftrace;
 
+	/* No event came first, so perf printed no times. An address is none. */
+	if (in->heading.start < in->heading.end && is_loose_frame(row) &&
+	    !perf_match(row, ticks, &perf))
+		return LIKENESS_EXACT;
 	if (!perf_match(row, ticks, &perf) || !has_header(row, &perf))
 		return has_full_time(row) ? LIKENESS_TIME_INSIDE :
 					    LIKENESS_NONE;
@@ -187,18 +233,25 @@ static enum likeness perf_recognise(struct slice row, bool ticks)
 static int perf_read_row(struct text_input *in, struct slice row,
 			 struct item *item)
 {
+	/* perf record -k can pick any POSIX clock, but not ftrace's. */
+	static const struct clock_clue by_default = {
+		"this is perf's text, and its default clock is", .clock = "perf"
+	};
+	const char *clock = in->reader->options.clock;
 	struct tracer_match match;
 
 	if (!perf_match(row, in->reader->options.ticks, &match) ||
 	    !tracer_is_event(in, &match))
-		return 0;
-	if (text_add_number(in, item, &match.number, SCALE_SECONDS) < 0)
+		return ROW_STAMPLESS;
+	if (!in->seen_stamp && clock && !strcmp(clock, "ftrace"))
+		reader_suggest_clock(in->reader, row.start, &by_default);
+	if (text_add_number(in, item, &match.number) < 0)
 		return -1;
 	/* Records of what existed before perf started have 0 for "no time". */
 	row.start = match.number.text.end;
 	if (!item->stamps[0].value && starts_with(row, ": PERF_RECORD_"))
 		item->count = 0;
-	return 1;
+	return ROW_EVENT;
 }
 
 /* If -F leaves out the pid, an event can look like a row of plain text. */
@@ -209,27 +262,20 @@ static bool may_be_event(struct slice row, bool ticks)
 	return perf_match(row, ticks, &match) && !match.task_end;
 }
 
-/*
- * A frame of a call chain is a tab and a right-aligned address. If the address
- * has decimal digits only, plain text would take it for a timestamp.
- */
-static bool is_frame(struct slice row)
-{
-	const char *end = skip_blanks(row.start, row.end);
-
-	if (!starts_with(row, "\t"))
-		return false;
-	while (end < row.end && isxdigit((unsigned char)*end))
-		end++;
-	return end - row.start == 1 + ADDRESS_COLUMNS;
-}
-
 /* Call chains, source code and records without a time. */
 static bool perf_is_filler(struct slice row)
 {
-	return starts_with(row, "\t") ||
+	return starts_with(row, "\t") || is_loose_frame(row) ||
 	       (starts_with(row, "  ") && !starts_with(row, "   ")) ||
 	       starts_with(row, "|") || starts_with(row, "PERF_RECORD_");
+}
+
+static const char *perf_explain(const struct text_input *in, struct slice *row)
+{
+	if (!names_object(*row) ||
+	    !memmem(row->start, slice_length(*row), ": ", 2))
+		return NULL;
+	return "is from perf, which printed no times; " ADD_TIMES;
 }
 
 static const char *find_after(struct slice row, const char *text)
@@ -274,11 +320,14 @@ static const struct text_format perf_text = {
 	.read_row = perf_read_row,
 	.state_size = sizeof(struct tracer_state),
 	.is_filler = perf_is_filler,
+	.explain = perf_explain,
+	.host_label = "# hostname : ",
 	.suspect = may_be_event,
 	.confirm = is_frame,
 	.stated_clock = perf_stated_clock,
 	.clock_evidence = "perf recorded this with the clock",
-	.advice = "as perf script prints them; its -F must include time",
+	.advice =
+		"as perf script prints them, so perf printed no times; " ADD_TIMES,
 };
 
 const struct format perf_format = {

@@ -1,21 +1,122 @@
 // SPDX-License-Identifier: MIT
 /* What all readers do alike: read a number, refuse one, and suggest a clock. */
+#include <stdio.h>
+
 #include "common/macros.h"
-#include "reader.h"
+#include "format.h"
 
 #define QUOTE_MAX 40
 
-int reader_refuse(const struct reader *reader, struct slice text,
-		  const char *why)
+const char *reader_quote(char quote[QUOTE_SIZE], struct slice text)
 {
-	char quote[QUOTE_MAX + 1] = "";
+	char safe[QUOTE_MAX + 1] = "";
 	const char *p = text.start;
 
 	/* Control characters from the input must not reach the terminal. */
 	for (int i = 0; i < QUOTE_MAX && p < text.end; i++, p++)
-		quote[i] = (char)(*p >= ' ' && *p <= '~' ? *p : '?');
-	return window_fail(&reader->window, text.start, "'%s%s' %s", quote,
-			   p < text.end ? "..." : "", why);
+		safe[i] = (char)(*p >= ' ' && *p <= '~' ? *p : '?');
+	snprintf(quote, QUOTE_SIZE, "'%s%s'", safe, p < text.end ? "..." : "");
+	return quote;
+}
+
+int reader_refuse(const struct reader *reader, struct slice text,
+		  const char *why)
+{
+	char quote[QUOTE_SIZE];
+
+	return window_fail(&reader->window, text.start, "%s %s",
+			   reader_quote(quote, text), why);
+}
+
+int reader_reject(struct reader *reader, struct slice text, const char *why)
+{
+	char quote[QUOTE_SIZE];
+
+	if (!input_has(&reader->options.input, INPUT_SKIP))
+		return reader_refuse(reader, text, why);
+	snprintf(reader->rejection, sizeof(reader->rejection), "%s %s",
+		 reader_quote(quote, text), why);
+	return -1;
+}
+
+/* A time namespace shifts the clocks of its programs, and not the kernel's own. */
+static void warn_of_shift(const struct reader *reader)
+{
+	const struct reader_options *options = &reader->options;
+	const char *usual = reader->format->clock ?: "";
+	const char *clock = options->clock ?: usual;
+	char text[DECIMAL_MAX];
+	struct slice offset = { .start = text };
+	int64_t shift = 0;
+
+	if (!strcmp(clock, "monotonic") || !strcmp(clock, "raw"))
+		shift = options->scope.shift.monotonic;
+	if (!strcmp(clock, "boottime"))
+		shift = options->scope.shift.boottime;
+	if (!shift || input_has(&options->input, INPUT_OFFSET) ||
+	    !strcmp(usual, "perf") || !strcmp(usual, "ftrace"))
+		return;
+	offset.end = text + decimal_print(text, (int64_t) - (uint64_t)shift,
+					  SCALE_SECONDS);
+	while (drop_char(&offset, '0'))
+		;
+	drop_char(&offset, '.');
+	window_warn(
+		&reader->window, NULL,
+		"warning: the recorded command ran in a time namespace that shifts %s; if these times were read from its clock, use --offset %.*s, and otherwise --offset 0",
+		clock, (int)slice_length(offset), text);
+}
+
+int reader_set_format(struct reader *reader, const struct format *format)
+{
+	unsigned int extra = reader->options.input.given & INPUT_FIELD_OPTIONS &
+			     ~format->takes;
+	bool first = !reader->format;
+
+	reader->format = format;
+	if (extra)
+		return window_fail(
+			&reader->window, NULL,
+			"--%s does not apply to the format %s",
+			input_option_name(INPUT_FROM + __builtin_ctz(extra)),
+			format->name);
+	if (first)
+		warn_of_shift(reader);
+	return 0;
+}
+
+bool is_wall_clock(const char *domain)
+{
+	return !strcmp(domain, "realtime") || !strcmp(domain, "tai") ||
+	       !strcmp(domain, "utc");
+}
+
+/* One program gives a host's name with its domain, and another without. */
+static struct slice short_name(struct slice name)
+{
+	name.end = memchr(name.start, '.', slice_length(name)) ?: name.end;
+	return name;
+}
+
+void reader_note_host(struct reader *reader, struct slice name)
+{
+	struct slice ours = slice_of(reader->options.scope.host);
+	char quote[QUOTE_SIZE], other[QUOTE_SIZE];
+
+	if (name.start == name.end || reader->warned_of_host)
+		return;
+	if (!*reader->host)
+		snprintf(reader->host, sizeof(reader->host), "%.*s",
+			 (int)slice_length(name), name.start);
+	if (ours.start == ours.end ||
+	    slice_equal(short_name(name), short_name(ours)) ||
+	    slice_is(short_name(name), "localhost"))
+		return;
+	reader->warned_of_host = true;
+	window_warn(
+		&reader->window, NULL,
+		"warning: this names the host %s, but the clock log is from %s; unless that is a container there, use the log of its own host",
+		reader_quote(quote, name), reader_quote(other, ours));
 }
 
 int reader_judge_number(struct reader *reader, struct slice text,

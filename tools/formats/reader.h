@@ -34,6 +34,14 @@
 
 /* For reader_refuse(), when a sum of times does not fit in 64 bits. */
 #define TIME_OUT_OF_RANGE "gives a time out of range"
+/* And when the text does not suit the input's domain. */
+#define NOT_TICKS "is in seconds, but --from names a domain that counts ticks"
+#define NOT_A_WALL_CLOCK "is a date, so it needs --from realtime or --from tai"
+
+/* Room for what reader_quote() writes. */
+#define QUOTE_SIZE 48
+
+struct date_reader;
 
 /**
  * struct stamp - a timestamp in the input
@@ -43,19 +51,36 @@
  * @value: nanoseconds or ticks of the input's domain, with the base and
  *	the offset of the options added
  * @scale: the unit of @text and @duration. If they count ticks, it is the unit
- *	that this format has for a time in their place.
+ *	that this format has for a time in their place. For a date it is seconds.
+ * @comma: decimals are written after a comma
+ * @dates: if @text is a date, what date_print() needs; else NULL
  */
 struct stamp {
 	struct slice text;
 	struct slice duration;
 	int64_t value;
 	int scale;
+	bool comma;
+	struct date_reader *dates;
 };
+
+/* Fill in all of @stamp but its value, for a number with no duration. */
+static inline void stamp_set_number(struct stamp *stamp, struct slice text,
+				    int scale)
+{
+	stamp->text = text;
+	stamp->duration = (struct slice){};
+	stamp->scale = scale;
+	stamp->comma = false;
+	stamp->dates = NULL;
+}
 
 /**
  * enum item_kind - what an item is
  * @ITEM_EVENT: a text line with its newline, or a JSON object. It has no stamps
  *	if the tracer recorded no time for it.
+ * @ITEM_REJECTED: with --skip, an event whose time cannot be read. It has no
+ *	stamps, and the reader's @rejection says why.
  * @ITEM_TIME: a time that belongs to no event, such as the start of a selection
  * @ITEM_BASE: the place where the input states its base, as the only stamp
  * @ITEM_SEQUEL: a text line that continues the event before it, such as a frame
@@ -68,6 +93,7 @@ struct stamp {
  */
 enum item_kind {
 	ITEM_EVENT,
+	ITEM_REJECTED,
 	ITEM_TIME,
 	ITEM_BASE,
 	ITEM_SEQUEL,
@@ -95,7 +121,8 @@ struct item {
  * @clock: the usual name of its domain, or NULL. The reader warns if the input
  *	suggests another.
  * @ticks: its timestamps count ticks and not time
- * @scope: what the clock log covers
+ * @scope: what the clock log covers. The reader's copy is moved by --offset, so
+ *	that it applies to the times as the input has them.
  * @for_decoder: the items become events of merge, and none is copied
  */
 struct reader_options {
@@ -114,10 +141,13 @@ struct reader_options {
  * @base: the time that the input's timestamps count from, usually 0. It is
  *	known as soon as the reader is open.
  * @suggested_clock: the domain that the input has suggested so far, or NULL
+ * @host: the name of the host that the input has named first, or ""
+ * @rejection: at an ITEM_REJECTED, its cause
  * @preamble: the length of the byte-order mark, blank lines and comments that
  *	the input starts with
  * @warned_of_rounding: that warning is given only once
  * @warned_of_clock: and so is this one
+ * @warned_of_host: and this one
  * @ops: the functions that read this format
  * @state: belongs to @ops
  */
@@ -127,9 +157,12 @@ struct reader {
 	const struct format *format;
 	int64_t base;
 	const char *suggested_clock;
+	char host[HOST_NAME_MAX + 1];
+	char rejection[256];
 	size_t preamble;
 	bool warned_of_rounding;
 	bool warned_of_clock;
+	bool warned_of_host;
 	const struct reader_ops *ops;
 	void *state;
 };
@@ -177,7 +210,28 @@ int reader_read_end(struct reader *reader, const struct stamp *stamp,
 int reader_refuse(const struct reader *reader, struct slice text,
 		  const char *why);
 
+/* Whether dates and Unix times can be times of the @domain with this name. */
+bool is_wall_clock(const char *domain);
+
+/* Keep the @name that the input gives its host, and warn if the log's differs. */
+void reader_note_host(struct reader *reader, struct slice name);
+
 /* The remaining functions are for those who implement a format. */
+
+/* Whether the input's domain is a wall clock, or is not known yet. */
+static inline bool reader_may_be_wall(const struct reader *reader)
+{
+	return !reader->options.clock || is_wall_clock(reader->options.clock);
+}
+
+/* Write the start of @text, in quotes and safe to print. Returns @quote. */
+const char *reader_quote(char quote[QUOTE_SIZE], struct slice text);
+
+/*
+ * As reader_refuse(), for a fault of one text line alone. With --skip it reports
+ * nothing, and the text reader turns the failure into ITEM_REJECTED.
+ */
+int reader_reject(struct reader *reader, struct slice text, const char *why);
 
 /* Make @item of the bytes up to @end, with no stamps yet. Returns 1. */
 static inline int reader_take(struct reader *reader, struct item *item,

@@ -6,24 +6,59 @@
 #ifndef FORMATS_SCOPE_H
 #define FORMATS_SCOPE_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/host.h"
+
+#define SCOPE_MAX_RANGES 8
+
 /**
  * struct clock_scope - what a clock log covers; all zeros if there is no log
- * @known: @first and @last are set
- * @first: the least value of the input's domain that the log covers. If that
- *	domain is not known yet, it is a value of realtime.
- * @last: the greatest
- * @other_counter: the input counts cycles, and the counter is never the TSC
- * @host: the name of the log's host, or NULL
+ * @count: the number of @ranges
+ * @ranges: the values of the input's domain that the log covers. If that domain
+ *	is not known yet, they are values of realtime. Only a jump of more than
+ *	a day, such as from 1970 to the present, starts another range.
+ * @other_counter: the host's counter is never the TSC
+ * @shift: the offsets of the time namespace that the recorded command ran in
+ * @host: the name of the log's host, or ""
  */
 struct clock_scope {
-	bool known;
-	int64_t first;
-	int64_t last;
+	int count;
+	struct scope_range {
+		int64_t first;
+		int64_t last;
+	} ranges[SCOPE_MAX_RANGES];
 	bool other_counter;
-	const char *host;
+	struct timens_offsets shift;
+	char host[HOST_NAME_MAX + 1];
 };
+
+/* How far @value lies outside the nearest range, or 0 if it is inside one. */
+static inline uint64_t scope_distance(const struct clock_scope *scope,
+				      int64_t value)
+{
+	uint64_t least = UINT64_MAX;
+
+	for (int i = 0; i < scope->count; i++) {
+		const struct scope_range *range = &scope->ranges[i];
+		uint64_t distance = 0;
+
+		if (value < range->first)
+			distance = (uint64_t)range->first - (uint64_t)value;
+		else if (value > range->last)
+			distance = (uint64_t)value - (uint64_t)range->last;
+		if (distance < least)
+			least = distance;
+	}
+	return least;
+}
+
+/* Whether the log covers @value. With no log, any value is possible. */
+static inline bool scope_allows(const struct clock_scope *scope, int64_t value)
+{
+	return !scope->count || !scope_distance(scope, value);
+}
 
 #endif /* FORMATS_SCOPE_H */

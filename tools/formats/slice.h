@@ -8,6 +8,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 #define UTF8_BOM "\xef\xbb\xbf"
 
@@ -17,9 +18,45 @@ struct slice {
 	const char *end;
 };
 
+static inline struct slice slice_of(const char *text)
+{
+	return (struct slice){ text, text + strlen(text) };
+}
+
+static inline size_t slice_length(struct slice text)
+{
+	return text.end - text.start;
+}
+
 static inline bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
+}
+
+/* Unlike those of <ctype.h>, these take any char, and know only ASCII. */
+static inline bool is_lower(char c)
+{
+	return c >= 'a' && c <= 'z';
+}
+
+static inline bool is_upper(char c)
+{
+	return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_alpha(char c)
+{
+	return is_lower(c) || is_upper(c);
+}
+
+static inline bool is_not_alpha(char c)
+{
+	return !is_alpha(c);
+}
+
+static inline bool is_alnum(char c)
+{
+	return is_alpha(c) || is_digit(c);
 }
 
 static inline bool is_blank(char c)
@@ -33,6 +70,30 @@ static inline bool starts_with(struct slice text, const char *prefix)
 
 	return (size_t)(text.end - text.start) >= length &&
 	       !memcmp(text.start, prefix, length);
+}
+
+/* These three ignore the case of letters. */
+static inline bool slice_equal(struct slice a, struct slice b)
+{
+	size_t length = slice_length(a);
+
+	return length == slice_length(b) &&
+	       (!length || !memcmp(a.start, b.start, length) ||
+		!strncasecmp(a.start, b.start, length));
+}
+
+static inline bool slice_is(struct slice text, const char *word)
+{
+	return slice_equal(text, slice_of(word));
+}
+
+static inline bool slice_is_any(struct slice text, const char *const *words,
+				size_t count)
+{
+	while (count--)
+		if (slice_is(text, words[count]))
+			return true;
+	return false;
 }
 
 /* Returns the first byte from @p on that is not a digit, or @end. */

@@ -8,6 +8,8 @@
 
 /* Detection gives up after this many rows that no format accounts for. */
 #define DETECT_STRAYS 1000
+/* A longer row is not kept as the heading. */
+#define HEADING_MAX 16384
 
 /**
  * struct text_reader - the state of the reader
@@ -18,8 +20,12 @@
  * @seen_return: the input has a CR, so each row must be searched for one
  * @warned_of_return: that warning is given only once
  * @in_event: the last row was an event or its sequel
+ * @rejected: there has been an ITEM_REJECTED
  * @strays: the number of rows that are not events, comments, filler or blank
  * @first_stray: the row number of the first of them
+ * @miss: why they have no timestamp, as long as no row has had one
+ * @heading_is_stray: the heading of @in is one of them
+ * @heading: its bytes
  */
 struct text_reader {
 	struct text_input in;
@@ -29,8 +35,12 @@ struct text_reader {
 	bool seen_return;
 	bool warned_of_return;
 	bool in_event;
+	bool rejected;
 	uint64_t strays;
 	uint64_t first_stray;
+	struct near_miss miss;
+	bool heading_is_stray;
+	char heading[HEADING_MAX];
 };
 
 /* Read the rows from now on as @format, if that is not NULL. */
@@ -40,7 +50,8 @@ static int adopt(struct reader *reader, const struct format *format)
 
 	if (!format)
 		return 0;
-	reader->format = format;
+	if (reader_set_format(reader, format))
+		return -1;
 	t->rival = NULL;
 	free(t->in.state);
 	t->in.state = calloc(1, format->text->state_size ?: 1);
@@ -56,7 +67,7 @@ static int settle_format(struct reader *reader, struct slice row)
 	bool ticks = reader->options.ticks;
 
 	if (!reader->format) {
-		if (adopt(reader, text_detect(row, ticks)))
+		if (adopt(reader, text_detect(&t->in, row)))
 			return -1;
 		if (reader->format && reader->format->text->provisional)
 			t->rival = text_detect_rival(row, ticks);
@@ -68,9 +79,28 @@ static int settle_format(struct reader *reader, struct slice row)
 
 static int refuse_stampless(const struct reader *reader)
 {
-	return window_fail(&reader->window, NULL, "found no timestamps %s",
-			   reader->format ? reader->format->text->advice :
-					    "in any known format; see --help");
+	const struct input_options *input = &reader->options.input;
+	const struct text_reader *t = reader->state;
+	const struct window *w = &reader->window;
+
+	if (input->fields)
+		return window_fail(
+			w, NULL,
+			"found no timestamps in a key or column of --field '%s'%s",
+			input->fields,
+			input->time_format ? " that fit --time-format" : "");
+	if (t->miss.why)
+		return report_error(w->report, "%s:%" PRIu64 ": %s %s",
+				    w->stream.name, t->miss.row, t->miss.quote,
+				    t->miss.why);
+	if (input->time_format)
+		return window_fail(
+			w, NULL, "found no timestamps that fit --time-format");
+	return window_fail(
+		w, NULL, "found no timestamps %s",
+		reader->format ?
+			reader->format->text->advice :
+			"in any known format; name their key or column with --field, or their layout with --time-format");
 }
 
 /* A task's name may start with '#' too, but hardly with "# ". */
@@ -80,13 +110,30 @@ static bool is_surely_comment(struct slice row)
 	       starts_with(row, "// ");
 }
 
+/* Keep @row if it could be the header of a table. A comment is second choice. */
+static void keep_heading(struct text_reader *t, struct slice row, bool stray)
+{
+	struct slice letters = row;
+
+	drop_all(&letters, is_not_alpha);
+	if (letters.start == letters.end || slice_length(row) > HEADING_MAX ||
+	    (t->heading_is_stray && !stray))
+		return;
+	row.start += starts_with(row, "#");
+	t->heading_is_stray = stray;
+	t->in.heading.start = t->heading;
+	t->in.heading.end = mempcpy(t->heading, row.start, slice_length(row));
+}
+
+/* Returns 1 if the format is to see the comment @row as well, 0 or -1. */
 static int read_comment(struct reader *reader, struct slice row)
 {
 	struct text_reader *t = reader->state;
 
-	t->in_event = false;
-	text_detect_clock(reader, row);
-	return reader->format ? 0 : adopt(reader, text_detect_banner(row));
+	text_detect_origin(reader, row);
+	if (!reader->format && adopt(reader, text_detect_banner(&t->in, row)))
+		return -1;
+	return reader->format && reader->format->text->reads_comments;
 }
 
 /* Whether there is a known reason for @row to have no timestamp. */
@@ -106,19 +153,46 @@ static int read_stampless(struct reader *reader, struct slice row,
 			  struct item *item)
 {
 	struct text_reader *t = reader->state;
+	bool stray = !is_expected(reader->format, row);
 
-	if (skip_blanks(row.start, row.end) == row.end)
+	if (skip_blanks(row.start, row.end) == row.end ||
+	    is_surely_comment(row))
 		t->in_event = false;
 	if (t->in_event)
 		item->kind = ITEM_SEQUEL;
-	if (is_expected(reader->format, row))
-		return 0;
-	if (!t->strays++)
+	if (stray && !t->strays++)
 		t->first_stray = window_row(&reader->window, row.start);
-	if (!t->in.seen_stamp && !reader->options.input.format &&
-	    t->strays >= DETECT_STRAYS)
+	if (t->in.seen_stamp)
+		return 1;
+	keep_heading(t, row, stray);
+	if (stray)
+		text_detect_near_miss(&t->in, row, &t->miss);
+	if (!reader->options.input.format && t->strays >= DETECT_STRAYS)
 		return refuse_stampless(reader);
-	return 0;
+	return 1;
+}
+
+/* Finish @item, of whose @row the format has not made an event. */
+static int read_other(struct reader *reader, struct slice row,
+		      struct item *item, int kind)
+{
+	struct text_reader *t = reader->state;
+
+	item->count = 0;
+	if (kind == ROW_STAMPLESS)
+		return read_stampless(reader, row, item);
+	if (kind == ROW_SEQUEL) {
+		item->kind = ITEM_SEQUEL;
+	} else if (kind == ROW_OWN) {
+		t->in_event = false;
+	} else if (*reader->rejection) {
+		item->kind = ITEM_REJECTED;
+		t->in_event = true;
+		t->rejected = true;
+	} else {
+		return -1;
+	}
+	return 1;
 }
 
 static struct slice without_returns(struct slice row)
@@ -137,12 +211,12 @@ static void check_inner_return(struct reader *reader, struct slice row)
 	if (!last || t->warned_of_return)
 		return;
 	row.start = last + 1;
-	if (!text_detect(row, reader->options.ticks))
+	if (!text_detect(&t->in, row))
 		return;
 	t->warned_of_return = true;
 	window_warn(
 		&reader->window, last,
-		"warning: timestamps after a lone CR are copied unchanged; to convert them, pipe the file through tr '\\r' '\\n'");
+		"warning: timestamps after a lone CR are taken for text; to convert them, pipe the file through tr '\\r' '\\n'");
 }
 
 /* Fill in @item, whose text is one row up to @row_end, and perhaps a newline. */
@@ -151,7 +225,7 @@ static int read_row(struct reader *reader, struct item *item,
 {
 	struct slice row = { item->text.start, row_end };
 	struct text_reader *t = reader->state;
-	int status = 0;
+	int kind = ROW_STAMPLESS;
 
 	if (t->seen_return) {
 		row = without_returns(row);
@@ -160,19 +234,24 @@ static int read_row(struct reader *reader, struct item *item,
 	/* Files that were concatenated have a byte-order mark in the middle. */
 	if (starts_with(row, UTF8_BOM))
 		row.start += strlen(UTF8_BOM);
-	if (is_surely_comment(row))
-		return read_comment(reader, row) ? -1 : 1;
+	if (is_surely_comment(row)) {
+		int wanted = read_comment(reader, row);
+
+		if (wanted <= 0)
+			return wanted ?: read_stampless(reader, row, item);
+	}
 	if ((!reader->format || t->rival) && settle_format(reader, row))
 		return -1;
+	*reader->rejection = '\0';
 	if (reader->format)
-		status = reader->format->text->read_row(&t->in, row, item);
-	if (!status)
-		return read_stampless(reader, row, item) ? -1 : 1;
+		kind = reader->format->text->read_row(&t->in, row, item);
+	if (kind != ROW_EVENT)
+		return read_other(reader, row, item, kind);
 	item->kind = ITEM_EVENT;
 	t->in_event = true;
 	if (item->count)
 		t->in.seen_stamp = true;
-	return status;
+	return 1;
 }
 
 /* Check the bytes that remain when no newline can be found for them. */
@@ -196,17 +275,21 @@ static int check_last_row(const struct window *w)
 static int finish(struct reader *reader)
 {
 	const struct text_reader *t = reader->state;
+	uint64_t strays =
+		t->strays - (t->in.heading_is_header && t->heading_is_stray);
 
-	if (!t->strays)
-		return 0;
-	if (!t->in.seen_stamp)
+	/* A format that its first bytes have given away must have a timestamp. */
+	if (!t->in.seen_stamp && !t->rejected &&
+	    (t->strays || (reader->format && reader->format->recognise)))
 		return refuse_stampless(reader);
-	report_warning(
-		reader->window.report,
-		"%s:%" PRIu64
-		": warning: no timestamp; lines like this are copied unchanged (%" PRIu64
-		" in all)",
-		reader->window.stream.name, t->first_stray, t->strays);
+	/* A decoder keeps such rows with the event before them. */
+	if (strays && !reader->options.for_decoder)
+		report_warning(
+			reader->window.report,
+			"%s:%" PRIu64
+			": warning: no timestamp; lines like this are copied unchanged (%" PRIu64
+			" in all)",
+			reader->window.stream.name, t->first_stray, strays);
 	return 0;
 }
 
@@ -265,6 +348,7 @@ static int text_start(struct reader *reader)
 	struct text_reader *t = reader->state;
 
 	t->in.reader = reader;
+	t->in.heading = (struct slice){ t->heading, t->heading };
 	t->paused = true;
 	if (adopt(reader, reader->format))
 		return -1;

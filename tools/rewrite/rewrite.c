@@ -2,19 +2,25 @@
 /* Pull the items of an input, and write them with their timestamps converted. */
 #include <stdlib.h>
 
+#include "formats/date.h"
 #include "formats/open.h"
 #include "rewrite.h"
+#include "skip.h"
 
-#define HINT_NANOSECONDS " (a number with no decimals is read as nanoseconds)"
+#define HINT_NANOSECONDS \
+	" (a number with no decimals is read as nanoseconds; see --unit)"
+#define HINT_ZONE " (a date with no zone is read in TZ)"
 #define HINT_END "; that is the end of this event"
+#define NEGATIVE "would be negative: the clock was set back during this event"
 #define WARNING_BASE \
 	"warning: viewers ignore the base time, so they will show this trace years away from others in Unix time; use 'rawclock merge', or convert them all --to monotonic"
 
-/* Put @value in place of @text, in units of 10^@scale. */
+/* Put @value in place of @text, in units of 10^@scale, and spelled as @stamp is. */
 struct edit {
 	struct slice text;
 	int64_t value;
 	int scale;
+	const struct stamp *stamp;
 };
 
 /**
@@ -23,6 +29,10 @@ struct edit {
  * @reader: the input
  * @from_ticks: the input counts ticks
  * @to_ticks: the output counts ticks
+ * @to_wall: the output is in a wall clock, so dates stay dates
+ * @skips: --skip was given
+ * @cause: with --skip, why the current event cannot be converted, or NULL
+ * @skipper: leaves such events out
  * @converted: at least one value was converted
  * @base: the time that the output's timestamps count from
  * @count: the number of @edits
@@ -35,6 +45,10 @@ struct rewriter {
 	struct reader *reader;
 	bool from_ticks;
 	bool to_ticks;
+	bool to_wall;
+	bool skips;
+	const char *cause;
+	struct skipper skipper;
 	bool converted;
 	int64_t base;
 	int count;
@@ -55,21 +69,42 @@ static bool round_to(int64_t *value, int64_t step)
 	return true;
 }
 
-/*
- * Convert *@value, which comes from @text. If it lies outside the clock log,
- * @hint is added to the error.
- */
-static inline int convert(struct rewriter *r, struct slice text,
-			  const char *hint, int64_t *value)
+/* What may have led to a value of @stamp that lies outside the clock log. */
+static const char *hint_for(const struct rewriter *r, const struct stamp *stamp)
 {
-	struct timeline *timeline = r->options.timeline;
+	if (stamp->dates)
+		return stamp->dates->match.zone.kind ? "" : HINT_ZONE;
+	if (stamp->scale == SCALE_NANOSECONDS && !r->from_ticks &&
+	    !input_has(&r->options.input, INPUT_UNIT))
+		return HINT_NANOSECONDS;
+	return "";
+}
+
+/* The timeline has refused the time at @text, which is a part of @stamp. */
+static int refuse(struct rewriter *r, const struct stamp *stamp,
+		  struct slice text, enum timeline_refusal refusal)
+{
+	const char *cause = timeline_cause(r->options.timeline), *hint = "";
+
+	if (r->skips && refusal != TIMELINE_FAILED) {
+		r->cause = cause;
+		return -1;
+	}
+	if (refusal == TIMELINE_OUTSIDE)
+		hint = text.start == stamp->text.start ? hint_for(r, stamp) :
+							 HINT_END;
+	return window_fail(&r->reader->window, text.start, "%s%s", cause, hint);
+}
+
+/* Convert *@value, which comes from @text, the time or duration of @stamp. */
+static inline int convert(struct rewriter *r, const struct stamp *stamp,
+			  struct slice text, int64_t *value)
+{
 	enum timeline_refusal refusal;
 
-	refusal = timeline_convert(timeline, *value, value);
+	refusal = timeline_convert(r->options.timeline, *value, value);
 	if (refusal != TIMELINE_OK)
-		return window_fail(&r->reader->window, text.start, "%s%s",
-				   timeline_cause(timeline),
-				   refusal == TIMELINE_OUTSIDE ? hint : "");
+		return refuse(r, stamp, text, refusal);
 	if (r->options.coarse &&
 	    !round_to(value, (int64_t)decimal_power(r->options.coarse)))
 		return reader_refuse(r->reader, text,
@@ -78,14 +113,15 @@ static inline int convert(struct rewriter *r, struct slice text,
 	return 0;
 }
 
-static void add_edit(struct rewriter *r, struct slice text, int64_t value,
-		     int scale)
+static void add_edit(struct rewriter *r, const struct stamp *stamp,
+		     struct slice text, int64_t value)
 {
 	struct edit *slot = &r->edits[r->count++];
 
 	for (; slot > r->edits && slot[-1].text.start > text.start; slot--)
 		slot[0] = slot[-1];
-	*slot = (struct edit){ text, value, r->to_ticks ? 0 : scale };
+	*slot = (struct edit){ text, value, r->to_ticks ? 0 : stamp->scale,
+			       stamp };
 }
 
 /*
@@ -102,59 +138,80 @@ static int plan_duration(struct rewriter *r, const struct stamp *stamp,
 	if (status <= 0)
 		return status;
 	old_length = end - stamp->value;
-	if (convert(r, text, HINT_END, &end))
+	if (convert(r, stamp, text, &end))
 		return -1;
 	if (__builtin_sub_overflow(end, start, &length))
 		return reader_refuse(r->reader, text, TIME_OUT_OF_RANGE);
+	if (length < 0 && r->skips) {
+		r->cause = "its duration " NEGATIVE;
+		return -1;
+	}
 	if (length < 0)
-		return reader_refuse(
-			r->reader, text,
-			"would be negative: the clock was set back during this event");
+		return reader_refuse(r->reader, text, NEGATIVE);
 	if (length != old_length || r->from_ticks != r->to_ticks)
-		add_edit(r, text, length, stamp->scale);
+		add_edit(r, stamp, text, length);
 	return 0;
 }
 
 static int plan_stamp(struct rewriter *r, const struct stamp *stamp)
 {
-	bool in_ns = stamp->scale == SCALE_NANOSECONDS && !r->from_ticks;
 	int64_t value = stamp->value;
 
-	if (convert(r, stamp->text, in_ns ? HINT_NANOSECONDS : "", &value))
+	if (convert(r, stamp, stamp->text, &value))
 		return -1;
 	if (stamp->duration.start && plan_duration(r, stamp, value))
 		return -1;
 	if (__builtin_sub_overflow(value, r->base, &value))
 		return reader_refuse(r->reader, stamp->text, TIME_OUT_OF_RANGE);
-	add_edit(r, stamp->text, value, stamp->scale);
+	add_edit(r, stamp, stamp->text, value);
 	return 0;
+}
+
+/* Write a date, or a number with a decimal comma. */
+static int make_rare_edit(struct rewriter *r, const struct edit *edit,
+			  int64_t digits, int decimals)
+{
+	char text[DATE_PRINT_MAX];
+	size_t length;
+
+	if (edit->stamp->dates) {
+		length = date_print(text, edit->stamp, edit->value);
+	} else {
+		length = decimal_print(text, digits, decimals);
+		if (decimals)
+			text[length - decimals - 1] = ',';
+	}
+	return splice_text(&r->out, edit->text, text, length);
 }
 
 static int make_edit(struct rewriter *r, const struct edit *edit)
 {
-	int coarse = r->options.coarse;
-	int dropped = coarse < edit->scale ? coarse : edit->scale;
-	int64_t step;
+	int coarse = r->options.coarse, decimals = edit->scale;
+	int64_t digits = edit->value;
 
 	/*
 	 * Leave out the decimals that rounding has made zero. If the base is
 	 * not round, they are not zero in the distance from it, and they stay.
 	 */
-	step = dropped ? (int64_t)decimal_power(dropped) : 1;
-	if (dropped && edit->value % step == 0)
-		return splice_number(&r->out, edit->text, edit->value / step,
-				     edit->scale - dropped);
-	return splice_number(&r->out, edit->text, edit->value, edit->scale);
+	if (coarse) {
+		int dropped = coarse < decimals ? coarse : decimals;
+		int64_t step = (int64_t)decimal_power(dropped);
+
+		if (digits % step == 0) {
+			digits /= step;
+			decimals -= dropped;
+		}
+	}
+	if (edit->stamp->dates ? r->to_wall : edit->stamp->comma)
+		return make_rare_edit(r, edit, digits, decimals);
+	return splice_number(&r->out, edit->text, digits, decimals);
 }
 
-static int rewrite_event(struct rewriter *r, const struct item *item)
+static inline int plan_item(struct rewriter *r, const struct item *item)
 {
 	r->count = 0;
 	for (int i = 0; i < item->count; i++)
 		if (plan_stamp(r, &item->stamps[i]))
-			return -1;
-	for (int i = 0; i < r->count; i++)
-		if (make_edit(r, &r->edits[i]))
 			return -1;
 	return 0;
 }
@@ -166,6 +223,38 @@ static int rewrite_base(struct rewriter *r, const struct stamp *stamp)
 	if (stamp->value == r->base)
 		return 0;
 	return splice_number(&r->out, stamp->text, r->base, 0);
+}
+
+/* With --skip: plan @item, or leave it out. Returns 1 if it stays, 0 or -1. */
+static int plan_or_skip(struct rewriter *r, const struct item *item)
+{
+	r->cause = item->kind == ITEM_REJECTED ? r->reader->rejection : NULL;
+	if (!r->cause && !plan_item(r, item))
+		return skip_before(&r->skipper, &r->out, r->reader, item) ?: 1;
+	if (!r->cause)
+		return -1;
+	if (item->kind == ITEM_TIME)
+		return window_fail(&r->reader->window, item->text.start, "%s",
+				   r->cause);
+	return skip_event(&r->skipper, &r->out, r->reader, item, r->cause);
+}
+
+static inline int rewrite_item(struct rewriter *r, const struct item *item)
+{
+	if (item->kind == ITEM_BASE)
+		return rewrite_base(r, item->stamps);
+	if (r->skips) {
+		int status = plan_or_skip(r, item);
+
+		if (status <= 0)
+			return status;
+	} else if (plan_item(r, item)) {
+		return -1;
+	}
+	for (int i = 0; i < r->count; i++)
+		if (make_edit(r, &r->edits[i]))
+			return -1;
+	return 0;
 }
 
 /*
@@ -183,9 +272,7 @@ static int rewrite_until_pause(struct rewriter *r)
 	done = item.text.start;
 	r->out.next = done;
 	while (status > 0 && item.kind != ITEM_PAUSE) {
-		if (item.kind == ITEM_BASE ?
-			    rewrite_base(r, item.stamps) :
-			    item.count && rewrite_event(r, &item)) {
+		if (rewrite_item(r, &item)) {
 			status = -1;
 			break;
 		}
@@ -209,10 +296,12 @@ static int rewrite_all(struct rewriter *r)
 		if (r->converted && splice_flush(&r->out))
 			return -1;
 	} while (status > 0);
-	if (status || r->converted)
-		return status;
+	if (status || skip_finish(&r->skipper, &r->out, r->reader))
+		return -1;
 	/* This often means that the program before us in a pipe has failed. */
-	window_warn(&r->reader->window, NULL, "warning: nothing to convert");
+	if (!r->converted)
+		window_warn(&r->reader->window, NULL,
+			    "warning: nothing to convert");
 	return splice_flush(&r->out);
 }
 
@@ -223,11 +312,7 @@ static int rewrite_all(struct rewriter *r)
  */
 static int64_t choose_base(const struct rewriter *r)
 {
-	const char *to = timeline_domain(r->options.timeline, TIMELINE_TO);
-
-	if (!strcmp(to, "realtime") || !strcmp(to, "tai"))
-		return r->reader->base;
-	return 0;
+	return r->to_wall ? r->reader->base : 0;
 }
 
 int rewrite(const struct byte_stream *input, const struct byte_sink *output,
@@ -248,6 +333,8 @@ int rewrite(const struct byte_stream *input, const struct byte_sink *output,
 	r->options = *options;
 	r->from_ticks = reader_options.ticks;
 	r->to_ticks = timeline_counts_ticks(timeline, TIMELINE_TO);
+	r->to_wall = is_wall_clock(timeline_domain(timeline, TIMELINE_TO));
+	r->skips = input_has(&options->input, INPUT_SKIP);
 	r->out.sink = *output;
 	r->reader = reader_open(input, &reader_options, report);
 	if (r->reader) {

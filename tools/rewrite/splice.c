@@ -49,3 +49,12 @@ int splice_number(struct splicer *s, struct slice old, int64_t value,
 	s->used += decimal_print(s->buffer + s->used, value, decimals);
 	return 0;
 }
+
+int splice_text(struct splicer *s, struct slice old, const char *text,
+		size_t size)
+{
+	if (splice_copy(s, old.start))
+		return -1;
+	s->next = old.end;
+	return append(s, text, size);
+}

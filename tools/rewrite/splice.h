@@ -46,6 +46,10 @@ int splice_copy(struct splicer *s, const char *end);
 int splice_number(struct splicer *s, struct slice old, int64_t value,
 		  int decimals);
 
+/* The same, with the @size bytes of @text in place of @old. */
+int splice_text(struct splicer *s, struct slice old, const char *text,
+		size_t size);
+
 /* Write the output that waits. */
 int splice_flush(struct splicer *s);
 

@@ -69,6 +69,10 @@ int route_open(struct route *route, const struct history *log,
 	       struct report *report);
 void route_close(struct route *route);
 
+/* Fill in @scope for the open @route, which was built from @log. */
+void route_scope(const struct route *route, const struct history *log,
+		 struct clock_scope *scope);
+
 /* Rebuild the stages from a new sample of the live page. Returns 0 or -1. */
 int route_refresh(struct route *route, struct report *report);
 

@@ -21,6 +21,7 @@
 /**
  * struct timeline - a conversion between two domains
  * @route: its stages
+ * @scope: what they cover
  * @report: receives its warnings
  * @recheck: the raw time before which the live page is not sampled again
  * @reported: the bound in the latest warning
@@ -29,6 +30,7 @@
  */
 struct timeline {
 	struct route route;
+	struct clock_scope scope;
 	struct report *report;
 	uint64_t recheck;
 	uint64_t reported;
@@ -52,6 +54,7 @@ struct timeline *timeline_open(const struct history *log,
 		timeline_close(timeline);
 		return NULL;
 	}
+	route_scope(&timeline->route, log, &timeline->scope);
 	return timeline;
 }
 
@@ -78,20 +81,7 @@ const char *timeline_domain(const struct timeline *timeline,
 
 struct clock_scope timeline_scope(const struct timeline *timeline)
 {
-	const struct route *route = &timeline->route;
-	const struct map *map = &route->stages[0].map;
-	struct clock_scope scope = {};
-
-	if (!route->count || !map->shown.count)
-		return scope;
-	scope.known = !route->live && route->stages[0].basis != BASIS_OFFSET;
-	scope.first = map->shown.items[0].low;
-	scope.last = map->shown.items[map->shown.count - 1].high - 1;
-	scope.other_counter = map->from == AXIS_CYCLES;
-	for (size_t i = 0; i < map->line_count; i++)
-		if (map->lines[i].counter == RAWCLOCK_COUNTER_TSC)
-			scope.other_counter = false;
-	return scope;
+	return timeline->scope;
 }
 
 static const char *ambiguity(int axis)

@@ -1,0 +1,358 @@
+// SPDX-License-Identifier: MIT
+/* Find the layout of a date, and settle what it leaves out by the clock log. */
+#include "common/macros.h"
+#include "date.h"
+
+/* The seconds of Unix time whose nanoseconds fit in 64 bits, with some to spare. */
+#define SECONDS_MAX (INT64_MAX / NS_PER_SECOND - 3600)
+
+#define GLOG_LAYOUT 0
+
+/* The longest match counts. A zone may follow any of these. */
+static const char *const layouts[] = {
+	[GLOG_LAYOUT] = "%m%d %T",
+	"%FT%T", /* ISO 8601, RFC 3339, container runtimes */
+	"%F %T", /* Python, log4j, logback */
+	"%F %r",
+	"%Y%m%dT%H%M%S",
+	"%Y-%jT%T",
+	"%Y%m%d %T", /* glog since 0.5 */
+	"%Y/%m/%d %T", /* Go, nginx */
+	"%Y/%m/%d - %T", /* Gin */
+	"%Y.%m.%d %T",
+	"%Y-%b-%d %T",
+	"%a %F %T", /* journalctl -o short-full */
+	"%m-%d %T", /* logcat */
+	"%b %e %T", /* syslog, journalctl */
+	"%b %e %Y %T",
+	"%b %e, %Y %T",
+	"%b %e, %Y %r", /* java.util.logging */
+	"%a %b %e %T",
+	"%a %b %e %T%o %Y", /* ctime(3), date(1), Apache's error log */
+	"%a %b %e %r%o %Y",
+	"%a %b %e %Y %T", /* JavaScript */
+	"%a %e %b %Y %T",
+	"%a %e %b %Y %r",
+	"%a, %e %b %Y %T", /* RFC 5322, HTTP */
+	"%d/%b/%Y:%T", /* Apache's access log */
+	"%d/%b/%Y %T", /* Python's web servers */
+	"%-d-%b-%Y %T", /* Tomcat */
+	"%e %b %Y %T", /* Redis, log4j */
+	"%-d.%-m.%Y %T",
+	/* Only the clock log can tell the layouts of each line below apart. */
+	/* clang-format off */
+	"%y/%m/%d %T", "%-m/%-d/%y %T", "%-d/%-m/%y %T",
+	"%y-%m-%d %T", "%m-%d-%y %T", "%d-%m-%y %T",
+	"%-m/%-d/%Y %T", "%-d/%-m/%Y %T",
+	"%-m/%-d/%Y %r", "%-d/%-m/%Y %r",
+	"%m-%d-%Y %T", "%d-%m-%Y %T",
+	"%m/%d %T", "%d/%m %T",
+	/* clang-format on */
+	"%H:%M:%S", /* strace -tt, logback's console */
+	"%r",
+};
+
+_Static_assert(ARRAY_SIZE(layouts) <= 64, "a layout needs a bit of a mask");
+
+/* Whether @text starts with a date in the layout @index, or in the user's. */
+static bool match_layout(const struct reader_options *options, size_t index,
+			 int flags, struct slice text, struct date_match *m)
+{
+	const char *layout = layouts[index];
+	bool numeric = !strchr("ab", layout[1]);
+
+	if (options->input.time_format)
+		return !index &&
+		       date_match(options->input.time_format, flags, text, m);
+	return text.start < text.end && numeric == is_digit(*text.start) &&
+	       date_match(layout, flags | MATCH_STRICT, text, m);
+}
+
+/* Returns a bit for each layout that reads the most of @text, up to *@end. */
+static uint64_t find_layouts(const struct reader_options *options, int flags,
+			     struct slice text, int place, const char **end)
+{
+	bool given = options->input.time_format;
+	struct date_match m;
+	uint64_t found = 0;
+
+	*end = text.start;
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
+		if (!given && i == GLOG_LAYOUT && !(place & DATE_AFTER_LEVEL))
+			continue;
+		if (!match_layout(options, i, flags, text, &m) ||
+		    m.text.end < *end ||
+		    (!given && !m.has_day && place & DATE_NEEDS_DAY))
+			continue;
+		found = (m.text.end == *end ? found : 0) | 1ULL << i;
+		*end = m.text.end;
+	}
+	return found;
+}
+
+const char *date_find(const struct reader_options *options, struct slice text,
+		      int place)
+{
+	const char *end;
+
+	return find_layouts(options, 0, text, place, &end) ? end : NULL;
+}
+
+/**
+ * struct choice - the best reading of a date so far
+ * @scope: what the clock log covers
+ * @layouts: a bit for each layout that gives this reading, or 0 if there is none
+ * @match: the date, in one of these layouts
+ * @minute: the Unix time of the start of its minute
+ * @offset: the seconds by which its zone is ahead of UTC
+ * @flaw: why it is not exactly one instant, or NULL
+ * @distance: how far it lies outside the clock log
+ * @rival: why another reading is as good, or NULL
+ */
+struct choice {
+	const struct clock_scope *scope;
+	uint64_t layouts;
+	struct date_match match;
+	time_t minute;
+	long offset;
+	const char *flaw;
+	uint64_t distance;
+	const char *rival;
+};
+
+/* Weigh the reading of @m that has the fields of @tm. Returns false if invalid. */
+static bool weigh(struct choice *best, uint64_t layout,
+		  const struct date_match *m, struct tm tm)
+{
+	int day = m->by_yday ? tm.tm_yday + 1 : tm.tm_mday;
+	uint64_t distance = 0;
+	time_t local, minute;
+	const char *flaw;
+
+	tm.tm_mon = m->by_yday ? 0 : tm.tm_mon;
+	tm.tm_mday = day;
+	local = timegm(&tm);
+	minute = local;
+	if (day != (m->by_yday ? tm.tm_yday + 1 : tm.tm_mday) ||
+	    local < -SECONDS_MAX + SECONDS_PER_DAY * 2L ||
+	    local > SECONDS_MAX - SECONDS_PER_DAY * 2L)
+		return false;
+	flaw = zone_to_unix(&m->zone, &minute);
+	if (best->scope->count)
+		distance = scope_distance(best->scope, minute * NS_PER_SECOND +
+							       m->nanoseconds);
+	if (!best->layouts || distance < best->distance)
+		*best = (struct choice){
+			best->scope,	layout, *m,	  minute,
+			local - minute, flaw,	distance, NULL
+		};
+	else if (minute == best->minute)
+		best->layouts |= layout;
+	else if (!distance && !(best->layouts & layout))
+		best->rival =
+			"is ambiguous: the order of day, month and year is not clear; give it with --time-format";
+	else if (!distance)
+		best->rival =
+			"is ambiguous: it leaves out the year or the day, and the clock log covers more than one; use a shorter clock log";
+	return true;
+}
+
+/* The UTC date of @ns, moved by @days. */
+static struct tm utc_date(int64_t ns, long days)
+{
+	time_t time = ns / NS_PER_SECOND + days * SECONDS_PER_DAY;
+	struct tm tm;
+
+	gmtime_r(&time, &tm);
+	return tm;
+}
+
+/* Weigh each year, or each day, that @m could have in or beside @range. */
+static void weigh_range(struct choice *best, uint64_t layout,
+			const struct date_match *m,
+			const struct scope_range *range)
+{
+	struct tm tm = m->tm;
+
+	if (m->has_day) {
+		int last = utc_date(range->last, 0).tm_year + 1;
+
+		tm.tm_year = utc_date(range->first, 0).tm_year - 1;
+		for (; tm.tm_year <= last; tm.tm_year++)
+			weigh(best, layout, m, tm);
+		return;
+	}
+	/* If the range is longer, two of these days already lie inside it. */
+	for (long days = -1; days <= 3; days++) {
+		tm = utc_date(range->first, days);
+		tm.tm_hour = m->tm.tm_hour;
+		tm.tm_min = m->tm.tm_min;
+		tm.tm_sec = 0;
+		weigh(best, layout, m, tm);
+	}
+}
+
+/* With no clock log, take the latest year that keeps @m out of the future. */
+static void weigh_recent(struct choice *best, uint64_t layout,
+			 const struct date_match *m)
+{
+	/* The date's zone may be a day ahead. */
+	struct tm limit = utc_date(time(NULL) * NS_PER_SECOND, 1);
+	struct tm tm = m->tm;
+	bool later = m->by_yday ? tm.tm_yday > limit.tm_yday :
+				  tm.tm_mon * 32 + tm.tm_mday >
+					  limit.tm_mon * 32 + limit.tm_mday;
+
+	tm.tm_year = limit.tm_year - later;
+	/* The 29th of February may lie up to eight years back. */
+	for (int i = 0; i < 8 && !weigh(best, layout, m, tm); i++)
+		tm.tm_year--;
+}
+
+static void weigh_layout(struct choice *best, uint64_t layout,
+			 const struct date_match *m)
+{
+	if (m->has_year && m->has_day)
+		weigh(best, layout, m, m->tm);
+	else if (!best->scope->count && m->has_day)
+		weigh_recent(best, layout, m);
+	else
+		for (int i = 0; i < best->scope->count; i++)
+			weigh_range(best, layout, m, &best->scope->ranges[i]);
+}
+
+static void remember(struct date_reader *dates, const struct choice *best)
+{
+	const struct date_match *m = &best->match;
+	struct date_minute *minute = &dates->read;
+	size_t length = slice_length(m->text);
+
+	minute->start = best->minute * NS_PER_SECOND;
+	minute->head = m->seconds.start - m->text.start;
+	minute->tail = m->text.end - m->seconds.end;
+	memcpy(mempcpy(minute->text, m->text.start, minute->head),
+	       m->seconds.end, minute->tail);
+	memcpy(dates->copy, m->text.start, length);
+	dates->match = *m;
+	dates->match.text = (struct slice){ dates->copy, dates->copy + length };
+	dates->match.seconds =
+		(struct slice){ dates->copy + minute->head,
+				dates->copy + length - minute->tail };
+	dates->offset = best->offset;
+	dates->known |= best->layouts;
+	dates->has_written = false;
+}
+
+/* Whether the date whose known text ends at @rest has more than that. */
+static bool goes_on(const struct date_reader *dates, struct slice rest)
+{
+	struct zone zone;
+
+	if (rest.start == rest.end)
+		return false;
+	if (!dates->match.zone.kind)
+		return zone_read(rest, &zone) != rest.start;
+	/* "+01" may be the start of "+01:30", and "UTC" that of "UTC+01". */
+	return is_alnum(*rest.start) ||
+	       (rest.end - rest.start > 2 && is_digit(rest.start[1]) &&
+		(*rest.start == ':' || *rest.start == '+' ||
+		 *rest.start == '-'));
+}
+
+bool date_read_again(struct date_reader *dates, struct slice text,
+		     struct stamp *stamp)
+{
+	const struct date_minute *minute = &dates->read;
+	struct slice rest = text;
+	int64_t nanoseconds;
+
+	if (!dates->known || slice_length(text) < minute->head ||
+	    memcmp(text.start, minute->text, minute->head) != 0)
+		return false;
+	rest.start += minute->head;
+	rest.start =
+		date_read_seconds(rest, dates->match.separator, &nanoseconds);
+	if (!rest.start || slice_length(rest) < minute->tail ||
+	    (minute->tail && memcmp(rest.start, minute->text + minute->head,
+				    minute->tail) != 0))
+		return false;
+	rest.start += minute->tail;
+	if (goes_on(dates, rest))
+		return false;
+	*stamp = (struct stamp){ .text = { text.start, rest.start },
+				 .value = minute->start + nanoseconds,
+				 .scale = SCALE_SECONDS,
+				 .dates = dates };
+	return true;
+}
+
+/* Refuse the @date unless @best is its only reading, and one instant. */
+static int check_choice(struct reader *reader, const struct choice *best,
+			struct slice date, bool has_day)
+{
+	if (!reader_may_be_wall(reader))
+		return reader_refuse(reader, date, NOT_A_WALL_CLOCK);
+	if (!has_day && !best->scope->count)
+		return reader_refuse(
+			reader, date,
+			"has no day; name a clock log of that day with --log");
+	if (!best->layouts)
+		return reader_reject(reader, date,
+				     "is not a day from 1678 to 2261");
+	if (best->rival)
+		return reader_refuse(reader, date, best->rival);
+	return best->flaw ? reader_reject(reader, date, best->flaw) : 0;
+}
+
+int date_read(struct reader *reader, struct date_reader *dates,
+	      struct slice text, int place, struct stamp *stamp)
+{
+	const struct reader_options *options = &reader->options;
+	int flags = dates->no_comma ? MATCH_NO_COMMA : 0;
+	struct slice date = text;
+	struct date_match m;
+	struct choice best;
+	uint64_t found;
+
+	if (date_read_again(dates, text, stamp))
+		return 1;
+	found = find_layouts(options, flags, text, place, &date.end);
+	if (!found)
+		return 0;
+	/* A file that has shown its order of day and month keeps to it. */
+	found = found & dates->latest ?: found;
+	best = (struct choice){ .scope = &options->scope };
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
+		if (found >> i & 1 && match_layout(options, i, flags, text, &m))
+			weigh_layout(&best, 1ULL << i, &m);
+	if (dates->known && !(dates->known & found))
+		place |= DATE_DOUBTFUL;
+	if (place & DATE_DOUBTFUL &&
+	    (!best.layouts || best.distance || best.rival))
+		return 0;
+	if (check_choice(reader, &best, date, m.has_day))
+		return -1;
+	if (!m.has_year && !options->scope.count && !dates->warned_of_year) {
+		dates->warned_of_year = true;
+		window_warn(
+			&reader->window, text.start,
+			"warning: the date has no year, and there is no clock log; it is read as %d, the latest year that puts it in the past",
+			utc_date(best.minute * NS_PER_SECOND +
+					 best.offset * NS_PER_SECOND,
+				 0)
+					.tm_year +
+				1900);
+	}
+	if (!reader->suggested_clock)
+		reader->suggested_clock = "realtime";
+	remember(dates, &best);
+	/* A date outside the clock log proves nothing about its layout. */
+	dates->latest = best.distance ? found : best.layouts;
+	*stamp = (struct stamp){
+		.text = date,
+		.value = dates->read.start + best.match.nanoseconds,
+		.scale = SCALE_SECONDS,
+		.dates = dates,
+	};
+	return 1;
+}

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+/* Sum up what a route can convert, for the readers of its input. */
+#include <stdio.h>
+
+#include "route.h"
+
+#define DAY_NS 86400000000000
+
+/* Add the values from @first to @last, joining them to a range if one is near. */
+static void cover(struct clock_scope *scope, wide_t first, wide_t last)
+{
+	struct scope_range *range = scope->ranges;
+
+	if (first > last || first < INT64_MIN || last > INT64_MAX)
+		return;
+	while (range < scope->ranges + scope->count &&
+	       (first - range->last > DAY_NS || range->first - last > DAY_NS))
+		range++;
+	if (range == scope->ranges + SCOPE_MAX_RANGES) {
+		range--;
+	} else if (range == scope->ranges + scope->count) {
+		*range = (struct scope_range){ first, last };
+		scope->count++;
+	}
+	if (first < range->first)
+		range->first = (int64_t)first;
+	if (last > range->last)
+		range->last = (int64_t)last;
+}
+
+struct walk {
+	struct clock_scope *scope;
+	int axis;
+};
+
+static void cover_span(void *context, const struct span *span)
+{
+	const struct walk *walk = context;
+
+	if (span->axes & AXIS_BIT(walk->axis))
+		cover(walk->scope, span->start[walk->axis],
+		      span->end[walk->axis] - 1);
+}
+
+static void cover_map(struct clock_scope *scope, const struct map *map)
+{
+	for (size_t i = 0; i < map->shown.count; i++)
+		cover(scope, map->shown.items[i].low,
+		      (wide_t)map->shown.items[i].high - 1);
+}
+
+static bool is_never_tsc(const struct history *clocks)
+{
+	const struct sample_store *store = &clocks->samples;
+
+	if (clocks->kind == HISTORY_LIVE)
+		return clocks->now.line.counter != RAWCLOCK_COUNTER_TSC;
+	for (size_t i = 0; i < store->base_count; i++)
+		if (store->bases[i].line.counter == RAWCLOCK_COUNTER_TSC)
+			return false;
+	return store->base_count;
+}
+
+void route_scope(const struct route *route, const struct history *log,
+		 struct clock_scope *scope)
+{
+	struct walk walk = { scope, route->sides[TIMELINE_FROM].axis };
+	const struct history *clocks = log ?: route->live;
+	const struct stage *first = route->stages;
+
+	*scope = (struct clock_scope){};
+	scope->other_counter = clocks && is_never_tsc(clocks);
+	if (log) {
+		scope->shift = log->origin.command;
+		snprintf(scope->host, sizeof(scope->host), "%.*s",
+			 HOST_NAME_MAX, log->origin.host);
+	}
+	/* The live page converts any value, however badly. */
+	if (route->live)
+		return;
+	if (route->count && first->basis != BASIS_OFFSET)
+		cover_map(scope, &first->map);
+	else if (log && walk.axis < AXIS_CYCLES)
+		history_walk(log, &(struct span_sink){ cover_span, &walk });
+}

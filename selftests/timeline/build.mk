@@ -2,7 +2,7 @@
 # Tests of the clock log and the time model.
 
 TIMELINE := $(BUILD)/selftests/timeline
-TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties damage loading)
+TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loading)
 TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog verify witness)
 MKLOG := $(TIMELINE)/mklog
 
@@ -23,6 +23,10 @@ $(TIMELINE_TESTS) $(TIMELINE)/verify: %: %.o $(SIM) $(LAYERS) $(LIB_STATIC)
 $(TIMELINE)/loading: $(FIXTURE)
 $(TIMELINE)/loading: WRAPPED := calloc realloc reallocarray strdup \
 	rawclock_open rawclock_snapshot_fresh
+
+# This test runs the real writers of the page and the log on a simulated kernel.
+$(TIMELINE)/bounds: $(TIMELINE)/kernel.o $(TIMEKEEPER) $(FIXTURE)
+$(TIMELINE)/bounds: WRAPPED := rawclock_moment_observed rawclock_sample
 
 $(TIMELINE)/witness: $(HOST_HELPERS)
 $(MKLOG) $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)

@@ -2,7 +2,7 @@
 /* Finish a map: sort its segments by value, and find those that overlap. */
 #include <stdlib.h>
 
-#include "map.h"
+#include "map-build.h"
 
 static int by_low(const void *a, const void *b)
 {
@@ -30,9 +30,7 @@ static void add_twice(struct segments *twice, int64_t low, int64_t high)
 					      NULL;
 
 	if (!last || low > last->high)
-		segments_push(twice, low, high,
-			      (struct segment){ .refusal =
-							TIMELINE_AMBIGUOUS });
+		push_refusal(twice, low, high, TIMELINE_AMBIGUOUS);
 	else if (high > last->high)
 		last->high = high;
 }

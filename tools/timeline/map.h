@@ -40,18 +40,31 @@ struct segments {
 };
 
 /**
+ * struct map_edge - the end of a span, as a map that is being built remembers it
+ * @has_from: no span that lacks the map's first axis has come since
+ * @has_to: that holds, and the span knows the second axis too
+ * @from: the value of the first axis
+ * @to: the value of the second
+ * @own: the span's own bound of the first axis
+ * @slew: its bound of the slew
+ * @spill: the least bound of the slew that the next span must have
+ * @overshoot: how far beyond @from a reader with an old slope may have been
+ */
+struct map_edge {
+	bool has_from, has_to;
+	wide_t from, to;
+	wide_t own, slew, spill, overshoot;
+};
+
+/**
  * struct map - how one axis becomes another; cycles pair only with raw
  * @from: the axis of the values. The caller sets the first three members, and
  *	zeroes the rest.
  * @to: the axis of the results
  * @tsc_only: cycles are known only while the counter is the TSC
  * @started: there has been a span that knows @from
- * @adjacent: the latest span knows @from
- * @had_to: it knows @to as well
- * @hole: the refusal for a gap between @edge and the next span
- * @edge: the value of @from at the end of the latest span that knows it
- * @to_edge: the value of @to there
- * @reach: how far the true value of @from may be from @edge there
+ * @hole: the refusal for a gap between @last and the next span
+ * @last: the end of the latest span that knows @from
  * @gain: how much faster than @from the axis @to runs at most, times 2^16
  * @asleep: the total time in suspend, by the latest span that knows it
  * @shown: the values that the clock showed; once finished, by ascending @high
@@ -65,9 +78,10 @@ struct segments {
 struct map {
 	int from, to;
 	bool tsc_only;
-	bool started, adjacent, had_to;
+	bool started;
 	enum timeline_refusal hole;
-	wide_t edge, to_edge, reach, gain, asleep;
+	struct map_edge last;
+	wide_t gain, asleep;
 	struct segments shown, twice, holes, blurs;
 	struct rawclock_line *lines;
 	size_t line_count;
@@ -91,10 +105,6 @@ struct window {
 	uint64_t whole, fraction, phase;
 	const struct rawclock_line *inverse;
 };
-
-/* Append the values from @low up to @high, if there are any, as @segment. */
-void segments_push(struct segments *list, wide_t low, wide_t high,
-		   struct segment segment);
 
 /* Add the next span, in the order of time. */
 void map_add(struct map *map, const struct span *span);

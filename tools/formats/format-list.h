@@ -20,7 +20,9 @@
 	ROW(systrace_format),	\
 	ROW(ftrace_format),	\
 	ROW(perf_format),	\
-	ROW(chrome_format)
+	ROW(chrome_format),	\
+	ROW(go_format),		\
+	ROW(nsys_format)
 /* clang-format on */
 
 #endif /* FORMATS_FORMAT_LIST_H */

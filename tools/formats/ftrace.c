@@ -174,4 +174,5 @@ const struct format ftrace_format = {
 	.summary = "the text of ftrace or of 'trace-cmd report'",
 	.clock = "ftrace",
 	.text = &ftrace_text,
+	.decoder = &ftrace_decoder,
 };

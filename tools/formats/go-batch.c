@@ -34,6 +34,7 @@ int go_batch_start(struct go_batch_reader *reader, struct binfile *in)
 	reader->in = in;
 	reader->version = (int)version;
 	reader->cut = false;
+	reader->ended = false;
 	return 0;
 }
 
@@ -70,15 +71,16 @@ static int read_batch(struct go_batch_reader *reader, uint8_t type,
 				      "expected a batch, found event type %u",
 				      type);
 	batch->partition = read_varint(reader, &bad);
-	read_varint(reader, &bad); /* the thread */
+	batch->thread = read_varint(reader, &bad);
 	batch->ticks = read_varint(reader, &bad);
 	size = read_varint(reader, &bad);
 	if (reader->cut)
 		return 0;
 	if (bad || size > GO_BATCH_MAX || !batch->partition ||
-	    batch->ticks > INT64_MAX / GO_TICK_NS)
+	    batch->ticks > GO_TICKS_MAX)
 		return binfile_refuse(in, batch->offset,
 				      "a malformed batch header");
+	batch->data_offset = in->offset;
 	batch->data = (struct bytes){ .at = reader->buf, .left = size };
 	reader->cut = binfile_read(in, reader->buf, size) < size;
 	return 0;
@@ -93,7 +95,8 @@ int go_batch_next(struct go_batch_reader *reader, struct go_batch *batch)
 		batch->offset = in->offset;
 		if (!binfile_read(in, &type, 1))
 			return in->failed ? -1 : 0;
-	} while (type == GO_EV_END_OF_PARTITION);
+		reader->ended = type == GO_EV_END_OF_PARTITION;
+	} while (reader->ended);
 
 	if (read_batch(reader, type, batch) || in->failed)
 		return -1;

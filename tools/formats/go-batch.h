@@ -15,15 +15,24 @@
 /* The first version with clock snapshots, as its minor number. */
 #define GO_SNAPSHOTS_SINCE 25
 
+/* The first version that marks the end of each partition. */
+#define GO_END_MARKS_SINCE 26
+
 /* On Linux, the runtime's tick is usually its monotonic clock divided by 64. */
 #define GO_TICK_NS 64
 #define GO_NANOTIME_FREQUENCY (NSEC_PER_SEC / GO_TICK_NS)
 
+#define GO_TICKS_MAX (INT64_MAX / GO_TICK_NS)
 #define GO_BATCH_MAX 65536
 
 /* The types of event that give a trace its structure and its clocks. */
 enum {
 	GO_EV_BATCH = 1,
+	GO_EV_STACKS = 2,
+	GO_EV_STACK = 3,
+	GO_EV_STRINGS = 4,
+	GO_EV_STRING = 5,
+	GO_EV_CPU_SAMPLES = 6,
 	GO_EV_FREQUENCY = 8,
 	GO_EV_EXPERIMENTAL_BATCH = 49,
 	GO_EV_SYNC = 50,
@@ -35,14 +44,18 @@ enum {
  * struct go_batch - one batch of events
  * @offset: where it starts in the file
  * @partition: the number of its partition, which is never 0
+ * @thread: the thread that wrote it. On Linux this is the kernel's tid.
  * @ticks: the time from which its events count
+ * @data_offset: where @data starts in the file
  * @experimental: its data has the private format of a runtime experiment
  * @data: its events, which last until the next batch is read
  */
 struct go_batch {
 	uint64_t offset;
 	uint64_t partition;
+	uint64_t thread;
 	uint64_t ticks;
+	uint64_t data_offset;
 	bool experimental;
 	struct bytes data;
 };
@@ -52,12 +65,14 @@ struct go_batch {
  * @in: the file, whose report receives any error
  * @version: the trace's version, as its minor number
  * @cut: the file has ended inside a batch
+ * @ended: the last thing read was the mark that ends a partition
  * @buf: the data of the latest batch
  */
 struct go_batch_reader {
 	struct binfile *in;
 	int version;
 	bool cut;
+	bool ended;
 	uint8_t buf[GO_BATCH_MAX];
 };
 

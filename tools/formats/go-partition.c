@@ -20,9 +20,8 @@ static const char *parse_snapshot(struct go_reader *reader,
 
 	if (reader->has_snapshot)
 		return "repeated clock snapshot in a generation";
-	if (delta > INT64_MAX / GO_TICK_NS - batch->ticks ||
-	    monotonic > INT64_MAX || sec >= INT64_MAX / NSEC_PER_SEC ||
-	    nsec >= NSEC_PER_SEC)
+	if (delta > GO_TICKS_MAX - batch->ticks || monotonic > INT64_MAX ||
+	    sec >= INT64_MAX / NSEC_PER_SEC || nsec >= NSEC_PER_SEC)
 		return "a clock snapshot holds an absurd time";
 	reader->has_snapshot = true;
 	open->ticks = batch->ticks + delta;
@@ -42,16 +41,21 @@ static const char *parse_frequency(struct go_reader *reader,
 	return reader->open.frequency ? NULL : "an absurd frequency";
 }
 
-/* Only a sync batch tells about the clocks. Any other is skipped. */
-static const char *parse_batch(struct go_reader *reader, struct go_batch *batch)
+/* Only a sync batch tells about the clocks. */
+static bool is_sync(const struct go_reader *reader,
+		    const struct go_batch *batch)
+{
+	return !batch->experimental && batch->data.left &&
+	       *batch->data.at ==
+		       (has_snapshots(reader) ? GO_EV_SYNC : GO_EV_FREQUENCY);
+}
+
+static const char *parse_sync(struct go_reader *reader, struct go_batch *batch)
 {
 	bool snapshots = has_snapshots(reader);
 	struct bytes *data = &batch->data;
 	const char *cause = NULL;
 
-	if (batch->experimental || !data->left ||
-	    *data->at != (snapshots ? GO_EV_SYNC : GO_EV_FREQUENCY))
-		return NULL;
 	reader->has_sync = true;
 	if (snapshots)
 		bytes_u8(data);
@@ -104,13 +108,16 @@ static int read_partition(struct go_reader *reader)
 	reader->has_sync = false;
 	reader->has_snapshot = false;
 	while (reader->has_batch && batch->partition == open->number) {
-		const char *cause;
+		const char *cause = NULL;
 
 		if (batch->ticks < open->first)
 			open->first = batch->ticks;
 		if (batch->ticks > open->last)
 			open->last = batch->ticks;
-		cause = parse_batch(reader, batch);
+		if (is_sync(reader, batch))
+			cause = parse_sync(reader, batch);
+		else if (reader->keep && reader->keep(reader, batch))
+			return -1;
 		if (cause)
 			return binfile_refuse(reader->batches.in, batch->offset,
 					      "%s", cause);
@@ -133,6 +140,7 @@ static bool sync_is_cut_off(const struct go_reader *reader)
 
 int go_reader_start(struct go_reader *reader, struct binfile *in)
 {
+	reader->keep = NULL;
 	reader->last = (struct go_partition){ 0 };
 	if (go_batch_start(&reader->batches, in) || read_batch(reader))
 		return -1;

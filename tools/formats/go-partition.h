@@ -33,6 +33,8 @@ struct go_partition {
 
 /**
  * struct go_reader - a Go trace that is being read
+ * @keep: if the caller sets it after the start, it gets each batch that is not
+ *	about the clocks, and returns 0 or -1
  * @batches: reads the batches, and has the trace's version
  * @batch: the first batch that is not yet part of a partition
  * @has_batch: there is such a batch
@@ -42,6 +44,7 @@ struct go_partition {
  * @last: the partition before @open; its number is 0 if there is none
  */
 struct go_reader {
+	int (*keep)(struct go_reader *reader, const struct go_batch *batch);
 	struct go_batch_reader batches;
 	struct go_batch batch;
 	bool has_batch;

@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* The start of a session, from the SQLite export of Nsight Systems. */
-#include <errno.h>
 #include <sqlite3.h>
-#include <string.h>
-#include <unistd.h>
+#include <stddef.h>
 
+#include "io/unpack.h"
 #include "nsys.h"
 
 #define QUERY(column) \
 	"SELECT DISTINCT " column " FROM TARGET_INFO_SESSION_START_TIME"
+#define NORMALIZED \
+	"SELECT value = 'true' FROM META_DATA_EXPORT WHERE name = 'EXPORT_PARAM_TIME_NORMALIZE'"
 
 static const char *read_row(sqlite3_stmt *query, int64_t *ns)
 {
@@ -23,41 +24,58 @@ static const char *read_row(sqlite3_stmt *query, int64_t *ns)
 	return NULL;
 }
 
-/* Older exports lack this column. */
-static int64_t read_system_clock(sqlite3 *db)
+int64_t nsys_select_int(sqlite3 *db, const char *sql)
 {
 	sqlite3_stmt *query = NULL;
-	int64_t ns = 0;
+	int64_t value = 0;
 
-	if (!sqlite3_prepare_v2(db, QUERY("systemClockNs"), -1, &query, NULL))
-		read_row(query, &ns);
+	if (!sqlite3_prepare_v2(db, sql, -1, &query, NULL) &&
+	    sqlite3_step(query) == SQLITE_ROW)
+		value = sqlite3_column_int64(query, 0);
 	sqlite3_finalize(query);
-	return ns;
+	return value;
 }
 
-int nsys_read_session(const char *path, struct nsys_session *session,
-		      struct report *report)
+sqlite3 *nsys_open(const char *path, struct nsys_session *session,
+		   struct report *report)
 {
 	sqlite3_stmt *query = NULL;
+	struct unpacked file;
 	sqlite3 *db = NULL;
 	const char *cause;
 
-	if (access(path, R_OK))
-		return report_error(report, "%s: %s", path, strerror(errno));
-	if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) ||
+	if (unpack_file(&file, path, report))
+		return NULL;
+	if (sqlite3_open_v2(file.path, &db,
+			    SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX, NULL) ||
 	    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) ||
 	    sqlite3_prepare_v2(db, QUERY("utcEpochNs"), -1, &query, NULL))
 		cause = sqlite3_errmsg(db);
 	else
 		cause = read_row(query, &session->realtime);
+	unpack_release(&file);
 	if (cause)
 		report_error(
 			report,
 			"%s: not a usable Nsight Systems export: %s; make one with 'nsys export --type=sqlite'",
 			path, cause);
-	else
-		session->system = read_system_clock(db);
 	sqlite3_finalize(query);
+	if (cause) {
+		sqlite3_close(db);
+		return NULL;
+	}
+	session->system = nsys_select_int(db, QUERY("systemClockNs"));
+	session->unix_times = nsys_select_int(db, NORMALIZED);
+	return db;
+}
+
+int nsys_read_session(const char *path, struct nsys_session *session,
+		      struct report *report)
+{
+	sqlite3 *db = nsys_open(path, session, report);
+
+	if (!db)
+		return -1;
 	sqlite3_close(db);
-	return cause ? -1 : 0;
+	return 0;
 }

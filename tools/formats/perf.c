@@ -11,7 +11,6 @@
 #include "ftrace.h"
 #include "perf.h"
 
-#define ADDRESS_COLUMNS 16
 #define SECONDS_COLUMNS 5
 #define USUAL_DECIMALS 6
 #define ADD_TIMES "record with -T, and include time in perf script's -F"
@@ -335,4 +334,5 @@ const struct format perf_format = {
 	.summary = "the text of 'perf script'",
 	.clock = "perf",
 	.text = &perf_text,
+	.decoder = &perf_decoder,
 };

@@ -87,6 +87,18 @@ uint32_t tracks_thread(struct tracks *tracks, int32_t pid, int32_t tid)
 	return find(tracks, want, (struct slice){});
 }
 
+uint32_t tracks_thread_by_name(struct tracks *tracks, int32_t pid,
+			       struct slice name)
+{
+	const int32_t first = 1 << 30;
+	uint64_t hash = hash_bytes(pid, name.start, slice_length(name));
+	uint32_t track =
+		tracks_thread(tracks, pid, first + (int32_t)(hash % first));
+
+	tracks_set_name(tracks, track, name);
+	return track;
+}
+
 uint32_t tracks_named(struct tracks *tracks, uint32_t parent, struct slice key)
 {
 	struct track want = { .kind = TRACK_NAMED, .parent = parent };

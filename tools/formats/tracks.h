@@ -76,6 +76,13 @@ uint32_t tracks_process(struct tracks *tracks, int32_t pid);
 uint32_t tracks_thread(struct tracks *tracks, int32_t pid, int32_t tid);
 
 /*
+ * A thread of which the input has a @name but no tid. It gets a tid that no
+ * kernel gives out, and that follows from the name.
+ */
+uint32_t tracks_thread_by_name(struct tracks *tracks, int32_t pid,
+			       struct slice name);
+
+/*
  * @parent may be any track but a counter. @key is also the track's name, until
  * it is given another. Siblings are shown in the natural order of their names.
  */

@@ -260,13 +260,13 @@ int input_rewind(struct input *in)
 	return 0;
 }
 
-/* @path is NULL for standard input. */
-static int attach(struct input *in, const char *path)
+/* Open the file of @in's name if @fd is negative. */
+static int attach(struct input *in, int fd)
 {
 	struct stat status;
 
-	in->name = path ? path : "standard input";
-	in->fd = path ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+	in->fd = fd < 0 ? open(in->name, O_RDONLY | O_CLOEXEC) :
+			  fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	if (in->fd < 0 || fstat(in->fd, &status))
 		return fail(in, strerror(errno));
 	/* Files in tracefs have size 0 and may not seek: treat them as pipes. */
@@ -281,7 +281,8 @@ static int attach(struct input *in, const char *path)
 	return 0;
 }
 
-static struct input *create(const char *path, bool once, struct report *report)
+static struct input *create(int fd, const char *name, bool once,
+			    struct report *report)
 {
 	struct input *in = calloc(1, sizeof(*in));
 
@@ -289,9 +290,10 @@ static struct input *create(const char *path, bool once, struct report *report)
 		report_error(report, "%s", strerror(errno));
 		return NULL;
 	}
+	in->name = name;
 	in->report = report;
 	in->once = once;
-	if (attach(in, path)) {
+	if (attach(in, fd)) {
 		input_close(in);
 		return NULL;
 	}
@@ -300,12 +302,19 @@ static struct input *create(const char *path, bool once, struct report *report)
 
 struct input *input_open(const char *path, struct report *report)
 {
-	return create(path && !strcmp(path, "-") ? NULL : path, false, report);
+	if (!path || !strcmp(path, "-"))
+		return input_open_fd(STDIN_FILENO, "standard input", report);
+	return create(-1, path, false, report);
+}
+
+struct input *input_open_fd(int fd, const char *name, struct report *report)
+{
+	return create(fd, name, false, report);
 }
 
 struct input *input_open_once(const char *path, struct report *report)
 {
-	return create(path, true, report);
+	return create(-1, path, true, report);
 }
 
 void input_close(struct input *in)

@@ -25,6 +25,9 @@ struct input *input_open(const char *path, struct report *report);
  */
 struct input *input_open_once(const char *path, struct report *report);
 
+/* As input_open(), for the descriptor @fd. The input takes a duplicate of it. */
+struct input *input_open_fd(int fd, const char *name, struct report *report);
+
 /* @input may be NULL. */
 void input_close(struct input *input);
 

@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Decode the text of perf script, or perf.data through that tool. After its
+ * header, a record is a sample, a tracepoint, or a note of perf's own:
+ *
+ *	[PERIOD] [EVENT:] [FRAME]
+ *	[PERIOD] SYSTEM:NAME: DETAILS
+ *	PERF_RECORD_KIND DETAILS
+ *
+ * A call chain follows with a frame in each row, the innermost first:
+ *
+ *	ADDRESS [FUNCTION[+0xOFFSET]] [(MODULE)]
+ */
+#include "io/unpack.h"
+#include "perf.h"
+#include "tracer-decoder.h"
+
+/* The letters that may follow the colon in an event such as "cycles:ppp". */
+#define MODIFIERS "ukhIGHpPSDWebR"
+
+static int hex_value(char c)
+{
+	if (is_digit(c))
+		return c - '0';
+	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+static bool is_hex(char c)
+{
+	return hex_value(c) >= 0;
+}
+
+/* Take any blanks and a word of hexadecimal digits. */
+static bool take_address(struct slice *rest, uint64_t *address)
+{
+	const char *first = skip_blanks(rest->start, rest->end), *p = first;
+	uint64_t value = 0;
+
+	for (; p < rest->end && is_hex(*p); p++)
+		value = value << 4 | hex_value(*p);
+	if (p == first || p - first > ADDRESS_COLUMNS ||
+	    (p < rest->end && !is_blank(*p)))
+		return false;
+	*address = value;
+	rest->start = p;
+	return true;
+}
+
+/* Take " (MODULE)" off the end of @rest. Both may hold other parentheses. */
+static struct slice drop_module(struct slice *rest)
+{
+	const char *open = rest->end - 1, *close;
+	struct slice module = {};
+	size_t depth = 1;
+
+	if (!slice_length(*rest) || *open != ')')
+		return module;
+	while (depth) {
+		close = open;
+		open = memrchr(rest->start, '(', close - rest->start);
+		if (!open)
+			return module;
+		depth--;
+		while ((close = memrchr(open, ')', close - open)))
+			depth++;
+	}
+	if (open == rest->start || !is_blank(open[-1]))
+		return module;
+	module = (struct slice){ open + 1, rest->end - 1 };
+	rest->end = open;
+	return module;
+}
+
+/* Read what follows the address of a frame. */
+static void read_symbol(struct slice rest, struct frame *frame)
+{
+	struct slice bare;
+
+	frame->module = drop_module(&rest);
+	rest = trimmed(rest);
+	bare = rest;
+	if (drop_all(&bare, is_hex) && drop_char(&bare, 'x') &&
+	    drop_char(&bare, '0') && drop_char(&bare, '+'))
+		rest = bare;
+	frame->function = is_text(rest, "[unknown]") ? (struct slice){} : rest;
+}
+
+static bool read_frame(struct slice row, struct frame *frame)
+{
+	if (!take_address(&row, &frame->address))
+		return false;
+	read_symbol(row, frame);
+	return true;
+}
+
+/*
+ * A sample with no call chain has its frame at the end of its first row. Fields
+ * such as the address of the data come before that, so take the last word that
+ * is aligned as an address is.
+ */
+static bool read_own_frame(struct slice row, struct frame *frame)
+{
+	struct slice rest = row;
+	uint64_t address;
+
+	while (slice_length(rest)) {
+		const char *start = rest.start;
+
+		if (!take_address(&rest, &address)) {
+			if (!slice_length(take_word(&rest)))
+				break;
+		} else if (rest.start - start > ADDRESS_COLUMNS) {
+			row.start = start;
+		}
+	}
+	return read_frame(row, frame);
+}
+
+static bool is_tracepoint(struct slice name)
+{
+	const char *p = memchr(name.start, ':', slice_length(name));
+
+	if (!p || starts_with(name, "mem:"))
+		return false;
+	while (++p < name.end)
+		if (!strchr(MODIFIERS, *p))
+			return true;
+	return false;
+}
+
+/* Take the period and the name of the event, as far as @row has them. */
+static void take_event_name(struct slice *row, struct event *sample)
+{
+	struct slice rest = *row, word = take_word(&rest);
+	int64_t period;
+
+	/* Digits that fill the columns of an address are an address. */
+	if (slice_length(word) &&
+	    skip_digits(word.start, word.end) == word.end &&
+	    word.end - row->start <= ADDRESS_COLUMNS &&
+	    !decimal_parse(word.start, word.end, 0, &period)) {
+		sample->period = period;
+		*row = rest;
+		word = take_word(&rest);
+	}
+	if (drop_char(&word, ':')) {
+		sample->name = word;
+		*row = rest;
+	}
+}
+
+/* Add the frames of the rows of @chain. Returns the rows before the first. */
+static struct slice read_chain(struct decoder *decoder, struct slice chain,
+			       bool has_details)
+{
+	struct tracer_decoder *tracer = decoder->state;
+	struct slice before = { chain.start, chain.start };
+
+	while (slice_length(chain)) {
+		bool indented = is_blank(*chain.start);
+		struct frame frame;
+
+		if (read_frame(take_row(&chain), &frame) &&
+		    (indented || !has_details))
+			buffer_add(&tracer->frames, &frame, sizeof(frame));
+		else if (has_details && !tracer->frames.length)
+			before.end = chain.start;
+		else
+			decoder_skip(decoder,
+				     "lines of a call chain that are no frames",
+				     1);
+	}
+	return before;
+}
+
+static int decode_note(struct decoder *decoder,
+		       const struct tracer_source *source, struct slice rest)
+{
+	struct slice name = { rest.start, rest.start }, count;
+
+	while (name.end < rest.end &&
+	       (*name.end == '_' || is_digit(*name.end) ||
+		(*name.end >= 'A' && *name.end <= 'Z')))
+		name.end++;
+	rest.start = name.end;
+	count = rest;
+	if (is_text(name, "PERF_RECORD_LOST") && take_text(&count, " lost "))
+		tracer_note_loss(decoder, count);
+	take_text(&rest, ":");
+	return tracer_emit_instant(decoder, source, name, trimmed(rest));
+}
+
+static int decode_sample(struct decoder *decoder,
+			 const struct tracer_source *source, struct slice rest)
+{
+	struct tracer_decoder *tracer = decoder->state;
+	struct slice row = rest;
+	struct event sample = {
+		.kind = EVENT_SAMPLE,
+		.track = source->track,
+		.time = source->time,
+		.cpu = source->cpu == CPU_UNKNOWN ? 0 : source->cpu,
+		.name = { rest.start, rest.start },
+	};
+	struct frame frame;
+	bool tracepoint;
+
+	row.end = take_row(&rest).end;
+	take_event_name(&row, &sample);
+	tracepoint = is_tracepoint(sample.name);
+	tracer->frames.length = 0;
+	if (!tracepoint && read_own_frame(row, &frame) && !slice_length(rest))
+		buffer_add(&tracer->frames, &frame, sizeof(frame));
+	rest = read_chain(decoder, rest, tracepoint);
+	if (tracer->frames.failed)
+		return decoder_fail(decoder, "out of memory");
+	sample.frames = (const struct frame *)tracer->frames.data;
+	sample.frame_count = tracer->frames.length / sizeof(frame);
+
+	/* A tracepoint with a call chain is a sample too. */
+	if (tracepoint || (!sample.frame_count && slice_length(row))) {
+		row.end = rest.end;
+		if (tracer_emit_tracepoint(decoder, source, sample.name,
+					   trimmed(row)))
+			return -1;
+		if (!sample.frame_count)
+			return 0;
+	}
+	return decoder_emit(decoder, &sample);
+}
+
+static int decode_record(struct decoder *decoder, struct tracer_record *record)
+{
+	struct tracer_match *match = &record->match;
+	struct slice rest = { match->number.text.end + 1, record->text.end };
+	struct slice task = { record->text.start, record->text.start };
+	struct tracer_source source;
+
+	if (perf_header(record->text, match) && match->task_end)
+		task.end = match->task_end;
+	task = trimmed(task);
+	/* perf calls a thread whose name it does not know ":TID". */
+	if (starts_with(task, ":") &&
+	    skip_digits(task.start + 1, task.end) == task.end)
+		task.end = task.start;
+	source = tracer_locate(decoder, record, task);
+	if (starts_with(rest, " PERF_RECORD_"))
+		return decode_note(decoder, &source, trimmed(rest));
+	return decode_sample(decoder, &source, rest);
+}
+
+static int run_perf(struct decoder *decoder)
+{
+	struct unpacked file;
+	const char *const argv[] = {
+		"perf", "script", "--header", "--ns",	 "--show-lost-events",
+		"-F",	"+pid",	  "-i",	      file.path, NULL
+	};
+	const struct tool_command command = {
+		argv,
+		"the package linux-perf (Debian), linux-tools-generic (Ubuntu) or perf",
+		decoder->source.name,
+	};
+	int status;
+
+	decoder->label = "perf.data";
+	if (unpack_file(&file, decoder->source.path, decoder->report))
+		return -1;
+	status = tracer_run(decoder, &command);
+	unpack_release(&file);
+	return status;
+}
+
+static int perf_start(struct decoder *decoder)
+{
+	struct tracer_decoder *tracer = decoder->state;
+
+	tracer->decode = decode_record;
+	return decoder->reader ? 0 : run_perf(decoder);
+}
+
+const struct decoder_ops perf_decoder = {
+	.magic = "PERFILE2",
+	.state_size = sizeof(struct tracer_decoder),
+	.start = perf_start,
+	.take = tracer_take,
+	.finish = tracer_finish,
+	.stop = tracer_stop,
+};

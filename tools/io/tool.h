@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Run a program that prints a binary file as text, and read that text as an
+ * input. No shell is involved. What the program says on its standard error
+ * becomes the cause of the failure if it fails, and a warning if it does not.
+ */
+#ifndef IO_TOOL_H
+#define IO_TOOL_H
+
+#include <sys/types.h>
+
+#include "common/report.h"
+
+struct tool;
+
+/**
+ * struct tool_command - what to run
+ * @argv: the program, which is searched for in PATH, its verb, and the rest
+ * @package: what the user should install if the program is missing
+ * @file: the name of the binary file, for messages
+ */
+struct tool_command {
+	const char *const *argv;
+	const char *package;
+	const char *file;
+};
+
+/* Returns NULL on failure. @report and @command->file must outlive the tool. */
+struct tool *tool_start(const struct tool_command *command,
+			struct report *report);
+
+/* The name of the text, for messages. */
+const char *tool_name(const struct tool *tool);
+
+/*
+ * As input_read() and input_rewind(), for a struct tool. If the program fails or
+ * prints nothing, the read that would end the text fails.
+ */
+ssize_t tool_read(void *tool, void *data, size_t size);
+int tool_rewind(void *tool);
+
+/* This ends the program if it still runs. @tool may be NULL. */
+void tool_close(struct tool *tool);
+
+#endif /* IO_TOOL_H */

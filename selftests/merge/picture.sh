@@ -123,7 +123,7 @@ mklog north.rclog 'snap run:1000 snap'
 mklog south.rclog 'snap run:1001 snap'
 merge_trace "two logs" --log "$scratch/north.rclog" "$scratch/a" \
 	--log "$scratch/south.rclog" "$scratch/b"
-sql_equal "are two hosts" "select count(distinct utid), count(distinct upid) from thread_slice" "2|2"
+sql_equal "are two hosts or containers" "select count(distinct utid), count(distinct upid) from thread_slice" "2|2"
 merge_trace "one log named twice" --log "$scratch/north.rclog" "$scratch/a" \
 	--log "$scratch/./north.rclog" "$scratch/b"
 sql_equal "is one" "$homes" "python|7|1"

@@ -83,7 +83,7 @@ static long affinity(const struct census *census, const struct pid_space *space,
 	int32_t writer = 0;
 	long shared = 0;
 
-	if (space->host != part->host ||
+	if (space->first->log != part->log ||
 	    (host && space->name && !is_same_host(host, space->name)))
 		return CONFLICT;
 	/* A kernel uses a tid again, so for its tracers a mismatch proves nothing. */
@@ -112,17 +112,12 @@ static long affinity(const struct census *census, const struct pid_space *space,
 static int choose_space(struct census *census, const struct part *part,
 			uint32_t *chosen)
 {
-	struct pid_space *space, fresh = {
-		.host = part->host,
-		.label = part->host_name ?: part->name,
-	};
+	struct pid_space *space, fresh = { .first = part };
 	long best = CONFLICT;
 
 	for (size_t i = 0; i < census->space_count; i++) {
 		long shared = affinity(census, &census->spaces[i], part);
 
-		if (census->spaces[i].host == part->host)
-			fresh.label = part->name;
 		if (shared > best) {
 			best = shared;
 			*chosen = i;
@@ -135,7 +130,6 @@ static int choose_space(struct census *census, const struct part *part,
 	}
 	space = &census->spaces[*chosen];
 	space->name = space->name ?: host_of(part);
-	space->label = space->name ?: space->label;
 	return 0;
 }
 
@@ -252,6 +246,19 @@ static void name_processes(struct census *census)
 	}
 }
 
+static void label_spaces(struct census *census)
+{
+	struct pid_space *end = census->spaces + census->space_count;
+
+	for (struct pid_space *space = census->spaces; space < end; space++) {
+		space->label = space->name ?: space->first->host_name;
+		for (const struct pid_space *other = census->spaces;
+		     other < space && space->label; other++)
+			if (other->label && !strcmp(other->label, space->label))
+				space->label = NULL;
+	}
+}
+
 int census_take(struct census *census, const struct store *store)
 {
 	*census = (struct census){ .last_made_up = PID_LIMIT };
@@ -268,6 +275,7 @@ int census_take(struct census *census, const struct store *store)
 				      &census->parts[i]))
 				return report_no_memory(store->report);
 	name_processes(census);
+	label_spaces(census);
 	return 0;
 }
 

@@ -2,8 +2,9 @@
 /*
  * The census decides which processes and threads of different inputs are the
  * same. A pid means something only within a pid space: a host, or a container on
- * it. Inputs that share a host's clocks are taken to share its pid space, unless
- * something in them shows that they do not:
+ * it. Inputs with different clock logs never share one, since even two containers
+ * of one host may each have recorded a log. Inputs with the same log share one,
+ * unless something in them shows that they do not:
  *
  *  - they name different hosts;
  *  - they have the same pid, but different ranks;
@@ -36,14 +37,14 @@ struct member {
 
 /**
  * struct pid_space - a host or a container
- * @host: as in struct part
- * @name: its host name, or NULL
- * @label: what tells it from the other pid spaces: @name, or an input's name
+ * @first: the part that was placed in it first
+ * @name: the host name that its parts state, or NULL
+ * @label: a host name that no other pid space has, or NULL
  * @processes: the number of the member for each pid
  * @threads: and for each tid
  */
 struct pid_space {
-	int host;
+	const struct part *first;
 	const char *name;
 	const char *label;
 	struct id_map processes;

@@ -112,27 +112,42 @@ static void write_name(struct shown *shown, unsigned int field)
 	name->length = 0;
 }
 
-/* Add " (rank 1, node7)" to the name, as far as it tells things apart. */
-static bool add_whereabouts(struct shown *shown, int64_t rank)
+/*
+ * Add " (rank 1, node7)" to the name, as far as that tells things apart. Where
+ * there is no rank to show, it names the input @otherwise, unless that is NULL.
+ */
+static void add_whereabouts(struct shown *shown, int64_t rank,
+			    const char *otherwise)
 {
 	const struct census *census = &shown->export->census;
-	bool has_rank = shown->several_ranks && rank != RANK_NONE;
-	bool has_host = census->space_count > 1;
+	const char *host =
+		census->spaces[shown->packets->sequence.machine].label;
+	const char *before = " (";
 
-	if (has_rank)
-		buffer_printf(&shown->name, " (rank %" PRId64 "%s", rank,
-			      has_host ? ", " : ")");
-	if (has_host)
-		buffer_printf(
-			&shown->name, "%s%s)", has_rank ? "" : " (",
-			census->spaces[shown->packets->sequence.machine].label);
-	return has_rank;
+	if (shown->several_ranks && rank != RANK_NONE) {
+		buffer_printf(&shown->name, "%srank %" PRId64, before, rank);
+		before = ", ";
+		otherwise = NULL;
+	}
+	if (host && census->space_count > 1) {
+		buffer_printf(&shown->name, "%s%s", before, host);
+		before = ", ";
+	}
+	if (otherwise)
+		buffer_printf(&shown->name, "%s%s", before, otherwise);
+	if (otherwise || *before == ',')
+		buffer_add_text(&shown->name, ")");
 }
 
 static void name_process(struct shown *shown, const char *name, int64_t rank)
 {
+	const struct census *census = &shown->export->census;
+	const struct pid_space *space =
+		&census->spaces[shown->packets->sequence.machine];
+	bool is_clear = census->space_count == 1 || space->label;
+
 	buffer_add_text(&shown->name, name ?: "process");
-	add_whereabouts(shown, rank);
+	add_whereabouts(shown, rank, is_clear ? NULL : space->first->name);
 }
 
 /* Describe a thread, or a process if @tid is 0. Returns its uuid. */
@@ -245,9 +260,8 @@ static void name_row(struct shown *shown, struct spot at)
 	if (track->kind == TRACK_COUNTER && parent->key)
 		buffer_printf(&shown->name, "%s: ", own_name(parent));
 	buffer_add_text(&shown->name, own_name(track));
-	if (!track->parent && store->part_count > 1 &&
-	    !add_whereabouts(shown, part->origin.rank))
-		buffer_printf(&shown->name, " (%s)", part->name);
+	if (!track->parent && store->part_count > 1)
+		add_whereabouts(shown, part->origin.rank, part->name);
 }
 
 /* Lanes have the name and the parent of their track, so Perfetto joins them. */

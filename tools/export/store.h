@@ -50,8 +50,8 @@ struct record {
 /**
  * struct part - what one input has contributed
  * @name: the input's name
- * @host: a number that is equal for the parts that share a host's clocks
- * @host_name: the name of that host, or NULL
+ * @log: a number that is equal for the parts that share a clock log
+ * @host_name: the name of the host in that log, or NULL
  * @origin: what the input says of itself
  * @tracks: its tracks, which the store frees
  * @first: the time of its first event, or END_NEVER if it has none
@@ -66,7 +66,7 @@ struct record {
  */
 struct part {
 	const char *name;
-	int host;
+	int log;
 	const char *host_name;
 	struct input_origin origin;
 	struct tracks tracks;

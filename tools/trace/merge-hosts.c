@@ -72,9 +72,9 @@ static uint64_t bound_of_host(const struct merge *merge, int host)
 	for (size_t i = 0; i < merge->input_count; i++) {
 		const struct merge_input *input = &merge->inputs[i];
 		uint64_t bound = bound_of_input(merge, input);
+		int its = input->log < 0 ? -1 : merge->logs[input->log].host;
 
-		if (merge->store.parts[i].host == host && input->clock &&
-		    bound > widest)
+		if (its == host && input->clock && bound > widest)
 			widest = bound;
 	}
 	return widest;

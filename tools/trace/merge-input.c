@@ -323,11 +323,9 @@ static int read_file(struct intake *in)
 
 	if (!part)
 		return -1;
-	part->host = input->log < 0 ? -1 : merge->logs[input->log].host;
+	/* With one log at most, a file that has none is taken to go with it. */
+	part->log = merge->log_count <= 1 ? 0 : input->log;
 	part->host_name = history_host(in->log);
-	/* With one host at most, a file that has no log is taken to be from it. */
-	if (merge->host_count <= 1)
-		part->host = 0;
 	decoder = decoder_open(&source, &(struct event_sink){ in, take_event },
 			       &merge->report);
 	if (!decoder)

@@ -43,4 +43,5 @@ $(TIMER_TESTS): | $(BUILD)/linux
 containers-arm64:
 	+$(MAKE) CC=aarch64-linux-gnu-gcc BUILD=$(CONTAINERS)/arm64 \
 		$(patsubst $(BUILD)/%,$(CONTAINERS)/arm64/%, \
-		$(COMMAND) $(SHIM) $(CONTAINERS)/reader $(CONTAINERS)/early)
+		$(COMMAND) $(SHIM) $(CONTAINERS)/reader $(CONTAINERS)/early \
+		$(BUILD)/selftests/serve/client)

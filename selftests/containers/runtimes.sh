@@ -30,7 +30,7 @@ bind_mount() {
 write_spec() {
 	root=$scratch/$1 page='' device=''
 	case $2 in
-	fs) page=$(bind_mount /run/rawclock /run/rawclock) ;;
+	fs) page=$(bind_mount "${page_folder:-/run/rawclock}" /run/rawclock) ;;
 	dev)
 		numbers=$(sed 's/\(.*\):/"type":"c","major":\1,"minor":/' /sys/class/misc/rawclock/dev)
 		device='"devices":[{"path":"/dev/rawclock","fileMode":292,'$numbers'}],

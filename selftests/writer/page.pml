@@ -12,6 +12,11 @@
  * switch or a resume does, and then stops the readers as the kernel does. It
  * leaves the page ready or not.
  *
+ * With SERVED, the writer is `rawclock serve`. The counter then changes with no
+ * reader stopped, and once more after the last update. Each update vouches for
+ * the counter that it saw, by a lease. The writer may be killed at any point,
+ * and the next update is then that of its successor.
+ *
  * Define one of the NO_ macros to take a guarantee out.
  */
 #define UPDATES 2 /* so the bit of update N in "seen", halved, is N */
@@ -24,6 +29,9 @@
 #define COUNTER 16 /* readers only */
 #define CLOSE 32 /* the seqcount: made even, or loaded again */
 #define FIELDS (MODE | GENERATION | FOLD)
+
+/* To keep the search small, a served page has its lease in the generation's place. */
+#define LEASE GENERATION
 
 #define has(done, accesses) (((done) & (accesses)) == (accesses))
 #define lacks(done, access) (((done) & (access)) == 0)
@@ -54,10 +62,24 @@
 #endif
 
 /* An interrupt finds a CPU between two instructions, with none in flight. */
-#ifdef NO_STOP_MACHINE
+#if defined(NO_STOP_MACHINE) || defined(SERVED)
 #define stopped(done) true
+#define FREEZES false
 #else
 #define stopped(done) (((done) & ((done) + 1)) == 0)
+#define FREEZES true
+#endif
+
+#ifdef NO_ODD_TAKEOVER
+#define opened(count) (count + 1)
+#else
+#define opened(count) (count | 1)
+#endif
+
+#if defined(SERVED) && !defined(NO_LEASE_CHECK)
+#define in_lease(value, lease) (value == counter_of[lease])
+#else
+#define in_lease(value, lease) true
 #endif
 
 byte seq, mode, generation, fold;
@@ -89,14 +111,14 @@ active proctype writer()
 			if
 			:: skip
 			:: stopped(reached[0]) && stopped(reached[1]) ->
-				frozen = true;
+				frozen = FREEZES;
 				counter++
 			fi;
 			counter_of[update] = counter
 		}
 
 		do
-		:: atomic { lacks(done, OPEN) -> seq++; done = done | OPEN }
+		:: atomic { lacks(done, OPEN) -> seq = opened(seq); done = done | OPEN }
 		:: store(MODE, mode)
 		:: store(GENERATION, generation)
 		:: store(FOLD, fold)
@@ -111,8 +133,14 @@ active proctype writer()
 			frozen = false;
 			break
 		}
+#ifdef SERVED
+		:: atomic { done = 0; break }
+#endif
 		od
 	}
+#ifdef SERVED
+	counter++
+#endif
 }
 
 #define may(access, after) \
@@ -126,6 +154,7 @@ inline load(access, field)
 		may(access, LOAD_AFTER) ->
 		seen = seen | 1 << field;
 		spoilt = (access == MODE && not_ready[field]);
+		lease = (access == LEASE -> field : lease);
 		reached[me] = reached[me] | access
 	}
 }
@@ -136,7 +165,7 @@ inline load(access, field)
  */
 proctype reader(byte me)
 {
-	byte begin, seen, my_counter;
+	byte begin, seen, my_counter, lease;
 	bool spoilt;
 
 	do
@@ -165,18 +194,23 @@ proctype reader(byte me)
 		/* Not torn: every field is from one update. */
 		assert((seen & (seen - 1)) == 0);
 		/* Not mixed: the counter value is of that generation. */
-		assert(my_counter == counter_of[seen / 2]);
+		assert(!in_lease(my_counter, lease) ||
+		       my_counter == counter_of[seen / 2]);
 #ifdef NO_READ_SUCCEEDS
 		/* Fails if the last update can be read at all. */
-		assert(begin < 2 * UPDATES);
+		assert(begin < 2 * UPDATES || !in_lease(my_counter, lease));
 #endif
 		break
 	}
 	od;
-	atomic { reached[me] = 0; begin = 0; seen = 0; my_counter = 0; spoilt = 0 }
+	atomic { reached[me] = 0; begin = 0; seen = 0; my_counter = 0; lease = 0; spoilt = 0 }
 }
 
 init
 {
+#ifdef SERVED
+	run reader(0) /* no update waits for a reader, so one stands for all */
+#else
 	atomic { run reader(0); run reader(1) }
+#endif
 }

@@ -1,0 +1,19 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Tests of `rawclock serve`, and of recording with no page.
+
+SERVE := $(BUILD)/selftests/serve
+
+NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease files record)
+GUEST_TESTS += selftests/serve/guest
+FULL_TESTS += selftests/serve/counters
+NATIVE_PROGRAMS += $(SERVE)/client $(SERVE)/slopes
+GUEST_PROGRAMS += $(SERVE)/compare
+NATIVE_PACKAGES += jq linux-perf runsc strace
+
+$(SERVE)/client: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
+	$(LINK) -pthread
+
+$(SERVE)/compare.o $(SERVE)/slopes.o: TARGET_CFLAGS = $(HARNESS_CFLAGS)
+$(SERVE)/compare.o $(SERVE)/slopes.o: | $(KERNEL_SOURCE)
+$(SERVE)/compare $(SERVE)/slopes: %: %.o $(LAYERS) $(LIB_STATIC)
+	$(LINK) $(LAYER_LIBS)

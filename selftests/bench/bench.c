@@ -115,9 +115,13 @@ struct rawclock *bench_open_clock(void)
 {
 	struct rawclock *clock = rawclock_open(NULL, 0);
 	static struct fixture fixture;
+	struct rawclock_info info;
 
 	if (clock && rawclock_source(clock) == RAWCLOCK_SOURCE_COUNTER) {
-		printf("Page: the live one.\n");
+		rawclock_info(clock, &info);
+		printf("Page: live, from %s.\n",
+		       info.flags & RAWCLOCK_INFO_SERVED ? "rawclock serve" :
+							   "the module");
 		return clock;
 	}
 	rawclock_close(clock);

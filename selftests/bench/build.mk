@@ -3,7 +3,7 @@
 
 BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
-BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads arrays latency update convert merge timeline)
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge timeline)
 BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim
 
 $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
@@ -16,7 +16,7 @@ $(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
 $(BENCH)/convert $(BENCH)/merge: $(BENCH)/process.o \
 	$(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
 $(BENCH)/merge: | $(BENCH)/null.pftrace
-$(addprefix $(BENCH)/,arrays latency update merge shim-reads): $(LIB_STATIC)
+$(addprefix $(BENCH)/,serve arrays latency update merge shim-reads): $(LIB_STATIC)
 	$(LINK) -pthread -ldl
 
 $(BENCH)/convert: $(LIB_STATIC)
@@ -32,7 +32,6 @@ $(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
 .PHONY: bench bench-programs
 bench-programs: all $(BENCH_PROGRAMS) $(BENCH)/shim-reads $(MKPAGE)
 
-bench: ## measure speed on this machine, which should be idle
+bench: ## measure speed on this machine, which should be idle; ONLY=WORD picks some
 	@$(SUBMAKE) -s bench-programs >&2
-	@sed -n 's/^model name[^:]*: /CPU: /p' /proc/cpuinfo | head -n 1
-	@for bench in $(BENCHES); do BUILD=$(BUILD) $$bench || exit; echo; done
+	@BUILD=$(BUILD) selftests/bench/run $(call only,$(BENCHES))

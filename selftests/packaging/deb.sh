@@ -48,14 +48,14 @@ hand_over_module() {
 	debugfs -w -R "write $scratch/rawclock.ko test/rawclock.ko" "$disk" &>/dev/null
 }
 
-# boot KERNEL STAGE: print the results of that stage of in-guest.sh.
+# boot KERNEL STAGE [KERNEL-OPTION]: print the results of that stage of in-guest.sh.
 boot() {
 	local dir=$BUILD/guests/packaging-$2 status=0
 
 	rm -rf "$dir" && mkdir -p "$dir"
 	select_flavour 6.12
 	emulated_machine "$root/boot/vmlinuz-$1" "$root/boot/initrd.img-$1" \
-		"$cmdline root=/dev/nvme0n1 rw systemd.wants=test.service
+		"$cmdline ${3-} root=/dev/nvme0n1 rw systemd.wants=test.service
 		systemd.show_status=0 systemd.mask=serial-getty@ttyS0.service
 		systemd.default_timeout_start_sec=900
 		systemd.setenv=STAGE=$2 systemd.setenv=OLD=$version systemd.setenv=NEW=$next" 1 768
@@ -100,4 +100,5 @@ tap_equal "nothing is left" "$(in_root dkms status)$(traces)" ""
 
 tap_merge "$old" boot "$old" use
 tap_merge "$new" boot "$new" upgrade
+tap_merge "$new, no module" boot "$new" serve module_blacklist=rawclock
 tap_done

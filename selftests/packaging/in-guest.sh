@@ -90,8 +90,32 @@ stage_upgrade() {
 	tap_check "rawclock check passes with no reboot" rawclock check
 }
 
+# The kernel of this stage refuses the module.
+stage_serve() {
+	tap_match "the service publishes the page" "$(rawclock status)" '^publisher: +rawclock serve'
+	tap_diag "$(rawclock status)" "$(systemd-analyze security rawclock-serve | tail -n 1)"
+	tap_check "systemd rates it as hardened" \
+		systemd-analyze security --threshold=20 rawclock-serve
+	tap_check "the README's example prints the time" example_is_on_time
+	mkfifo ask answer
+	container <ask >answer &
+	exec 3>ask 4<answer
+	container_has_host_clock "a container has the host's clock"
+	kill -KILL "$(systemctl show -P MainPID rawclock-serve)"
+	sleep 7
+	container_has_host_clock "and keeps it when the service is killed"
+	tap_check "the module's package purges" dpkg --purge rawclock-dkms
+	tap_check "the service restarts without it" systemctl restart rawclock-serve
+	container_has_host_clock "the container keeps the clock"
+	exec 3>&- 4<&-
+	wait
+}
+
 tap_check "after the boot, rawclock check passes" as_nobody rawclock check
-tap_equal "the installed module is loaded" "$(cat /sys/module/rawclock/version)" "$OLD"
-tap_match "its filesystem is mounted" "$(rawclock status)" '^page: +/run/rawclock/page'
+tap_match "the page is at its usual path" "$(rawclock status)" '^page: +/run/rawclock/page'
+if [ "$STAGE" != serve ]; then
+	tap_equal "the installed module is loaded" "$(cat /sys/module/rawclock/version)" "$OLD"
+	tap_equal "so the service does not run" "$(systemctl is-active rawclock-serve)" inactive
+fi
 "stage_$STAGE"
 tap_done

@@ -95,7 +95,7 @@ test_destdir() {
 	must "DESTDIR with a space and a quote" release_make install install-dkms "${where[@]}"
 	tap_check "files land where the system looks for them" ls \
 		"$stage"/{etc/cdi/rawclock.json,usr/src/rawclock-"$version"/dkms.conf} \
-		"$stage"/usr/lib/{systemd/system/run-rawclock.mount,udev/rules.d/60-rawclock.rules} \
+		"$stage"/usr/lib/{systemd/system/{run-rawclock.mount,rawclock-serve.service},udev/rules.d/60-rawclock.rules} \
 		"$stage"/usr/lib64/{librawclock.so,pkgconfig/rawclock.pc}
 	tap_equal "no file names DESTDIR" "$(grep -rlF "$stage" "$stage")" ""
 	tap_equal "anyone can read them, whatever the umask" "$(find "$stage" ! -perm -444)" ""

@@ -35,10 +35,18 @@ static bool frozen(void)
 		puts(lacks_counter_trap(page));
 		return true;
 	}
-	for (int i = 0; i < 200; i++)
-		if (!frozen_read(page, RAWCLOCK_RAW, &pair) ||
-		    !in_order("raw", pair.kernel, pair.ours, pair.kernel))
+	for (int equal = 0; equal < 200;) {
+		uint64_t tick = kernel_ns(CLOCK_MONOTONIC_COARSE);
+
+		if (!frozen_read(page, RAWCLOCK_RAW, &pair))
 			return false;
+		/* The vDSO raises a value from before the latest tick to it. */
+		if (tick != kernel_ns(CLOCK_MONOTONIC_COARSE))
+			continue;
+		if (!in_order("raw", pair.kernel, pair.ours, pair.kernel))
+			return false;
+		equal++;
+	}
 	return true;
 }
 

@@ -2,6 +2,10 @@
 /* rawclock serve: publish the page without the module, until a signal. */
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include "common/host.h"
 #include "publisher/page-file.h"
@@ -10,6 +14,8 @@
 
 /* A new counter or frequency is noticed within this period. */
 #define PERIOD_MS 100
+
+#define READY "READY=1"
 
 static const char help[] =
 	"Usage: rawclock serve [--page FILE]\n"
@@ -53,6 +59,27 @@ static void announce(const struct page_file *file)
 			 line->name);
 }
 
+/* Tell systemd, if it has started us, that containers may start now. */
+static void notify_ready(void)
+{
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+	const char *path = getenv("NOTIFY_SOCKET");
+	size_t length = path ? strlen(path) : 0;
+	int fd;
+
+	if (!length || length > sizeof(address.sun_path))
+		return;
+	memcpy(address.sun_path, path, length);
+	if (*path == '@')
+		address.sun_path[0] = '\0';
+	fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+	if (fd < 0)
+		return;
+	sendto(fd, READY, strlen(READY), 0, (struct sockaddr *)&address,
+	       offsetof(struct sockaddr_un, sun_path) + length);
+	close(fd);
+}
+
 static int keep_publishing(struct publisher *publisher,
 			   const struct page_file *file, struct report *report)
 {
@@ -90,6 +117,7 @@ static int serve(struct publisher *publisher, const char *path,
 	publisher_poll(publisher);
 	err = page_file_reveal(&file, report);
 	if (!err) {
+		notify_ready();
 		/* This can take long, so the other clocks do not wait for it. */
 		ftrace_probe_open(&publisher->ftrace);
 		err = keep_publishing(publisher, &file, report);

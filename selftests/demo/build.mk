@@ -16,10 +16,15 @@ $(DEMO)/example: $(DEMO)/example.c $(LIB_STATIC)
 $(DEMO)/agree: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
 	$(LINK) -pthread
 
-.PHONY: demo demo-programs
-demo-programs: $(DEMO)/example $(DEMO)/agree $(DEMO_FILES)
+# perf follows frame pointers.
+$(DEMO)/job.o: TARGET_CFLAGS = -fno-omit-frame-pointer
+$(DEMO)/job: %: %.o
+	$(LINK) -pthread
 
-demo: ## boot a kernel in QEMU, load the module there, and read the clock
-	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(QEMU_PACKAGES) runsc
+.PHONY: demo demo-programs
+demo-programs: $(DEMO)/example $(DEMO)/agree $(DEMO)/job $(DEMO_FILES) $(TRACE_PROGRAM)
+
+demo: ## boot a kernel in QEMU, load the module there, read the clock, merge traces
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(QEMU_PACKAGES) linux-perf runsc
 	@+$(SUBMAKE) -s demo-programs
 	@BUILD=$(BUILD) selftests/demo/run

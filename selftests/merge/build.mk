@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The tests of rawclock merge.
 
-NATIVE_TESTS += selftests/merge/picture.sh
+NATIVE_TESTS += selftests/merge/picture.sh selftests/merge/verb.sh
 NATIVE_TESTS += selftests/merge/chrome.sh
 NATIVE_PACKAGES += nodejs protobuf-compiler
 

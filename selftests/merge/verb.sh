@@ -51,7 +51,7 @@ lists "files with wall times need no log and no module" \
 tap_equal "the table tells what each was" "$(summary_row job.json)" \
 	"job.json chrome realtime the file 3 0 0 ns"
 tap_match "and counts what has no time" "$summary" '^app.log: skipped 1 lines before the first'
-tap_equal "inputs that overlap get no warning" "$(echo "$summary" | grep -c overlap)" 0
+tap_equal "there is no warning" "$(echo "$summary" | grep warning)" ""
 
 lists "--log and --from apply to the file after them" \
 	"1700000001.500000000 app.log 1700000001.5 one
@@ -80,6 +80,8 @@ tap_equal "--start and --end count from the first event" "$(names --start 1 --en
 tap_equal "or are dates" "$(names --start 2023-11-14T22:13:22.000000001Z ticks.log)" "s3 s4"
 tap_equal "in any zone" "$(names --end '2023-11-14 23:13:22+01:00' ticks.log)" "s1 s2"
 tap_equal "or in the local one" "$(TZ=EST5 names --end '2023-11-14 17:13:23' ticks.log)" "s1 s2 s3"
+tap_equal "with no seconds" "$(names --start 2023-11-14T22:13Z --end 2023-11-15 ticks.log)" "s1 s2 s3 s4"
+refuses "a day that does not exist" 2 'not in the calendar' --end 2023-02-30 ticks.log
 tap_equal "or times from the listing" "$(names --start 1700000003.000000000 ticks.log)" "s3 s4"
 lists "a slice that reaches into the window stays whole" \
 	"1700000001.000000000 job.json [worker 8] load (2.500000001 s) n=3 s=a\\nb" \
@@ -108,6 +110,9 @@ refuses "and says so" 0 'wild.log: skipped 1 events that cannot be converted' \
 { yes '1001.0 a' | head -n 70000 && printf '2000.0 b\n' && yes ' more' | head -n 70000; } >long.log
 refuses "the place of a long message is its first line" 1 'long.log:70001: ' \
 	--log run.rclog --from mono long.log
+printf '2023-11-05 %s\n  more\n' '00:30:00 a' '01:30:00 b' '02:30:00 c' >autumn.log
+tap_equal "and a date that daylight saving repeats, with its continuation" \
+	"$(TZ=EST5EDT,M3.2.0,M11.1.0 names --skip autumn.log)" "a more c more"
 
 # The wall clock is set back by 3 s in "inner", which lasts for 2 s.
 echo '[{"ph": "B", "ts": 1001e6, "name": "outer"}, {"ph": "B", "ts": 1004e6, "name": "inner"},

@@ -180,6 +180,22 @@ struct decoder *decoder_open(const struct decoder_source *source,
 	return decoder;
 }
 
+/* Whether @item is part of an event whose time --skip could not read. */
+static bool is_rejected(struct decoder *decoder, const struct item *item)
+{
+	if (item->kind == ITEM_PAUSE)
+		return false;
+	if (item->kind == ITEM_SEQUEL)
+		return decoder->in_rejected;
+	decoder->in_rejected = item->kind == ITEM_REJECTED;
+	if (!decoder->in_rejected)
+		return false;
+	if (!decoder->rejected++)
+		decoder_warn(decoder, "warning: the first skipped event: %s",
+			     decoder->reader->rejection);
+	return true;
+}
+
 static int take_item(struct decoder *decoder)
 {
 	struct reader *reader = decoder->reader;
@@ -194,6 +210,8 @@ static int take_item(struct decoder *decoder)
 	    start_format(decoder, reader->format))
 		return -1;
 	decoder->place.at = item.text.start;
+	if (is_rejected(decoder, &item))
+		return 1;
 	if (decoder->ops)
 		return decoder->ops->take(decoder, &item) ? -1 : 1;
 	decoder->missed_rows += has_text(item.text);

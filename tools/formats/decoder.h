@@ -118,6 +118,8 @@ struct skip_count {
  * @state: belongs to @ops, and starts as zeros
  * @reader: cuts the input into items; NULL for a binary file, at first
  * @missed_rows: how many text lines, not blank, came before the format was known
+ * @rejected: how many events were left out because their time could not be read
+ * @in_rejected: the latest item was part of such an event
  * @skips: what was left out; the first entry with no reason ends the list
  * @tracks: the tracks that the events refer to
  * @label: a name for this kind of input, such as "perf.data" or "PyTorch", if
@@ -139,6 +141,8 @@ struct decoder {
 	void *state;
 	struct reader *reader;
 	uint64_t missed_rows;
+	uint64_t rejected;
+	bool in_rejected;
 	struct skip_count skips[SKIP_REASONS_MAX];
 	struct tracks tracks;
 	const char *label;

@@ -93,6 +93,8 @@ static struct reader_options options_for(const struct intake *in)
 	struct timeline *probe;
 
 	domain_spec_parse(&from, options.input.from ?: "realtime", &ignored);
+	if (in->merge->skip)
+		options.input.given |= INPUT_BIT(INPUT_SKIP);
 	options.clock = options.input.from ? axis_name(from.axis) : NULL;
 	options.ticks = counts_ticks(&from);
 	if (!in->log || from.path)
@@ -278,6 +280,7 @@ static int conclude(struct intake *in, struct decoder *decoder,
 	decoder->tracks = (struct tracks){};
 	input->format = decoder->format ? decoder->format->name : NULL;
 	input->format = decoder->label ?: input->format;
+	input->refused = decoder->rejected;
 	memcpy(input->skips, decoder->skips, sizeof(input->skips));
 	if (!in->timeline) {
 		report_warning(decoder->report, "%s: warning: it has no events",

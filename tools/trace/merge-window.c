@@ -4,20 +4,51 @@
 #include <time.h>
 
 #include "common/domain.h"
+#include "common/macros.h"
+#include "formats/date-layout.h"
 #include "merge.h"
 
 /* No run lasts 31 years, so this many seconds are a time from the listing. */
 #define ABSOLUTE_FROM (1000000000LL * NSEC_PER_SEC)
 
-static bool parse_date(const char *text, int64_t *ns)
+static bool has_dates(const struct domain_spec *domain)
 {
-	return false;
+	return domain->axis == AXIS_UTC || AXIS_BIT(domain->axis) & AXES_WALL;
+}
+
+/* Returns NULL, or the words that say why @text is not one instant. */
+static const char *parse_date(const char *text, int64_t *ns)
+{
+	static const char *const layouts[] = { "%FT%T", "%F %T", "%FT%R%o",
+					       "%F %R%o", "%F" };
+	struct slice all = slice_of(text);
+
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
+		struct date_match date;
+		const char *flaw;
+		time_t minute;
+		int day;
+
+		if (!date_match(layouts[i], MATCH_STRICT, all, &date) ||
+		    date.text.end != all.end)
+			continue;
+		day = date.tm.tm_mday;
+		minute = timegm(&date.tm);
+		if (day != date.tm.tm_mday)
+			return "is not in the calendar";
+		flaw = zone_to_unix(&date.zone, &minute);
+		if (__builtin_mul_overflow(minute, NSEC_PER_SEC, ns) ||
+		    __builtin_add_overflow(*ns, date.nanoseconds, ns))
+			return TIME_OUT_OF_RANGE;
+		return flaw;
+	}
+	return "is neither seconds from the first event, nor a date such as 2026-03-01T12:00:00.5Z";
 }
 
 int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 		     struct report *report)
 {
-	const char *text = edge->text;
+	const char *text = edge->text, *flaw;
 
 	if (!text)
 		return 0;
@@ -26,12 +57,10 @@ int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 		edge->relative = edge->time < ABSOLUTE_FROM;
 		return 0;
 	}
-	if (!parse_date(text, &edge->time))
-		return report_error(
-			report,
-			"'%s' is neither seconds from the first event, nor a date such as 2026-03-01T12:00:00.5Z",
-			text);
-	if (!(AXIS_BIT(to->axis) & AXES_WALL))
+	flaw = parse_date(text, &edge->time);
+	if (flaw)
+		return report_error(report, "'%s' %s", text, flaw);
+	if (!has_dates(to))
 		return report_error(
 			report,
 			"'%s' is a date, but %s has no dates; give seconds from the first event",
@@ -71,7 +100,7 @@ void merge_cut_window(struct merge *merge)
 		  time_of(&merge->end, first, INT64_MAX));
 	if (store->count)
 		return;
-	if (AXIS_BIT(merge->to.axis) & AXES_WALL &&
+	if (has_dates(&merge->to) &&
 	    localtime_r(&(time_t){ first / NSEC_PER_SEC }, &fields))
 		strftime(date, sizeof(date), " from %FT%T%z", &fields);
 	report_warning(

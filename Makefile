@@ -5,7 +5,6 @@
 
 VERSION := $(shell cat VERSION)
 BUILD ?= build
-KDIR ?= /lib/modules/$(shell uname -r)/build
 
 CFLAGS ?= -O2 -g
 # `make lint` sets WERROR=-Werror.
@@ -24,18 +23,12 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all module clean help
+.PHONY: all clean help
 
 all: ## build the library, the shim and the command
 
 $(BUILD)/%.o: %.c VERSION
 	$(COMPILE)
-
-module: ## build rawclock.ko for the kernel at KDIR
-	@test -f $(KDIR)/Makefile || { \
-		echo "No kernel headers at $(KDIR): install them, or set KDIR." >&2; \
-		exit 1; }
-	$(MAKE) -C $(KDIR) M=$(CURDIR) modules
 
 clean: ## remove what was built; the kernel cache stays
 	rm -rf $(BUILD) rawclock.ko rawclock.o rawclock.mod rawclock.mod.[co] \
@@ -43,10 +36,10 @@ clean: ## remove what was built; the kernel cache stays
 		module/*.o module/.*.cmd writer/*.o writer/.*.cmd
 
 help: ## list the targets
-	@sed -n 's/^\([a-z-]*\):.* ## /\1\t/p' Makefile $(PARTS) | sort | expand -t 16
+	@sed -n 's/^\([a-z_-]*\):.* ## /\1\t/p' Makefile $(PARTS) | sort | expand -t 16
 
 # Lower layers come first, because a rule can name only variables that are set.
-PARTS := $(foreach dir,writer userlib userlib/* tools tools/* selftests/harness, \
+PARTS := $(foreach dir,module writer userlib userlib/* tools tools/* selftests/harness, \
 	$(sort $(wildcard $(dir)/*.mk)))
 PARTS += $(filter-out $(PARTS),$(sort $(wildcard selftests/*/*.mk)))
 PARTS += $(sort $(wildcard packaging/*.mk))

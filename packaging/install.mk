@@ -20,10 +20,13 @@ INSTALLER = $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR PKGCONFIGDIR 
 	MANDIR DOCDIR UNITDIR UDEVDIR CDIDIR SRCDIR BUILD VERSION SONAME LIB_HEADERS, \
 	$(name)=$(call quote,$($(name)))) packaging/install
 
+INSTALL_PARTS := library shim command trace host manuals
+UNBUILT_PARTS := $(if $(COMMAND_LACKS),command) $(if $(TRACE_LACKS),trace)
+
 .PHONY: install install-lib install-dkms uninstall uninstall-dkms dist FORCE
 
 install: all ## install all but the module; takes DESTDIR, PREFIX and LIBDIR
-	@$(INSTALLER) install library command host manuals
+	@$(INSTALLER) install $(filter-out $(UNBUILT_PARTS),$(INSTALL_PARTS))
 
 install-lib: lib ## install the library alone
 	@$(INSTALLER) install library
@@ -32,7 +35,7 @@ install-dkms: ## install the module's source, for DKMS
 	@$(INSTALLER) install dkms
 
 uninstall: ## remove what install put there
-	@$(INSTALLER) uninstall library command host manuals
+	@$(INSTALLER) uninstall $(INSTALL_PARTS)
 
 uninstall-dkms: ## remove the module's source
 	@$(INSTALLER) uninstall dkms

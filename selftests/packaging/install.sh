@@ -43,6 +43,29 @@ test_example() {
 		"$("${run[@]}" "$scratch/fallback")" '^[1-9][0-9]* ns$'
 }
 
+# Headers and an archive that the compiler finds first, and cannot use, stand in
+# for missing ones. Nothing is built yet, so the later tests add only the rest.
+test_missing_libraries() {
+	local hidden=$scratch/hidden where=(PREFIX="$prefix")
+	local hide=(CPPFLAGS="-I$hidden" LDFLAGS="-L$hidden")
+
+	mkdir -p "$hidden/yajl"
+	echo '#error' | tee "$hidden"/{yajl/yajl_parse.h,zlib.h,libc.a} >/dev/null
+	ln -s "$(cc -print-file-name=libc.so)" "$hidden"
+	tap_refuses "with libraries missing, make install lists Debian's packages" 0 \
+		'apt install libc6-dev libyajl-dev zlib1g-dev$' \
+		release_make install "${where[@]}" "${hide[@]}"
+	tap_match "and RHEL's" "$tap_stderr" 'dnf install glibc-static yajl-devel zlib-devel$'
+	tap_check "it installs the library and the shim" ls "$prefix"/lib/librawclock{,-preload}.so
+
+	rm "$hidden"/{zlib.h,libc.a}
+	tap_refuses "with only yajl missing, it lists only that" 0 'dnf install yajl-devel$' \
+		release_make install "${where[@]}" "${hide[@]}"
+	tap_equal "the command then runs a program with the shim" \
+		"$(shim_of "$prefix/bin/rawclock")" "$prefix/lib/librawclock-preload.so"
+	tap_refuses "a verb that is left out says why" 1 yajl "$prefix/bin/rawclock" convert
+}
+
 test_prefix() {
 	libdir=$prefix/lib
 	must "make install" release_make install PREFIX="$prefix"
@@ -108,6 +131,7 @@ sed 's/(NULL, 0)/(NULL, RAWCLOCK_OPEN_FALLBACK)/' "$scratch/example.c" >"$scratc
 "$BUILD/selftests/harness/fixtures/mkpage" ready 1000000000 >"$scratch/page"
 
 must "make dist" unpack_release "$source"
+test_missing_libraries
 test_prefix
 test_odd_prefix
 test_destdir

@@ -1,12 +1,9 @@
 # SPDX-License-Identifier: MIT
 # bin/rawclock, which is static, and the dynamic probe that it carries.
 
-COMMAND := $(BUILD)/bin/rawclock
 COMMAND_OBJECTS := $(call objects,$(wildcard tools/rawclock/*.c))
 PROBE := $(BUILD)/tools/rawclock/probe/rawclock-probe
 PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
-
-all: $(COMMAND)
 
 $(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iuserlib -Iwriter
 $(COMMAND_OBJECTS): TARGET_CFLAGS = -DLIBDIR='"$(LIBDIR)"' -Wa,-I$(dir $(PROBE))

@@ -183,6 +183,8 @@ for word in NaN Infinity -Infinity; do
 done
 refuses "a last comma in an event" '[{"ts":1,\n}]' 'in:2: bad JSON: .*remove the comma'
 refuses "a last comma in the list" '[{"ts":1}, ]' 'bad JSON: .*remove the comma'
+refuses "one event a line" '{"ph":"i","ts":1}\n{"ph":"i","ts":2}\n' 'in:2: bad JSON: .*in one list'
+refuses "two traces" '[{"ts":1}][{"ts":2}]' 'bad JSON: .*a file of its own'
 refuses "cut off in an event" '[{"ts":1},{"ts":2' 'cut off'
 refuses "cut off before the base" '{"traceEvents":[{"ts":1},' 'cut off'
 refuses "text after the end" '[{"ts":1}] 12' 'stray text'

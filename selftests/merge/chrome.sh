@@ -70,8 +70,8 @@ sql_equal "flows" "$arrows" "send|relay
 send|enclosing
 relay|next
 post|run"
-sql_equal "names that come after the events" "select substr(p.name, 1, 8), t.name from thread t
-	join process p using (upid) where tid = 101" "Renderer|main"
+sql_equal "names that come after the events" "select p.name, t.name from thread t
+	join process p using (upid) where tid = 101" "Renderer (Home page)|main"
 for skipped in "events with no time" "counter values that are no numbers" "args of flow events" \
 	"metadata events other than names" "ends that have no begin"; do
 	tap_match "it counts the $skipped" "$summary" "skipped 1 $skipped"

@@ -53,6 +53,8 @@ static const char *advice(const struct scanner *s, const char *at)
 	if (*at == 'N' || *at == 'I' ||
 	    starts_with((struct slice){ at, s->window->end }, "-I"))
 		return "; JSON has no NaN or Infinity, so write null in their place";
+	if (!s->depth && (*at == '{' || *at == '['))
+		return "; keep each trace in a file of its own, and put its events in one list, as 'jq -s' does";
 	drop_all(&before, is_space);
 	if ((*at == ']' || *at == '}') && drop_char(&before, ','))
 		return "; remove the comma before the closing bracket";

@@ -12,6 +12,7 @@
 #include <yajl/yajl_parse.h>
 
 #include "bench.h"
+#include "common/macros.h"
 #include "convert/generate.h"
 #include "process.h"
 
@@ -37,6 +38,49 @@ static const struct {
 	{ "JSON on one line", 150000, NULL },
 };
 
+/*
+ * Logs with dates, from realtime to raw. mawk only turns the time of day into
+ * seconds, and ignores the day and the zone.
+ */
+#define DATED_EVENTS 400000
+#define DATED_START 1798201200
+#define SECONDS_OF(field, at)                                               \
+	"BEGIN { CONVFMT = \"%.9f\" } { " field " = substr(" field ", " #at \
+	", 2) * 3600 + substr(" field ", " #at " + 3, 2) * 60 + substr(" field \
+	", " #at " + 6, 9); print }"
+
+static const struct {
+	const char *name;
+	const char *date; /* for strftime() */
+	int decimals;
+	const char *rest;
+	const char *mawk;
+} dated[] = {
+	{ "RFC 3339", "%FT%T.", 6, "Z stdout F", SECONDS_OF("$1", 12) },
+	{ "Python's logging", "%F %T,", 3, " INFO", SECONDS_OF("$2", 1) },
+	{ "glog", "I%m%d %T.", 6, " 1234 train.py:10]", SECONDS_OF("$2", 1) },
+	{ "syslog", "%b %e %T", 0, " node1 app[7]:", SECONDS_OF("$3", 1) },
+};
+
+static void print_dated(FILE *out, size_t index)
+{
+	int decimals = dated[index].decimals;
+
+	for (int i = 0; i < DATED_EVENTS; i++) {
+		/* The events are a quarter of a millisecond apart. */
+		time_t second = DATED_START + i / 4000;
+		char date[64], micros[8];
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+		strftime(date, sizeof(date), dated[index].date, gmtime(&second));
+#pragma GCC diagnostic pop
+		snprintf(micros, sizeof(micros), "%06d", i % 4000 * 250);
+		fprintf(out, "%s%.*s%s request %d ends with status 200\n", date,
+			decimals, micros, dated[index].rest, i);
+	}
+}
+
 static double yajl_seconds(int input)
 {
 	static unsigned char block[128 << 10];
@@ -59,17 +103,22 @@ static double median(double *values)
 	return values[ROUNDS / 2];
 }
 
-static void measure(enum layout layout, const char *const *convert)
+static FILE *create_input(void)
 {
-	const struct recipe recipe = { layout, cases[layout].events, .seed = 1,
-				       .start = 100000000000 };
-	const char *const mawk[] = { "mawk", cases[layout].mawk, NULL };
 	FILE *input = fdopen(memfd_create("trace", 0), "w");
-	double speeds[ROUNDS], ratios[ROUNDS], megabytes, speed;
 
 	if (!input)
 		err(1, "memfd_create");
-	generate(input, &recipe);
+	return input;
+}
+
+/* Compare with mawk running @script, or if that is NULL with yajl. */
+static void measure(const char *name, FILE *input, const char *const *convert,
+		    const char *script)
+{
+	const char *const mawk[] = { "mawk", script, NULL };
+	double speeds[ROUNDS], ratios[ROUNDS], megabytes, speed;
+
 	megabytes = (double)ftell(input) / 1e6;
 	fflush(NULL);
 	for (int i = 0; i < ROUNDS; i++) {
@@ -85,7 +134,7 @@ static void measure(enum layout layout, const char *const *convert)
 	fclose(input);
 
 	speed = median(speeds);
-	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", cases[layout].name,
+	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", name,
 	       megabytes, speed, speeds[0], speeds[ROUNDS - 1]);
 	if (mawk[1])
 		bench_verdict("  times as fast as mawk", median(ratios),
@@ -102,13 +151,29 @@ int main(void)
 	const char *const convert[] = { program,       "convert",
 					"--from=perf", "--to=realtime",
 					log,	       NULL };
+	const char *const from_dates[] = { program, "convert", "--from=realtime", "--to=raw", log, NULL };
 
 	snprintf(program, sizeof(program), "%s/bin/rawclock", build);
 	snprintf(log, sizeof(log), "--log=%s/selftests/convert/slewed.rclog",
 		 build);
 	printf("rawclock convert, from perf to realtime: median of %d rounds\n",
 	       ROUNDS);
-	for (int layout = 0; layout < LAYOUT_COUNT; layout++)
-		measure(layout, convert);
+	for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
+		const struct recipe recipe = { layout, cases[layout].events,
+					       .seed = 1, .start = 100000000000 };
+		FILE *input = create_input();
+
+		generate(input, &recipe);
+		measure(cases[layout].name, input, convert, cases[layout].mawk);
+	}
+
+	printf("rawclock convert, from dates to raw\n");
+	setenv("TZ", "UTC", 1);
+	for (size_t i = 0; i < ARRAY_SIZE(dated); i++) {
+		FILE *input = create_input();
+
+		print_dated(input, i);
+		measure(dated[i].name, input, from_dates, dated[i].mawk);
+	}
 	return 0;
 }

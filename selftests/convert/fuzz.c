@@ -2,6 +2,7 @@
 /* Fuzz the format of rawclock convert that the program's name starts with. */
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/macros.h"
@@ -21,6 +22,85 @@ static const struct trial trials[] = {
 	{ { { "boottime", "cycles" }, INT64_MIN / 2, .skew = 2 }, .coarse = 0 },
 	{ { { "raw", "raw" }, 0, .skew = 0 }, .coarse = 0 },
 };
+
+/* The samples' day, a host that was set from 1970, and a log of two years. */
+static const struct clock_scope scopes[] = {
+	{ 1, .ranges = { { 1798201100000000123, 1798201400000000123 } },
+	  .host = "node1", .shift = { 5, INT64_MIN } },
+	{ 2, .ranges = { { 0, 300000000000 },
+			 { 1798201100000000123, 1798301100000000123 } } },
+	{ 1, .ranges = { { 1750000000000000000, 1820000000000000000 } } },
+	{ 1, .ranges = { { 0, INT64_MAX } }, .other_counter = true },
+	{},
+};
+
+static const char *const field_lists[] = { "Start (ns),End (ns)", "2,3", "1",
+					   "ts,req.ts,time,ts" };
+
+static const char *const layouts[] = { "%F %T,%f", "%d/%b/%Y:%T %z",
+				       "%y%j%H%M%S%f", "%A %e %B %r" };
+
+static void give(struct trial *trial, int option, const char *value)
+{
+	static struct report report;
+
+	fuzz_require(!input_options_set(&trial->input, option, value, &report),
+		     "a bad option");
+}
+
+/* The size picks the settings, so that any real file is a seed. */
+static struct trial pick_trial(const struct format *format, size_t size)
+{
+	struct trial trial = trials[size % ARRAY_SIZE(trials)];
+	size_t pick = size * 0x9e3779b97f4a7c15 >> 32;
+
+	/* Dates are read only in a wall clock. */
+	if (format->takes & INPUT_BIT(INPUT_TIME_FORMAT) && pick % 3)
+		trial = trials[pick % 3];
+	trial.timeline.scope = &scopes[(pick >> 4) % ARRAY_SIZE(scopes)];
+	trial.input.format = size % 3 ? format : NULL;
+	if (format == &columns_format ||
+	    (format->takes & INPUT_BIT(INPUT_FIELD) && (pick >> 8) % 4 == 0))
+		give(&trial, INPUT_FIELD, field_lists[(pick >> 10) % 4]);
+	if (format->takes & INPUT_BIT(INPUT_TIME_FORMAT) && (pick >> 12) % 4 == 0)
+		give(&trial, INPUT_TIME_FORMAT, layouts[(pick >> 14) % 4]);
+	if (format->takes & INPUT_BIT(INPUT_UNIT) && (pick >> 16) % 8 == 0)
+		give(&trial, INPUT_UNIT, "ms");
+	if ((pick >> 20) % 8 == 0)
+		give(&trial, INPUT_OFFSET, "-3000000.5");
+	if ((pick >> 24) % 4 == 0)
+		give(&trial, INPUT_SKIP, NULL);
+	return trial;
+}
+
+static bool may_have_date(struct bytes text)
+{
+	for (size_t i = 1; i + 3 < text.size; i++)
+		if (is_digit(text.data[i - 1]) && is_digit(text.data[i + 1]) &&
+		    ((text.data[i] | 0x20) == 't' ||
+		     (text.data[i] == ':' && text.data[i + 3] == ':')))
+			return true;
+	return false;
+}
+
+static size_t count_rows(struct bytes text)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < text.size; i++)
+		count += text.data[i] == '\n';
+	return count;
+}
+
+static bool is_faithful(const struct trial *trial, struct bytes input,
+			const struct outcome *got)
+{
+	if (strstr(got->messages.data, "warning: skipped "))
+		return count_rows(got->output) <= count_rows(input);
+	if (trial->input.fields || trial->input.time_format || may_have_date(input))
+		return count_rows(got->output) == count_rows(input);
+	return same_but_numbers(input, got->output);
+}
 
 static const struct format *named_format(void)
 {
@@ -68,16 +148,20 @@ static void match_alone(const char *data, size_t size)
 	decimal_parse(row.start, row.end, (int)(size % 10), &(int64_t){ 0 });
 }
 
+/* A zone with daylight saving, which needs no file. */
+__attribute__((constructor)) static void set_zone(void)
+{
+	setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3", 1);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	/* The size picks the settings, so that any real file is a seed. */
-	struct trial trial = trials[size % ARRAY_SIZE(trials)];
+	struct trial trial = pick_trial(named_format(), size);
 	struct bytes input = { (char *)data, size };
 	struct outcome whole, pieces;
 
 	match_alone(input.data, size);
 
-	trial.input.format = size % 3 ? named_format() : NULL;
 	whole = trial_run(&trial, data, size);
 	trial.chunk = 1 + size % 29;
 	trial.seed = size + 1;
@@ -85,8 +169,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	fuzz_require(outcome_equal(&whole, &pieces), "chunking matters");
 	fuzz_require(!whole.status || whole.messages.size, "a silent refusal");
-	fuzz_require(whole.status || same_but_numbers(input, whole.output),
-		     "more than numbers changed");
+	fuzz_require(whole.status || is_faithful(&trial, input, &whole),
+		     "more than times changed");
 	outcome_free(&whole);
 	outcome_free(&pieces);
 	return 0;

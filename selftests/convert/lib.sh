@@ -92,3 +92,12 @@ save_commented() {
 	cat
 	printf '\n\n'
 }
+
+# copies NAME INPUT OUTPUT [ARG...]: as gives, but warnings are allowed.
+copies() {
+	name=$1 input=$2
+	printf '%b' "$3" >expected
+	shift 3
+	convert_text "$input" "$@" >got 2>errors || cat errors >>got
+	tap_check "$name" diff -a expected got
+}

@@ -5,6 +5,7 @@
  * has times in the columns of those numbers.
  */
 #include "cells.h"
+#include "common/macros.h"
 #include "field.h"
 #include "heading.h"
 
@@ -115,10 +116,28 @@ static bool has_decimal_comma(struct slice row)
 	return false;
 }
 
+/* Blanks divide any title into cells, and one may be a count or a date. */
+static bool may_be_title(const struct text_input *in, struct slice row,
+			 const struct field_value *value, char delimiter)
+{
+	const struct reader *reader = in->reader;
+	struct slice cell = value->text;
+
+	if (!cells_are_spaced(delimiter) || heading_fits(in, row, delimiter))
+		return false;
+	if (date_find(&reader->options,
+		      (struct slice){ cell.start, value->limit }, 0))
+		return !reader_may_be_wall(reader);
+	return skip_digits(cell.start, cell.end) == cell.end &&
+	       slice_length(cell) <= PID_DIGITS &&
+	       !input_has(&reader->options.input, INPUT_UNIT);
+}
+
 /* Whether @row, cut at @t->delimiter, has the titles or times that are wanted. */
-static bool try_delimiter(const struct reader *reader, struct slice row,
+static bool try_delimiter(const struct text_input *in, struct slice row,
 			  struct table *t)
 {
+	const struct reader *reader = in->reader;
 	struct slice names[INPUT_MAX_FIELDS], cell;
 	struct field_value value;
 	bool has_time = false;
@@ -135,7 +154,8 @@ static bool try_delimiter(const struct reader *reader, struct slice row,
 		    !get_cell(row, t->delimiter, t->index[i], &cell))
 			return false;
 		value = value_of(cell, row, t->delimiter);
-		has_time |= field_is_time(reader, &value);
+		has_time |= field_is_time(reader, &value) &&
+			    !may_be_title(in, row, &value, t->delimiter);
 	}
 	t->width = cells_count(t->has_header ? without_mark(row) : row,
 			       t->delimiter);
@@ -156,7 +176,7 @@ static bool find_table(const struct text_input *in, struct slice row,
 
 		if (best->width > 1 && cells_are_spaced(t.delimiter))
 			break;
-		if (!try_delimiter(in->reader, row, &t))
+		if (!try_delimiter(in, row, &t))
 			continue;
 		if (t.width > best->width)
 			*best = t;
@@ -262,6 +282,16 @@ static int read_cells(struct text_input *in, struct slice row,
 	return continued || state->in_quotes ? ROW_SEQUEL : ROW_STAMPLESS;
 }
 
+/* A spreadsheet may end with the sum of each column, and that is no time. */
+static bool is_total(struct slice row, char delimiter)
+{
+	static const char *const labels[] = { "total", "sum", "average", "mean" };
+	struct slice first;
+
+	return row.start < row.end && !is_digit(*row.start) && get_cell(row, delimiter, 0, &first) &&
+	       slice_is_any(first, labels, ARRAY_SIZE(labels));
+}
+
 static int columns_read_row(struct text_input *in, struct slice row,
 			    struct item *item)
 {
@@ -281,7 +311,8 @@ static int columns_read_row(struct text_input *in, struct slice row,
 			in->heading_is_header = true;
 		}
 	}
-	if (!state->in_quotes && starts_with(row, "#"))
+	if (!state->in_quotes &&
+	    (starts_with(row, "#") || is_total(row, state->table.delimiter)))
 		return ROW_STAMPLESS;
 	return read_cells(in, row, item);
 }

@@ -10,6 +10,8 @@
 
 /* A date starts within this many bytes of the start of its row. */
 #define LABEL_MAX 256
+/* The length of "Wednesday, 30 September 2026 12". */
+#define CLOCK_REACH 31
 
 /* What comes before a date, from the likeliest place of a timestamp on. */
 enum label {
@@ -143,10 +145,17 @@ static bool find_date(const struct reader_options *options, struct slice row,
 {
 	bool given = options->input.time_format;
 	struct slice head = head_of(row);
+	const char *clock = NULL;
 
-	if (!given && !find_clock(head))
-		return false;
 	for (const char *p = row.start; p < head.end; p++) {
+		/* Each known layout has a time of day, soon after its start. */
+		if (!given && (!clock || p >= clock)) {
+			clock = find_clock((struct slice){ p, head.end });
+			if (!clock)
+				return false;
+			if (clock - p > CLOCK_REACH)
+				p = clock - CLOCK_REACH;
+		}
 		*place = is_alnum(*p) || given ? judge_start(row, p) : -1;
 		if (*place < 0)
 			continue;

@@ -101,6 +101,21 @@ static bool is_taken(const struct item *item, struct slice text)
 	return false;
 }
 
+/* The rest of the row may be converted, so the row itself gets no warning. */
+static void warn_of_text(struct reader *reader, struct field *field,
+			 struct slice text)
+{
+	char quote[QUOTE_SIZE];
+
+	if (!reader->options.input.fields || field->warned ||
+	    text.start == text.end || slice_is(text, "null"))
+		return;
+	field->warned = true;
+	window_warn(&reader->window, text.start,
+		    "warning: %s is no time, and values like it are not converted",
+		    reader_quote(quote, text));
+}
+
 int field_read(struct text_input *in, struct field *field,
 	       const struct field_value *value, struct item *item)
 {
@@ -110,6 +125,8 @@ int field_read(struct text_input *in, struct field *field,
 	if (is_taken(item, value->text))
 		return 1;
 	status = read_value(in, field, value, stamp);
+	if (!status && !value->doubtful)
+		warn_of_text(in->reader, field, value->text);
 	if (status <= 0)
 		return status;
 	if (is_taken(item, stamp->text))

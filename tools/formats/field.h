@@ -14,11 +14,13 @@
  * @series: reads its numbers
  * @dates: reads its dates
  * @comma: its numbers have a decimal comma
+ * @warned: a value that is no time gets a warning only once
  */
 struct field {
 	struct series series;
 	struct date_reader dates;
 	bool comma;
+	bool warned;
 };
 
 /**

@@ -183,9 +183,7 @@ static const char *explain_keys(const struct text_input *in, struct slice *row)
 			return "is neither a number nor a date in a known layout; give its layout with --time-format, or another key with --field";
 		if (date_find(&in->reader->options, value.text, 0))
 			return NOT_A_WALL_CLOCK;
-		if (!in->reader->options.clock)
-			return "is no Unix time; if it is a timestamp, name its clock with --from";
-		return "is outside the log; name its unit with --unit, or another key with --field";
+		return series_doubt(in->reader);
 	}
 	return NULL;
 }

@@ -161,9 +161,7 @@ static const char *plain_explain(const struct text_input *in, struct slice *row)
 		return "is neither a number nor a date in a known layout; give its layout with --time-format";
 	if (!is_digit(row->start[*row->start == '-']))
 		return "is not a number";
-	if (!in->reader->options.clock)
-		return "is no Unix time; if it is a timestamp, name its clock with --from";
-	return "is outside the log when read as nanoseconds; name its unit with --unit, or the column of the time with --field";
+	return series_doubt(in->reader);
 }
 
 /* journalctl -o short-monotonic looks like dmesg, but names a host and a task. */

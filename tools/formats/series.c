@@ -80,6 +80,15 @@ bool series_could_start(const struct reader *reader,
 	return is_unix_time(reader, value) || !scope_distance(scope, value);
 }
 
+const char *series_doubt(const struct reader *reader)
+{
+	if (!reader->options.clock)
+		return "is no Unix time; if it is a timestamp, name its clock with --from";
+	if (reader_may_be_wall(reader))
+		return "is no Unix time, and is outside the log; name the place of the time with --field, or its layout with --time-format";
+	return "is outside the log (a number with no decimals is read as nanoseconds); name its unit with --unit, or the place of the time with --field";
+}
+
 static uint64_t distance(int64_t a, int64_t b)
 {
 	return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;

@@ -87,4 +87,7 @@ int series_read(struct text_input *in, struct series *s,
 bool series_could_start(const struct reader *reader,
 			const struct number *number, int named_scale);
 
+/* The words that follow a number for which that is not so. */
+const char *series_doubt(const struct reader *reader);
+
 #endif /* FORMATS_SERIES_H */

@@ -64,6 +64,7 @@ static int systrace_read_row(struct text_input *in, struct slice row,
 			&in->reader->window, row.start,
 			"warning: only ftrace's text is read, and not the JSON beside it");
 	state->warned_of_json = true;
+	state->in_data = false;
 	return ROW_OWN;
 }
 

@@ -26,6 +26,13 @@ struct __attribute__((may_alias)) log_state {
 _Static_assert(sizeof(struct log_state) <= sizeof(struct rawclock_log),
 	       "the public struct is frozen");
 
+/* The latest snapshot in @log. */
+static inline const struct rawclock_snapshot *
+rawclock_log_last(const struct rawclock_log *log)
+{
+	return &((const struct log_state *)log)->last;
+}
+
 /* The error of the write() that has ended @log, or 0. */
 static inline int rawclock_log_write_error(const struct rawclock_log *log)
 {

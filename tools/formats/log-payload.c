@@ -152,7 +152,7 @@ const char *log_check_order(const struct sample *last,
 	const struct rawclock_snapshot *a = &last->snapshot;
 	const struct rawclock_snapshot *b = &next->snapshot;
 
-	if (memcmp(last->id, next->id, sizeof(next->id)) != 0)
+	if (!is_same_page(last, next))
 		return "this record is from a different load of the module; keep each load's log in its own file";
 	for (int clock = RAWCLOCK_RAW; clock <= RAWCLOCK_BOOTTIME; clock++)
 		if (b->ns[clock] < a->ns[clock])

@@ -7,6 +7,8 @@
 #ifndef FORMATS_LOG_PAYLOAD_H
 #define FORMATS_LOG_PAYLOAD_H
 
+#include <string.h>
+
 #include "../../userlib/log-format.h"
 #include "bytes.h"
 
@@ -25,6 +27,11 @@ struct sample {
 	char clocksource[32];
 	uint64_t offset;
 };
+
+static inline bool is_same_page(const struct sample *a, const struct sample *b)
+{
+	return !memcmp(a->id, b->id, sizeof(a->id));
+}
 
 /**
  * struct log_parser - what carries over from one record to the next

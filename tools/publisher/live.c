@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The module's page is best, because the module sees every event. A private page
- * comes next: it polls more often than `serve` does, and lasts as long as we do.
+ * comes next: it can poll more often than `serve`, and lasts as long as we do.
  * A served page is for a sandbox, or for a clock that only its publisher may read.
  */
 #include <errno.h>
@@ -26,11 +26,13 @@ static uint32_t absent_in(const struct rawclock *clock)
 	       (RAWCLOCK_SNAPSHOT_NO_PERF | RAWCLOCK_SNAPSHOT_NO_FTRACE);
 }
 
-static void improve_on_served(struct live_page *live, bool with_ftrace)
+static void improve_on_served(struct live_page *live,
+			      struct poll_options options)
 {
-	uint32_t unwanted = with_ftrace ? 0 : RAWCLOCK_SNAPSHOT_NO_FTRACE;
+	uint32_t unwanted = options.with_ftrace ? 0 :
+						  RAWCLOCK_SNAPSHOT_NO_FTRACE;
 	struct report ignored = { 0 };
-	struct private_page *own = private_page_start(with_ftrace, &ignored);
+	struct private_page *own = private_page_start(options, &ignored);
 
 	if (!own || absent_in(private_page_clock(own)) &
 			    ~(absent_in(live->shared) | unwanted)) {
@@ -53,8 +55,8 @@ static const char *what_is_absent(const struct live_page *live,
 	return perf ? ", except perf's, which needs CAP_PERFMON" : "";
 }
 
-static int do_without(struct live_page *live, int error, bool with_ftrace,
-		      struct report *report)
+static int do_without(struct live_page *live, int error,
+		      struct poll_options options, struct report *report)
 {
 	struct rawclock_diagnosis why = rawclock_diagnose(NULL, error);
 	struct report refusal = { 0 };
@@ -62,7 +64,7 @@ static int do_without(struct live_page *live, int error, bool with_ftrace,
 
 	/* Any other error is about a file that the user should look into. */
 	if (error == ENOENT || error == ETIME || error == ENOLINK)
-		live->own = private_page_start(with_ftrace, &refusal);
+		live->own = private_page_start(options, &refusal);
 	if (!live->own)
 		return report_error(
 			report, "%s%s%s",
@@ -72,22 +74,24 @@ static int do_without(struct live_page *live, int error, bool with_ftrace,
 				"",
 			refusal.error);
 	live->clock = private_page_clock(live->own);
+	live->is_polled = true;
 	report_warning(report,
 		       "%s%s: %s; following the kernel's clocks directly%s",
 		       why.path, why.origin, why.cause,
-		       what_is_absent(live, with_ftrace));
+		       what_is_absent(live, options.with_ftrace));
 	return 0;
 }
 
-int live_page_open(struct live_page *live, bool with_ftrace,
+int live_page_open(struct live_page *live, struct poll_options options,
 		   struct report *report)
 {
 	*live = (struct live_page){ .shared = rawclock_open(NULL, 0) };
 	if (!live->shared)
-		return do_without(live, errno, with_ftrace, report);
+		return do_without(live, errno, options, report);
 	live->clock = live->shared;
-	if (is_served(live->shared))
-		improve_on_served(live, with_ftrace);
+	live->is_polled = is_served(live->shared);
+	if (live->is_polled)
+		improve_on_served(live, options);
 	return 0;
 }
 

@@ -10,18 +10,20 @@
  * @clock: the handle to read, which belongs to one of the other two
  * @shared: the handle on the host's page, or NULL
  * @own: the private page, or NULL
+ * @is_polled: @clock is not on the module's page
  */
 struct live_page {
 	const struct rawclock *clock;
 	struct rawclock *shared;
 	struct private_page *own;
+	bool is_polled;
 };
 
 /*
  * If no page is published, this warns that it follows the kernel by itself.
- * @with_ftrace is as for private_page_start(). Returns 0 or -1.
+ * Returns 0 or -1.
  */
-int live_page_open(struct live_page *live, bool with_ftrace,
+int live_page_open(struct live_page *live, struct poll_options options,
 		   struct report *report);
 
 /* @live may be all zeros. */

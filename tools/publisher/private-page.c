@@ -14,9 +14,6 @@
 #include "private-page.h"
 #include "publisher.h"
 
-/* A log knows the time of an event to within this period. */
-#define PERIOD_MS 10
-
 /**
  * struct private_page - a page and its publisher
  * @publisher: belongs to @thread while that runs
@@ -101,7 +98,8 @@ static int open_handle(struct private_page *page)
 	return page->clock ? 0 : errno;
 }
 
-struct private_page *private_page_start(bool with_ftrace, struct report *report)
+struct private_page *private_page_start(struct poll_options options,
+					struct report *report)
 {
 	struct private_page *page = calloc(1, sizeof(*page));
 	int err;
@@ -110,11 +108,11 @@ struct private_page *private_page_start(bool with_ftrace, struct report *report)
 		report_no_memory(report);
 		return NULL;
 	}
-	if (publisher_open(&page->publisher, PERIOD_MS, report)) {
+	if (publisher_open(&page->publisher, options.period_ms, report)) {
 		free(page);
 		return NULL;
 	}
-	page->with_ftrace = with_ftrace;
+	page->with_ftrace = options.with_ftrace;
 	page->mapping = MAP_FAILED;
 	err = map_file(page);
 	if (!err)

@@ -14,11 +14,18 @@
 
 struct private_page;
 
-/*
- * Returns NULL, with the cause in @report, if the kernel's clock cannot be read
- * here. The ftrace clock needs an instance of ftrace, so it is optional.
+/**
+ * struct poll_options - how to follow the kernel
+ * @period_ms: the time between polls, to within which events are dated
+ * @with_ftrace: get the ftrace clock too, which takes an instance of ftrace
  */
-struct private_page *private_page_start(bool with_ftrace,
+struct poll_options {
+	uint32_t period_ms;
+	bool with_ftrace;
+};
+
+/* Returns NULL, with the cause in @report, if the kernel's clock cannot be read. */
+struct private_page *private_page_start(struct poll_options options,
 					struct report *report);
 
 /* A handle on the page, which lasts until private_page_stop(). */

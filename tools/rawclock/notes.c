@@ -24,11 +24,6 @@
 /* The waits of notes_watch_start() double up to this, and so last a second. */
 #define LAST_WATCH_MS 512
 
-static const struct rawclock_snapshot *last_snapshot(const struct notes *notes)
-{
-	return &((const struct log_state *)notes->log)->last;
-}
-
 static int write_note(struct notes *notes, uint8_t type, const uint8_t *payload,
 		      const uint8_t *end)
 {
@@ -161,7 +156,7 @@ static int note_service(struct notes *notes, bool first_note)
 
 	/* A note belongs to the generation of the snapshot before it. */
 	if (!first.raw || !last.raw || rawclock_line_get(notes->clock, &line) ||
-	    line.generation != last_snapshot(notes)->generation)
+	    line.generation != rawclock_log_last(notes->log)->generation)
 		return 0;
 	notes->bounded = answer.bounded;
 	notes->generation = line.generation;
@@ -171,7 +166,7 @@ static int note_service(struct notes *notes, bool first_note)
 
 int notes_take(struct notes *notes, pid_t command, bool at_end)
 {
-	const struct rawclock_snapshot *now = last_snapshot(notes);
+	const struct rawclock_snapshot *now = rawclock_log_last(notes->log);
 	int err = notes->begun ? 0 : note_origin(notes);
 
 	notes->begun = true;
@@ -193,7 +188,7 @@ static bool has_ended(pid_t command)
 
 void notes_watch_start(struct notes *notes, pid_t command)
 {
-	uint64_t events = last_snapshot(notes)->events;
+	uint64_t events = rawclock_log_last(notes->log)->events;
 
 	/* The log keeps the error of a write, and the next snapshot returns it. */
 	for (int ms = 1; ms <= LAST_WATCH_MS; ms *= 2)

@@ -1,28 +1,29 @@
 // SPDX-License-Identifier: MIT
 /* rawclock record: write a clock log, until a signal or a command's end. */
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "publisher/live.h"
-#include "command.h"
-#include "log-state.h"
-#include "notes.h"
+#include "recorder.h"
 
-/* As shells have it. */
-#define EXIT_SIGNALLED 128
+/* How often to poll the kernel with no module. A service must cost less. */
+#define POLL_MS 10
+#define FOLDER_POLL_MS 100
 
-/* How often to look for the end of a time in which the page gives no clock. */
-#define GAP_NAP_US 20000
+/* Each poll can add two entries to the journal, which has 16. */
+#define POLLS_PER_NAP 3
+
+#define DEFAULT_LIMIT (64 << 20)
+#define LEAST_LIMIT (20 << 10)
 
 static const char help[] =
 	"Usage: rawclock record [OPTION]... -o LOG [-- COMMAND...]\n"
+	"       rawclock record [OPTION]... --folder FOLDER [--max-size SIZE]\n"
 	"\n"
 	"Write a clock log for 'rawclock convert': a snapshot of all clocks every\n"
 	"second, and at once when one is stepped or changes its frequency.\n"
@@ -31,6 +32,8 @@ static const char help[] =
 	"\n"
 	"  -o, --output LOG  the file to create\n"
 	"  -f, --force       overwrite LOG if it exists\n"
+	"  --folder FOLDER   keep rotating logs there, and remove the oldest\n"
+	"  --max-size SIZE   of those logs together, such as 500K or 1G (default: 64M)\n"
 	"\n"
 	"The log also notes how far the wall clock is from UTC, for merging the traces\n"
 	"of several hosts. That comes from chronyd if it runs, else from adjtimex(2).\n"
@@ -38,226 +41,92 @@ static const char help[] =
 	"  --chrony PORT     ask chronyd on this port of 127.0.0.1; with 0, do not ask it\n"
 	"  --ptp DEVICE      use this PTP hardware clock instead, such as /dev/ptp0\n";
 
-struct recorder {
-	const char *path;
+struct options {
+	const char *output;
 	bool force;
+	const char *folder;
+	uint64_t limit;
+	int chrony_port;
+	const char *ptp;
 	char **command;
-	const struct rawclock *clock;
-	bool in_gap;
-	struct rawclock_log log;
-	struct notes notes;
-	int fd;
 };
 
-static const int stop_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-
-static volatile sig_atomic_t stopping, child;
-
-static void on_signal(int signal, siginfo_t *info, void *context)
+static int record(struct recorder *recorder, const struct options *o)
 {
-	int saved = errno;
+	int failed = recorder_sample(recorder, false), status = 0;
+	bool over = false, starting = o->command;
 
-	if (signal == SIGCHLD)
-		return;
-	if (!child)
-		stopping = 1;
-	/* The terminal signals the whole group, the command included. */
-	else if (info->si_code != SI_KERNEL || signal == SIGHUP)
-		kill(child, signal);
-	errno = saved;
-}
-
-/* Without SA_RESTART, a signal also ends the wait for the next snapshot. */
-static void catch_signal(int signal)
-{
-	struct sigaction action = { .sa_sigaction = on_signal,
-				    .sa_flags = SA_SIGINFO };
-
-	sigaction(signal, &action, NULL);
-}
-
-static void catch_signals(bool has_command)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
-		struct sigaction old;
-
-		/*
-		 * Leave an ignored signal ignored, as nohup wants. SIGINT is an
-		 * exception, because a script's "&" ignores it without asking.
-		 */
-		sigaction(stop_signals[i], NULL, &old);
-		if (old.sa_handler != SIG_IGN ||
-		    (stop_signals[i] == SIGINT && !has_command))
-			catch_signal(stop_signals[i]);
-	}
-	catch_signal(SIGCHLD);
-}
-
-static void on_write_signal(int signal)
-{
-}
-
-/*
- * Turn a signal from write() into an error. This uses a handler and not
- * SIG_IGN, which the command would inherit.
- */
-static void survive(int number)
-{
-	if (signal(number, on_write_signal) == SIG_IGN)
-		signal(number, SIG_IGN);
-}
-
-/* The same number means one thing from the page and another from the file. */
-static const char *cause_of(const struct recorder *recorder, int err)
-{
-	if (rawclock_log_write_error(&recorder->log))
-		return strerror(-err);
-	return err == -EXDEV ? "the module was replaced" :
-			       rawclock_strerror(err);
-}
-
-/* With @may_pause, wait out a time in which a served page gives no clock. */
-static int sample(struct recorder *recorder, bool may_pause)
-{
-	int err = rawclock_log_write(&recorder->log, recorder->clock,
-				     recorder->fd);
-	bool gap = may_pause && (err == -ETIME || err == -ENOLINK) &&
-		   !rawclock_log_write_error(&recorder->log);
-
-	if (gap && !recorder->in_gap)
-		cli_warn("%s: %s; the log pauses", recorder->path,
-			 cause_of(recorder, err));
-	recorder->in_gap = gap;
-	if (!err)
-		err = notes_take(&recorder->notes, child, !may_pause);
-	if (!err || gap)
-		return 0;
-	return cli_fail("%s: %s; the log ends here", recorder->path,
-			cause_of(recorder, err));
-}
-
-/* Unlike execvp(), posix_spawnp() leaves a script with no "#!" to its caller. */
-static int spawn(pid_t *pid, const posix_spawnattr_t *attr, char **command)
-{
-	int err = posix_spawnp(pid, *command, NULL, attr, command, environ);
-	char *const shell[] = { "/bin/sh", "-c", "exec \"$0\" \"$@\"" };
-	size_t count = 0;
-	char **words;
-
-	if (err != ENOEXEC)
-		return err;
-	while (command[count++])
-		;
-	words = calloc(ARRAY_SIZE(shell) + count, sizeof(*words));
-	if (!words)
-		return ENOMEM;
-	memcpy(words, shell, sizeof(shell));
-	memcpy(words + ARRAY_SIZE(shell), command, count * sizeof(*words));
-	err = posix_spawn(pid, *words, NULL, attr, words, environ);
-	free(words);
-	return err;
-}
-
-static int start_command(const struct recorder *recorder)
-{
-	posix_spawnattr_t attr;
-	sigset_t all, old;
-	int err = EINTR;
-	pid_t pid;
-
-	/* Block signals until the handler can pass them on to the command. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &old);
-	posix_spawnattr_init(&attr);
-	posix_spawnattr_setsigmask(&attr, &old);
-	posix_spawnattr_setflags(&attr, POSIX_SPAWN_SETSIGMASK);
-	if (!stopping)
-		err = spawn(&pid, &attr, recorder->command);
-	if (!err)
-		child = pid;
-	posix_spawnattr_destroy(&attr);
-	sigprocmask(SIG_SETMASK, &old, NULL);
-	return err ? cli_cannot_run(*recorder->command, err) : 0;
-}
-
-/* True once the command has ended; @status is then its exit status. */
-static bool reap(int flags, int *status)
-{
-	int raw;
-
-	if (!child || waitpid(child, &raw, flags) != child)
-		return false;
-	child = 0;
-	*status = WIFSIGNALED(raw) ? EXIT_SIGNALLED + WTERMSIG(raw) :
-				     WEXITSTATUS(raw);
-	return true;
-}
-
-static void await_sample(const struct recorder *recorder)
-{
-	int err = rawclock_log_wait(&recorder->log, recorder->clock);
-
-	/* Never spin: the event counts still tell what a late sample missed. */
-	if (err && err != -EINTR)
-		sleep(1);
-	else if (recorder->in_gap)
-		usleep(GAP_NAP_US);
-}
-
-static int record(struct recorder *recorder)
-{
-	int failed = sample(recorder, false), status = 0;
-	bool over = false, starting = recorder->command;
-
-	if (!failed && recorder->command)
-		failed = start_command(recorder);
+	if (!failed && o->command)
+		failed = command_start(o->command);
 	/* We made this file a moment ago, and it would block the next try. */
-	if (failed && !recorder->force)
-		unlink(recorder->path);
+	if (failed && !o->force)
+		unlink(o->output);
 	while (!failed && !over) {
 		/* Decide before sampling: the last sample follows the end. */
-		over = stopping || reap(WNOHANG, &status);
+		over = asked_to_stop() || command_reap(WNOHANG, &status);
 		if (!over) {
 			if (starting)
-				notes_watch_start(&recorder->notes, child);
+				notes_watch_start(&recorder->notes,
+						  command_pid());
 			else
-				await_sample(recorder);
+				recorder_wait(recorder);
 			starting = false;
-			over = stopping || reap(WNOHANG, &status);
+			over = asked_to_stop() ||
+			       command_reap(WNOHANG, &status);
 		}
-		failed = sample(recorder, !over);
+		failed = recorder_sample(recorder, !over);
 	}
 	/* A full disk is no reason to end the command. */
-	while (child && !reap(0, &status) && errno == EINTR)
+	while (command_pid() && !command_reap(0, &status) && errno == EINTR)
 		;
-	if (close(recorder->fd) && !failed)
-		failed = cli_fail("%s: %s", recorder->path, strerror(errno));
+	failed = recorder_close(recorder, failed);
 	return status ? status : failed;
 }
 
-static int open_log(const struct recorder *recorder)
+static int open_log(const struct options *o)
 {
 	/* To open it anew would empty a log that the shell appends to. */
-	if (recorder->force && !strcmp(recorder->path, "/dev/stdout"))
+	if (o->force && !strcmp(o->output, "/dev/stdout"))
 		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	return open(recorder->path,
+	return open(o->output,
 		    O_WRONLY | O_CREAT | O_CLOEXEC |
-			    (recorder->force ? O_TRUNC : O_EXCL),
+			    (o->force ? O_TRUNC : O_EXCL),
 		    0666);
 }
 
-static int begin(struct recorder *recorder)
+static int record_file(struct recorder *recorder, const struct options *o)
 {
-	const char *obstacle = append_obstacle(recorder->fd, recorder->clock);
+	int fd = open_log(o);
+	const char *obstacle;
 
+	if (fd < 0 && errno == EEXIST)
+		return cli_fail("%s exists; pass --force to overwrite it",
+				o->output);
+	if (fd < 0)
+		return cli_fail("%s: %s", o->output, strerror(errno));
+	obstacle = append_obstacle(fd, recorder->clock);
 	if (obstacle)
 		return cli_fail(
 			"cannot append: the file on standard output %s; start a new log",
 			obstacle);
-	recorder->notes.log = &recorder->log;
-	recorder->notes.fd = recorder->fd;
-	recorder->notes.clock = recorder->clock;
-	return 0;
+	recorder_start(recorder, o->output, fd);
+	return record(recorder, o);
+}
+
+static int record_page(struct recorder *recorder, const struct options *o)
+{
+	struct rawclock_snapshot snapshot;
+	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
+
+	/* Fail before a file is made, or an old one is overwritten. */
+	if (err)
+		return cli_fail("no snapshot of the clocks: %s",
+				rawclock_strerror(err));
+	catch_record_signals(o->command);
+	if (o->folder)
+		return record_folder(recorder, o->folder,
+				     o->limit ?: DEFAULT_LIMIT);
+	return record_file(recorder, o);
 }
 
 static int parse_port(const char *text)
@@ -270,6 +139,71 @@ static int parse_port(const char *text)
 	return (int)port;
 }
 
+static uint64_t parse_size(const char *text)
+{
+	static const char units[] = "KMGT";
+	char *end;
+	uint64_t size = strtoull(text, &end, 10);
+	const char *unit = *end ? strchr(units, toupper(*end)) : NULL;
+	int shift = unit ? 10 * (int)(unit - units + 1) : 0;
+
+	if (!isdigit(*text) || end[!!unit] ||
+	    size > (uint64_t)INT64_MAX >> shift)
+		exit(cli_usage("--max-size takes a size such as 64M, not '%s'",
+			       text));
+	if (size << shift < LEAST_LIMIT)
+		exit(cli_usage("--max-size must be at least %dK",
+			       LEAST_LIMIT >> 10));
+	return size << shift;
+}
+
+static void check_options(const struct options *o)
+{
+	if (o->folder && (o->output || o->force || o->command))
+		exit(cli_usage("--folder takes no -o, -f or command"));
+	if (!o->folder && o->limit)
+		exit(cli_usage("--max-size needs --folder"));
+	if (!o->folder && !o->output)
+		exit(cli_usage("name the log with -o LOG"));
+	if (o->output && !strcmp(o->output, "-"))
+		exit(cli_usage("for standard output, write -f -o /dev/stdout"));
+}
+
+static void parse_options(int argc, char **argv, struct options *o)
+{
+	static const struct option longs[] = {
+		{ "output", required_argument, NULL, 'o' },
+		{ "force", no_argument, NULL, 'f' },
+		{ "folder", required_argument, NULL, 'd' },
+		{ "max-size", required_argument, NULL, 's' },
+		{ "chrony", required_argument, NULL, 'c' },
+		{ "ptp", required_argument, NULL, 'p' },
+		/* These two are short for --force, and not for --folder. */
+		{ "f", no_argument, NULL, 'f' },
+		{ "fo", no_argument, NULL, 'f' },
+		{ 0 },
+	};
+	int option;
+
+	while ((option = cli_option(argc, argv, "+o:f", longs, help)) != -1) {
+		if (option == 'o')
+			o->output = optarg;
+		else if (option == 'd')
+			o->folder = optarg;
+		else if (option == 's')
+			o->limit = parse_size(optarg);
+		else if (option == 'c')
+			o->chrony_port = parse_port(optarg);
+		else if (option == 'p')
+			o->ptp = optarg;
+		else
+			o->force = true;
+	}
+	if (optind < argc)
+		o->command = argv + optind;
+	check_options(o);
+}
+
 static int open_ptp(struct time_service *service, const char *path)
 {
 	service->ptp = path ? ptp_open(path) : -1;
@@ -280,70 +214,27 @@ static int open_ptp(struct time_service *service, const char *path)
 						  strerror(-service->ptp));
 }
 
-static int create(struct recorder *recorder)
-{
-	struct rawclock_snapshot snapshot;
-	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
-
-	/* Fail before a file is made, or an old one is overwritten. */
-	if (err)
-		return cli_fail("no snapshot of the clocks: %s",
-				rawclock_strerror(err));
-	recorder->fd = open_log(recorder);
-	if (recorder->fd >= 0)
-		return begin(recorder);
-	if (errno == EEXIST)
-		return cli_fail("%s exists; pass --force to overwrite it",
-				recorder->path);
-	return cli_fail("%s: %s", recorder->path, strerror(errno));
-}
-
 int verb_record(int argc, char **argv)
 {
-	static const struct option options[] = {
-		{ "output", required_argument, NULL, 'o' },
-		{ "force", no_argument, NULL, 'f' },
-		{ "chrony", required_argument, NULL, 'c' },
-		{ "ptp", required_argument, NULL, 'p' },
-		{ 0 },
-	};
-	struct recorder recorder = { .notes.service.chrony_port =
-					     CHRONY_IF_RUNNING };
-	const char *ptp = NULL;
+	struct options o = { .chrony_port = CHRONY_IF_RUNNING };
+	struct recorder recorder = { 0 };
 	struct report report = CLI_REPORT;
+	struct poll_options polls = { .with_ftrace = true };
 	struct live_page page;
-	int option, status;
+	int status;
 
-	while ((option = cli_option(argc, argv, "+o:f", options, help)) != -1) {
-		if (option == 'o')
-			recorder.path = optarg;
-		else if (option == 'c')
-			recorder.notes.service.chrony_port = parse_port(optarg);
-		else if (option == 'p')
-			ptp = optarg;
-		else
-			recorder.force = true;
-	}
-	if (!recorder.path)
-		return cli_usage("name the log with -o LOG");
-	if (!strcmp(recorder.path, "-"))
-		return cli_usage(
-			"for standard output, write -f -o /dev/stdout");
-	if (optind < argc)
-		recorder.command = argv + optind;
-
+	parse_options(argc, argv, &o);
 	cli_hold_standard_streams();
-	if (open_ptp(&recorder.notes.service, ptp))
+	recorder.notes.service.chrony_port = o.chrony_port;
+	polls.period_ms = o.folder ? FOLDER_POLL_MS : POLL_MS;
+	if (open_ptp(&recorder.notes.service, o.ptp))
 		return EXIT_FAILURE;
-	if (live_page_open(&page, true, &report))
+	if (live_page_open(&page, polls, &report))
 		return cli_fail_report(&report);
 	recorder.clock = page.clock;
-	catch_signals(recorder.command);
-	survive(SIGPIPE);
-	survive(SIGXFSZ);
-	status = create(&recorder);
-	if (!status)
-		status = record(&recorder);
+	if (page.is_polled)
+		recorder.nap_ms = POLLS_PER_NAP * polls.period_ms;
+	status = record_page(&recorder, &o);
 	live_page_close(&page);
 	return status;
 }

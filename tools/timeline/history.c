@@ -3,15 +3,19 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/array.h"
 #include "formats/log-reader.h"
-#include "history.h"
+#include "folder.h"
 #include "interval.h"
 #include "service.h"
 
-static struct history *create(enum history_kind kind, const char *name,
-			      struct report *report)
+/* How often to poll the kernel if no page is published. */
+#define LIVE_POLL_MS 10
+
+struct history *history_create(enum history_kind kind, const char *name,
+			       struct report *report)
 {
 	struct history *history = calloc(1, sizeof(*history));
 
@@ -29,14 +33,17 @@ static struct history *create(enum history_kind kind, const char *name,
 
 void history_free(struct history *history)
 {
-	if (!history)
-		return;
-	sample_store_free(&history->samples);
-	free(history->service);
-	free(history->go.partitions);
-	live_page_close(&history->page);
-	free(history->name);
-	free(history);
+	while (history) {
+		struct history *earlier = history->earlier;
+
+		sample_store_free(&history->samples);
+		free(history->service);
+		free(history->go.partitions);
+		live_page_close(&history->page);
+		free(history->name);
+		free(history);
+		history = earlier;
+	}
 }
 
 /* Warn, and return true, if the log does not date every step before @next. */
@@ -87,16 +94,17 @@ static int each_sample(struct binfile *in, struct log_notes *notes,
 	return got ? got : take(context, last, NULL);
 }
 
-static int store_sample(void *context, const struct sample *last,
+int history_add_sample(struct history *log, const struct sample *sample)
+{
+	log->absent |= absent_in(&sample->snapshot);
+	log->axes |= AXES_HOST & ~absent_in(&sample->snapshot);
+	return sample_store_add(&log->samples, sample);
+}
+
+static int store_sample(void *log, const struct sample *last,
 			const struct sample *next)
 {
-	struct history *history = context;
-
-	if (!next)
-		return 0;
-	history->absent |= absent_in(&next->snapshot);
-	history->axes |= AXES_HOST & ~absent_in(&next->snapshot);
-	return sample_store_add(&history->samples, next);
+	return next ? history_add_sample(log, next) : 0;
 }
 
 static int read_log(struct history *history, struct binfile *in)
@@ -153,7 +161,7 @@ static int read_go(struct history *history, struct binfile *in)
 
 static struct history *read_as(enum history_kind kind, struct binfile *in)
 {
-	struct history *history = create(kind, in->name, in->report);
+	struct history *history = history_create(kind, in->name, in->report);
 
 	if (!history)
 		return NULL;
@@ -184,6 +192,10 @@ static struct history *load(const char *path, bool only_go,
 
 struct history *history_load(const char *path, struct report *report)
 {
+	struct stat status;
+
+	if (!stat(path, &status) && S_ISDIR(status.st_mode))
+		return folder_load(path, report);
 	return load(path, false, report);
 }
 
@@ -194,11 +206,15 @@ struct history *history_load_go(const char *path, struct report *report)
 
 struct history *history_open_live(bool with_ftrace, struct report *report)
 {
-	struct history *live = create(HISTORY_LIVE, "the live page", report);
+	struct history *live =
+		history_create(HISTORY_LIVE, "the live page", report);
 	struct report opening = { .warn = report->warn,
 				  .context = report->context };
 
-	if (!live || !live_page_open(&live->page, with_ftrace, &opening))
+	if (!live ||
+	    !live_page_open(&live->page,
+			    (struct poll_options){ LIVE_POLL_MS, with_ftrace },
+			    &opening))
 		return live;
 	/* The user gets two messages: what the page lacks, and why it matters. */
 	report_warning(report, "%s", opening.error);

@@ -43,6 +43,9 @@ enum history_kind {
  * @go: for a Go trace, its partitions, of which there is at least one
  * @page: for the live page, that page
  * @now: for the live page, the latest sample
+ * @has_gaps: it joins the logs of several pages, and lacks the times in between
+ * @begun: for a boot in a folder of logs, the realtime of its first sample
+ * @earlier: the boot before it in that folder, which it owns, or NULL
  */
 struct history {
 	enum history_kind kind;
@@ -55,9 +58,12 @@ struct history {
 	struct go_trace go;
 	struct live_page page;
 	struct sample now;
+	bool has_gaps;
+	uint64_t begun;
+	struct history *earlier;
 };
 
-/* Load a clock log or a Go trace, whichever the file holds. */
+/* Load a clock log or a Go trace, whichever the file holds, or a folder of logs. */
 struct history *history_load(const char *path, struct report *report);
 
 /* The same for a file that is open and unread. It uses the file's report. */
@@ -77,6 +83,11 @@ struct history *history_open_live(bool with_ftrace, struct report *report);
 
 /* Take a new sample of the live page. */
 int history_refresh(struct history *live, struct report *report);
+
+/* For folder.c: make an empty history, and append to one of a log. */
+struct history *history_create(enum history_kind kind, const char *name,
+			       struct report *report);
+int history_add_sample(struct history *log, const struct sample *sample);
 
 /* @history may be NULL. */
 void history_free(struct history *history);

@@ -114,6 +114,7 @@ static int add_stage(struct plan *plan, struct stage stage)
 	stage.extent = extent_of(history);
 	stage.has_absent = history &&
 			   history->absent & (AXIS_BIT(from) | AXIS_BIT(to));
+	stage.has_gaps = history && history->has_gaps;
 	plan->route->stages[plan->route->count++] = stage;
 	/* No history has the nsys axis: take_span() adds it. */
 	if (has_axis(&stage, AXIS_NSYS))
@@ -290,6 +291,16 @@ int route_open(struct route *route, const struct history *log,
 		if (check_counter(&plan, &route->stages[i]))
 			return -1;
 	return 0;
+}
+
+void route_move(struct route *to, struct route *from)
+{
+	*to = *from;
+	for (int i = 0; i < to->count; i++)
+		if (to->stages[i].side)
+			to->stages[i].side =
+				&to->sides[from->stages[i].side - from->sides];
+	*from = (struct route){ 0 };
 }
 
 void route_close(struct route *route)

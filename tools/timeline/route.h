@@ -31,6 +31,7 @@ enum basis {
  * @basis: which spans the map is built from
  * @extent: for a message, the words between a value and the range of the map
  * @has_absent: one of its axes is absent from a part of the log
+ * @has_gaps: the log lacks some times altogether
  * @side: the side that it leads to or from; NULL between two host clocks
  * @bound: the widest error bound of any value that has passed through it
  * @doubt: the cause of that bound
@@ -41,6 +42,7 @@ struct stage {
 	enum basis basis;
 	const char *extent;
 	bool has_absent;
+	bool has_gaps;
 	const struct side *side;
 	uint32_t bound;
 	enum doubt doubt;
@@ -69,7 +71,10 @@ int route_open(struct route *route, const struct history *log,
 	       struct report *report);
 void route_close(struct route *route);
 
-/* Fill in @scope for the open @route, which was built from @log. */
+/* Hand all of @from over to @to, which must be closed. @from becomes all zero. */
+void route_move(struct route *to, struct route *from);
+
+/* Add to @scope, which starts as zeros, what @route covers. It is built from @log. */
 void route_scope(const struct route *route, const struct history *log,
 		 struct clock_scope *scope);
 

@@ -68,7 +68,6 @@ void route_scope(const struct route *route, const struct history *log,
 	const struct history *clocks = log ?: route->live;
 	const struct stage *first = route->stages;
 
-	*scope = (struct clock_scope){};
 	scope->other_counter = clocks && is_never_tsc(clocks);
 	if (log) {
 		scope->shift = log->origin.command;

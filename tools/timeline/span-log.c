@@ -189,6 +189,20 @@ static void emit_point(const struct span_sink *sink,
 	sink->take(sink->context, &span);
 }
 
+/* Two pages do not share their event counts, so only raw is known in between. */
+static void emit_gap(const struct span_sink *sink, const struct sample *last,
+		     const struct sample *next)
+{
+	struct span span;
+
+	emit_point(sink, last, 1);
+	span_near(&span, last, (wide_t)last->snapshot.ns[RAWCLOCK_RAW] + 1,
+		  next->snapshot.ns[RAWCLOCK_RAW]);
+	span.axes = AXIS_BIT(RAWCLOCK_RAW);
+	sink->take(sink->context, &span);
+	emit_point(sink, next, 0);
+}
+
 void spans_between(const struct sample *last, const struct sample *next,
 		   const struct span_sink *sink)
 {
@@ -200,6 +214,8 @@ void spans_between(const struct sample *last, const struct sample *next,
 	} else if (!next) {
 		/* A span excludes its end, so the last sample needs its own. */
 		emit_point(sink, last, 1);
+	} else if (!is_same_page(last, next)) {
+		emit_gap(sink, last, next);
 	} else {
 		interval_init(&in, last, next);
 		cut_interval(&in, sink);

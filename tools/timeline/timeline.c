@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "route.h"
+#include "boots.h"
 
 /* A bound up to this is what users expect, and gets no warning. */
 #define PROMISED_NS 1000
@@ -21,6 +22,8 @@
 /**
  * struct timeline - a conversion between two domains
  * @route: its stages
+ * @boots: while the boot is not chosen, the routes to choose from. @route then
+ *	has only its sides, and one empty stage that sends each value the slow way.
  * @scope: what they cover
  * @report: receives its warnings
  * @recheck: the raw time before which the live page is not sampled again
@@ -30,6 +33,7 @@
  */
 struct timeline {
 	struct route route;
+	struct boots boots;
 	struct clock_scope scope;
 	struct report *report;
 	uint64_t recheck;
@@ -37,6 +41,28 @@ struct timeline {
 	bool failed;
 	char cause[512];
 };
+
+static int open_routes(struct timeline *timeline, const struct history *log,
+		       const struct domain_spec *from,
+		       const struct domain_spec *to)
+{
+	struct route *route = &timeline->route;
+	struct boots *boots = &timeline->boots;
+
+	if (!log || !log->earlier) {
+		if (route_open(route, log, from, to, timeline->report))
+			return -1;
+		route_scope(route, log, &timeline->scope);
+		return 0;
+	}
+	if (boots_open(boots, log, from, to, &timeline->scope,
+		       timeline->report))
+		return -1;
+	memcpy(route->sides, boots->all->route.sides, sizeof(route->sides));
+	/* A conversion with no stage needs no log, and so no choice. */
+	route->count = !!boots->all->route.count;
+	return 0;
+}
 
 struct timeline *timeline_open(const struct history *log,
 			       const struct domain_spec *from,
@@ -50,18 +76,18 @@ struct timeline *timeline_open(const struct history *log,
 		return NULL;
 	}
 	timeline->report = report;
-	if (route_open(&timeline->route, log, from, to, report)) {
-		timeline_close(timeline);
-		return NULL;
-	}
-	route_scope(&timeline->route, log, &timeline->scope);
-	return timeline;
+	if (!open_routes(timeline, log, from, to))
+		return timeline;
+	timeline_close(timeline);
+	return NULL;
 }
 
 void timeline_close(struct timeline *timeline)
 {
-	if (timeline)
-		route_close(&timeline->route);
+	if (!timeline)
+		return;
+	route_close(&timeline->route);
+	boots_close(&timeline->boots);
 	free(timeline);
 }
 
@@ -107,6 +133,8 @@ static const char *phrase(const struct stage *stage,
 	case TIMELINE_UNRESOLVED:
 		if (stage->map.tsc_only)
 			return "is unresolved: the log does not show the TSC as the counter during";
+		if (stage->has_gaps)
+			return "is unresolved: the logs lack this clock, or nothing was recorded, within";
 		if (stage->has_absent)
 			return "is unresolved: the log lacks one of the two clocks, or the time of a step, within";
 		return "is unresolved: the clocks were stepped at a time that the log does not show, within";
@@ -208,6 +236,52 @@ static void keep_out_unix_times(struct route *route)
 			window->size, (wide_t)NSYS_MAX_NS + 1 - window->low);
 }
 
+static size_t count_covering(const struct boots *boots, int64_t value)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < boots->count; i++)
+		count += route_covers(&boots->all[i].route, value);
+	return count;
+}
+
+bool timeline_covers(const struct timeline *timeline, int64_t value)
+{
+	if (timeline->boots.count)
+		return count_covering(&timeline->boots, value);
+	return route_covers(&timeline->route, value);
+}
+
+/* Take the route of the one boot that covers @value, and tell the user which. */
+static enum timeline_refusal choose_boot(struct timeline *timeline,
+					 int64_t value)
+{
+	struct boots *boots = &timeline->boots;
+	size_t count = count_covering(boots, value);
+
+	for (size_t i = 0; i < boots->count; i++) {
+		struct boot *boot = &boots->all[i];
+
+		if (!route_covers(&boot->route, value))
+			continue;
+		report_warning(timeline->report, "%s the boot in %s",
+			       count == 1 ? "using" : "it may be from",
+			       boot->label);
+		if (count == 1) {
+			route_move(&timeline->route, &boot->route);
+			boots_close(boots);
+			return TIMELINE_OK;
+		}
+	}
+	snprintf(
+		timeline->cause, sizeof(timeline->cause), "%s %" PRId64 " %s",
+		timeline_domain(timeline, TIMELINE_FROM), value,
+		count ? "occurred in several boots; name the logs of one with --log" :
+			"is outside the logs of every boot in the folder");
+	timeline->failed = count;
+	return count ? TIMELINE_FAILED : TIMELINE_OUTSIDE;
+}
+
 /* Convert a value that lies outside the window of some stage. */
 static __attribute__((noinline)) enum timeline_refusal
 convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
@@ -220,6 +294,11 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 		return TIMELINE_FAILED;
 	if (is_normalized(timeline, value))
 		return TIMELINE_OUTSIDE;
+	if (timeline->boots.count) {
+		refusal = choose_boot(timeline, value);
+		if (refusal)
+			return refusal;
+	}
 	look_up(timeline, value, result, found);
 	if (is_future(found))
 		catch_up(timeline, value, result, found);
@@ -266,6 +345,11 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 const char *timeline_cause(const struct timeline *timeline)
 {
 	return timeline->cause;
+}
+
+bool timeline_has_failed(const struct timeline *timeline)
+{
+	return timeline->failed;
 }
 
 uint64_t timeline_bound(const struct timeline *timeline)

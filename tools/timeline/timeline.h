@@ -48,6 +48,9 @@ enum timeline_refusal {
  * @to: the domain of the results, likewise
  * @report: receives errors and warnings, and must outlive the timeline
  *
+ * If @log has several boots, the first value that one of them covers chooses that
+ * boot. If several cover it, the timeline fails.
+ *
  * The timeline copies what it needs from @log, @from and @to, and changes none
  * of them. The caller may free them, or open more timelines with them.
  *
@@ -72,6 +75,9 @@ const char *timeline_domain(const struct timeline *timeline,
 /* What the log covers of the values to convert. The live page has no range. */
 struct clock_scope timeline_scope(const struct timeline *timeline);
 
+/* Whether @value is within the log, even if it could not be converted there. */
+bool timeline_covers(const struct timeline *timeline, int64_t value);
+
 /* Convert one value. This is fastest when it is near the one before. */
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 				       int64_t *result);
@@ -81,6 +87,9 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
  * It names the value, and lasts until the next conversion.
  */
 const char *timeline_cause(const struct timeline *timeline);
+
+/* Whether it refuses all values now, as TIMELINE_FAILED. */
+bool timeline_has_failed(const struct timeline *timeline);
 
 /* The bound of a result whose error has no known limit. */
 #define TIMELINE_UNBOUNDED UINT64_MAX

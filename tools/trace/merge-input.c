@@ -145,7 +145,8 @@ static int choose_clock(struct intake *in, const struct decoder *decoder,
 	return 0;
 }
 
-static int open_timeline(struct intake *in, const struct decoder *decoder)
+static int open_timeline(struct intake *in, const struct decoder *decoder,
+			 int64_t first)
 {
 	struct report *report = &in->merge->report;
 	const struct domain_spec *to = merge_target(in->merge, in->log);
@@ -160,6 +161,9 @@ static int open_timeline(struct intake *in, const struct decoder *decoder)
 			in->name);
 	if (domain_spec_load(&from, report))
 		return -1;
+	if (!in->log)
+		in->log = merge_system_log(in->merge, decoder->origin.host,
+					   &from, first);
 	in->timeline = timeline_open(in->log, &from, to, &in->notes);
 	domain_spec_unload(&from);
 	if (in->timeline)
@@ -211,8 +215,6 @@ static int take_event(struct decoder *decoder, struct event *event)
 	struct intake *in = decoder->sink.context;
 	int64_t offset = in->input->options.offset, time, end;
 
-	if (!in->timeline && open_timeline(in, decoder))
-		return -1;
 	if (event->kind != EVENT_SLICE)
 		event->end = event->time;
 	/* A reader has added the offset already. */
@@ -220,12 +222,15 @@ static int take_event(struct decoder *decoder, struct event *event)
 	    (__builtin_add_overflow(event->time, offset, &event->time) ||
 	     __builtin_add_overflow(event->end, offset, &event->end)))
 		return decoder_fail(decoder, "--offset " TIME_OUT_OF_RANGE);
+	if (!in->timeline && open_timeline(in, decoder, event->time))
+		return -1;
 	time = event->time;
 	end = event->end;
 	if (!in->merge->skip && !convert(in, &time, &end))
-		return decoder_fail(decoder,
-				    "%s; --skip leaves such events out",
-				    in->cause);
+		return decoder_fail(decoder, "%s%s", in->cause,
+				    timeline_has_failed(in->timeline) ?
+					    "" :
+					    "; --skip leaves such events out");
 	return store_add(&in->merge->store, event);
 }
 
@@ -240,7 +245,7 @@ static int convert_record(void *context, int64_t *time, int64_t *end)
 		in->previous = *time;
 		return 1;
 	}
-	if (!in->merge->skip)
+	if (!in->merge->skip || timeline_has_failed(in->timeline))
 		return report_error(&in->merge->report,
 				    "%s: the event at %s %" PRId64 ": %s",
 				    in->name, in->input->clock, before,

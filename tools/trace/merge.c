@@ -127,6 +127,7 @@ int merge_main(int argc, char **argv)
 	store_free(&merge.store);
 	for (size_t i = 0; i < merge.log_count; i++)
 		history_free(merge.logs[i].history);
+	history_free(merge.system);
 	free(merge.logs);
 	free(merge.inputs);
 	return status;

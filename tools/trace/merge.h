@@ -63,6 +63,9 @@ struct merge_edge {
  * @logs: the logs, each file once
  * @log_count: the number of @logs
  * @host_count: the number of different hosts among them
+ * @system: the logs in the system's folder, once they are loaded
+ * @tried_system: that has been tried
+ * @used_system: an input has used them
  * @inputs: the files
  * @input_count: the number of @inputs
  * @to: the clock of the output
@@ -79,6 +82,9 @@ struct merge {
 	struct merge_log *logs;
 	size_t log_count;
 	int host_count;
+	struct history *system;
+	bool tried_system;
+	bool used_system;
 	struct merge_input *inputs;
 	size_t input_count;
 	struct domain_spec to;
@@ -97,6 +103,14 @@ void merge_parse_options(struct merge *merge, int argc, char **argv);
 
 /* Decode @input, and add its events to the store, on the clock of the output. */
 int merge_read_input(struct merge *merge, struct merge_input *input);
+
+/*
+ * The logs in the system's folder, or NULL unless no --log was named, an input
+ * needs one, and they cover its @first time. @host is the one that it names, or "".
+ */
+const struct history *merge_system_log(struct merge *merge, const char *host,
+				       const struct domain_spec *from,
+				       int64_t first);
 
 /* Read a TIME of --start or --end for the domain @to. Returns 0 or -1. */
 int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,

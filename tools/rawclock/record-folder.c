@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Keep rotating logs in a folder. Each boot has a subfolder, named by its id. The
+ * logs are numbered through all boots, because no clock orders them reliably.
+ *
+ *	FOLDER/3f2a...91/00000041.rclog
+ *	FOLDER/c07d...5e/00000042.rclog
+ *	FOLDER/c07d...5e/00000043.rclog
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <glob.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/host.h"
+#include "recorder.h"
+
+/* A log is full at this share of the limit, which is then lost at a time. */
+#define LOGS_PER_LIMIT 16
+
+/* A full log still gets two samples, and each can bring the whole journal. */
+#define OVERSHOOT 8192
+
+#define HEX8 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
+#define DIGITS4 "[0-9][0-9][0-9][0-9]"
+#define OUR_LOGS HEX8 HEX8 HEX8 HEX8 "/" DIGITS4 DIGITS4 ".rclog"
+
+/**
+ * struct folder - the folder, which is our working directory
+ * @path: its name, for messages
+ * @limit: how many bytes our logs may have in all
+ * @boot: the name of this boot's subfolder
+ * @number: the number of the latest log
+ */
+struct folder {
+	const char *path;
+	uint64_t limit;
+	char boot[33];
+	unsigned long number;
+};
+
+static int fail(const struct folder *folder, const char *name)
+{
+	return cli_fail("%s/%s: %s", folder->path, name, strerror(errno));
+}
+
+static unsigned long number_of(const char *name)
+{
+	return strtoul(strchr(name, '/') + 1, NULL, 10);
+}
+
+static int latest_first(const void *a, const void *b)
+{
+	return strcmp(strchr(*(char *const *)b, '/'),
+		      strchr(*(char *const *)a, '/'));
+}
+
+/* Remove the oldest logs until a new one has room, and find the latest number. */
+static int make_room(struct folder *folder)
+{
+	uint64_t used = folder->limit / LOGS_PER_LIMIT + 2 * OVERSHOOT;
+	int failed = 0;
+	glob_t logs;
+
+	if (glob(OUR_LOGS, GLOB_NOSORT, NULL, &logs))
+		return 0;
+	qsort(logs.gl_pathv, logs.gl_pathc, sizeof(char *), latest_first);
+	if (number_of(*logs.gl_pathv) > folder->number)
+		folder->number = number_of(*logs.gl_pathv);
+	for (size_t i = 0; i < logs.gl_pathc && !failed; i++) {
+		char *name = logs.gl_pathv[i];
+		struct stat status;
+
+		used += lstat(name, &status) ? 0 : status.st_size;
+		if (used <= folder->limit)
+			continue;
+		if (unlink(name) && errno != ENOENT)
+			failed = fail(folder, name);
+		/* This succeeds for a boot that has no logs left. */
+		rmdir(dirname(name));
+	}
+	globfree(&logs);
+	return failed;
+}
+
+static int start_log(struct folder *folder, struct recorder *recorder)
+{
+	struct flock whole = { .l_type = F_WRLCK };
+	char name[64], path[PATH_MAX];
+	int fd, failed = make_room(folder);
+
+	if (failed)
+		return failed;
+	if (mkdir(folder->boot, 0777) && errno != EEXIST)
+		return fail(folder, folder->boot);
+	snprintf(name, sizeof(name), "%s/%08lu.rclog", folder->boot,
+		 ++folder->number);
+	fd = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return fail(folder, name);
+	/* This tells a reader that it is worth waiting for the next snapshot. */
+	fcntl(fd, F_OFD_SETLK, &whole);
+	snprintf(path, sizeof(path), "%s/%s", folder->path, name);
+	recorder_start(recorder, path, fd);
+	failed = recorder_sample(recorder, true);
+	if (!failed)
+		return 0;
+	unlink(name);
+	return recorder_close(recorder, failed);
+}
+
+/* The old log ends after the new one has begun, so no event falls in between. */
+static int rotate(struct folder *folder, struct recorder *old,
+		  struct recorder *new)
+{
+	int failed;
+
+	*new = *old;
+	failed = start_log(folder, new);
+	if (failed)
+		return recorder_close(old, failed);
+	failed = recorder_close(old, recorder_sample(old, true));
+	return failed ? recorder_close(new, failed) : 0;
+}
+
+static bool is_full(const struct folder *folder,
+		    const struct recorder *recorder)
+{
+	return !recorder->in_gap &&
+	       (uint64_t)lseek(recorder->fd, 0, SEEK_CUR) >=
+		       folder->limit / LOGS_PER_LIMIT;
+}
+
+static int keep_recording(struct folder *folder, struct recorder *recorder)
+{
+	struct recorder second, *spare = &second;
+	int failed = start_log(folder, recorder);
+
+	while (!failed) {
+		struct recorder *old = recorder;
+		bool last;
+
+		if (!asked_to_stop())
+			recorder_wait(recorder);
+		last = asked_to_stop();
+		failed = recorder_sample(recorder, !last || recorder->in_gap);
+		if (failed || last)
+			return recorder_close(recorder, failed);
+		if (!is_full(folder, recorder))
+			continue;
+		failed = rotate(folder, old, spare);
+		recorder = spare;
+		spare = old;
+	}
+	return failed;
+}
+
+/* Only its owner can open the lock's file, so no reader can keep us out. */
+static int lock(const struct folder *folder)
+{
+	struct flock whole = { .l_type = F_WRLCK };
+	int fd = open(".lock", O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+		      0600);
+
+	if (fd >= 0 && !fcntl(fd, F_OFD_SETLK, &whole))
+		return 0;
+	if (fd >= 0 && errno == EAGAIN)
+		return cli_fail("%s: another recorder keeps this folder",
+				folder->path);
+	return fail(folder, ".lock");
+}
+
+int record_folder(struct recorder *recorder, const char *path, uint64_t limit)
+{
+	struct folder folder = { .path = path, .limit = limit };
+	uint8_t id[16];
+
+	if (!host_boot_id(id))
+		return cli_fail("cannot read " BOOT_ID_PATH);
+	for (size_t i = 0; i < sizeof(id); i++)
+		snprintf(folder.boot + 2 * i, 3, "%02x", id[i]);
+	if ((mkdir(path, 0777) && errno != EEXIST) || chdir(path))
+		return cli_fail("%s: %s", path, strerror(errno));
+	return lock(&folder) ?: keep_recording(&folder, recorder);
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* A folder of clock logs, such as `rawclock record --folder` keeps. */
+#ifndef TIMELINE_FOLDER_H
+#define TIMELINE_FOLDER_H
+
+#include "history.h"
+
+/*
+ * Load the logs in the folder @path and in its subfolders, and join those of each
+ * boot into one history. Returns the latest boot's, with the others linked to it
+ * by @earlier, or NULL with the cause in @report.
+ */
+struct history *folder_load(const char *path, struct report *report);
+
+#endif /* TIMELINE_FOLDER_H */

@@ -140,14 +140,16 @@ trace=$scratch/trace.pftrace.gz
 merge_trace "logs, gzipped" "$scratch/app.log" "$scratch/other.log"
 tap_check "the trace is compressed" gzip -t "$trace"
 sql_equal "each message is in the table of logs, with its continuation" \
-	"select ts - $EPOCH, name, msg from android_logs join thread using (utid) order by ts" \
-	"1|$scratch/app.log|1700000000.000000001 first $(printf '\357\277\275')
-1250000000|$scratch/other.log|1700000001.25 other
-1500000000|$scratch/app.log|1700000001.5 second
+	"select ts - $EPOCH, tag, msg from android_logs order by ts" \
+	"1|$scratch/app.log:1|1700000000.000000001 first $(printf '\357\277\275')
+1250000000|$scratch/other.log:1|1700000001.25 other
+1500000000|$scratch/app.log:2|1700000001.5 second
   at frame 1
 
   at frame 2"
-sql_equal "and on its file's track" "select process_name, count(*) from thread_slice group by 1" "Logs|3"
+sql_equal "and on its file's track" \
+	"select process_name, thread_name, count(*) from thread_slice group by 2" "Logs|$scratch/app.log|2
+Logs|$scratch/other.log|1"
 
 # More names than the writer remembers, and more text than the store has in memory.
 awk 'BEGIN { for (i = 0; i < 400000; i++) print "i 7 7", (i * 7919) % 400000, "n" (i * 7919) % 400000 % 390000 }' |

@@ -155,6 +155,10 @@ void body_pack(struct buffer *out, const struct event *event)
 	case EVENT_WAKING:
 		pack_sched(out, event);
 		break;
+	case EVENT_LOG:
+		pack_text(out, event->name);
+		varint_add(out, event->row);
+		break;
 	default:
 		pack_slice(out, event);
 	}
@@ -171,6 +175,10 @@ int body_unpack(struct event *event, const char *body, struct buffer *room)
 	case EVENT_SWITCH:
 	case EVENT_WAKING:
 		unpack_sched(body, event);
+		return 0;
+	case EVENT_LOG:
+		event->name = unpack_text(&body);
+		event->row = varint_read(&body);
 		return 0;
 	default:
 		return unpack_slice(body, event, room);

@@ -35,9 +35,7 @@ enum {
 /* SystemInfo and Utsname */
 enum {
 	SYSTEM_UTSNAME = 1,
-	SYSTEM_MACHINE_NAME = 17
-};
-enum {
+	SYSTEM_MACHINE_NAME = 17,
 	UTSNAME_SYSNAME = 1,
 	UTSNAME_RELEASE = 3
 };
@@ -50,13 +48,8 @@ enum {
 	DESCRIPTOR_THREAD = 4,
 	DESCRIPTOR_PARENT = 5,
 	DESCRIPTOR_COUNTER = 8,
-};
-
-enum {
 	PROCESS_PID = 1,
-	PROCESS_NAME = 6
-};
-enum {
+	PROCESS_NAME = 6,
 	THREAD_PID = 1,
 	THREAD_TID = 2,
 	THREAD_NAME = 5
@@ -64,9 +57,7 @@ enum {
 
 /* ProcessTree and its Thread */
 enum {
-	TREE_THREAD = 2
-};
-enum {
+	TREE_THREAD = 2,
 	TREE_TID = 1,
 	TREE_NAME = 2,
 	TREE_TGID = 3
@@ -85,9 +76,7 @@ enum {
 	TRACK_EVENT_REAL_VALUE = 44,
 	TRACK_EVENT_FLOW = 47,
 	TRACK_EVENT_LAST_FLOW = 48,
-};
-
-enum {
+	LOG_SOURCE = 1,
 	LOG_BODY = 2
 };
 
@@ -115,6 +104,7 @@ enum interned_kind {
 	INTERNED_CATEGORY = 1,
 	INTERNED_EVENT_NAME = 2,
 	INTERNED_ANNOTATION_NAME = 3,
+	INTERNED_SOURCE = 4,
 	INTERNED_FUNCTION = 5,
 	INTERNED_FRAME = 6,
 	INTERNED_CALLSTACK = 7,
@@ -122,23 +112,16 @@ enum interned_kind {
 	INTERNED_PATH = 17,
 	INTERNED_MAPPING = 19,
 	INTERNED_LOG_BODY = 20,
-};
-
-enum {
 	ENTRY_ID = 1,
-	ENTRY_TEXT = 2
-};
-enum {
+	ENTRY_TEXT = 2,
 	MAPPING_BUILD_ID = 2,
-	MAPPING_PATH = 7
-};
-enum {
+	MAPPING_PATH = 7,
 	FRAME_FUNCTION = 2,
 	FRAME_MAPPING = 3,
-	FRAME_ADDRESS = 4
-};
-enum {
-	CALLSTACK_FRAME = 2
+	FRAME_ADDRESS = 4,
+	CALLSTACK_FRAME = 2,
+	SOURCE_FILE = 2,
+	SOURCE_LINE = 4
 };
 
 /* PerfSample, and the way from TracePacketDefaults to the name of its counter */
@@ -148,9 +131,6 @@ enum {
 	SAMPLE_TID = 3,
 	SAMPLE_CALLSTACK = 4,
 	SAMPLE_COUNT = 6,
-};
-
-enum {
 	DEFAULTS_PERF = 12,
 	PERF_TIMEBASE = 1,
 	TIMEBASE_NAME = 10
@@ -159,9 +139,7 @@ enum {
 /* FtraceEventBundle and FtraceEvent */
 enum {
 	BUNDLE_CPU = 1,
-	BUNDLE_EVENT = 2
-};
-enum {
+	BUNDLE_EVENT = 2,
 	FTRACE_TIMESTAMP = 1,
 	FTRACE_TID = 2,
 	FTRACE_SCHED_SWITCH = 4,
@@ -172,9 +150,7 @@ enum {
 enum {
 	SWITCH_PREV_TASK = 1,
 	SWITCH_PREV_STATE = 4,
-	SWITCH_NEXT_TASK = 5
-};
-enum {
+	SWITCH_NEXT_TASK = 5,
 	WAKING_TASK = 1,
 	WAKING_TARGET_CPU = 5
 };

@@ -95,6 +95,18 @@ uint32_t intern_text(struct packets *packets, enum interned_kind kind,
 	return packets->last_id;
 }
 
+/* A line of a log comes only once, so it is not remembered. */
+uint32_t intern_source(struct packets *packets, const char *file, uint64_t line)
+{
+	size_t entry = proto_open(&packets->fresh, INTERNED_SOURCE);
+
+	proto_int(&packets->fresh, ENTRY_ID, ++packets->last_id);
+	proto_string(&packets->fresh, SOURCE_FILE, slice_of(file));
+	proto_int(&packets->fresh, SOURCE_LINE, line);
+	proto_close(&packets->fresh, entry);
+	return packets->last_id;
+}
+
 static uint32_t intern_module(struct packets *packets, struct slice path)
 {
 	uint64_t hash = hash_text(first_hash(packets, INTERNED_MAPPING), path);

@@ -74,6 +74,8 @@ void packet_close_at(struct packets *packets, struct packet packet,
 /* Each returns an id for use in the open packet. */
 uint32_t intern_text(struct packets *packets, enum interned_kind kind,
 		     struct slice text);
+uint32_t intern_source(struct packets *packets, const char *file,
+		       uint64_t line);
 uint32_t intern_stack(struct packets *packets, const struct frame *frames,
 		      size_t count);
 

@@ -176,6 +176,7 @@ static void write_message(struct perfetto *p, const struct record *record,
 	struct packet packet =
 		open_event(p, TYPE_INSTANT, shown_place(&p->shown, record));
 	struct buffer *out = p->packets.out;
+	const char *file = p->shown.export->store->parts[record->part].name;
 	struct slice line = event->name;
 	size_t message;
 
@@ -184,6 +185,8 @@ static void write_message(struct perfetto *p, const struct record *record,
 	message = proto_open(out, TRACK_EVENT_LOG_MESSAGE);
 	proto_int(out, LOG_BODY,
 		  intern_text(&p->packets, INTERNED_LOG_BODY, event->name));
+	proto_int(out, LOG_SOURCE,
+		  intern_source(&p->packets, file, event->row));
 	proto_close(out, message);
 	packet_close_at(&p->packets, packet, event->time);
 }

@@ -143,6 +143,7 @@ struct sched_change {
  * @frame_count: the number of @frames
  * @period: the weight of a sample, or 0 if it is unknown
  * @sched: of a switch or a waking
+ * @row: the number of a message's first text line in its input, or 0
  *
  * Every id is private to its input, so the ids of two inputs never collide.
  */
@@ -168,6 +169,7 @@ struct event {
 			uint64_t period;
 		};
 		struct sched_change sched;
+		uint64_t row;
 	};
 };
 

@@ -19,13 +19,17 @@
  * struct log_state - the message that is being put together
  * @track: the log's only track, or TRACK_TOP before the first message
  * @time: the message's time
- * @place: where it starts
- * @text: its text lines so far
+ * @first_row: the number of its first text line
+ * @row: the number of the latest text line
+ * @rejected: the decoder's count at that line
+ * @text: the message's text lines so far
  */
 struct log_state {
 	uint32_t track;
 	int64_t time;
-	struct input_place place;
+	uint64_t first_row;
+	uint64_t row;
+	uint64_t rejected;
 	struct buffer text;
 };
 
@@ -36,6 +40,7 @@ static int emit_message(struct decoder *decoder)
 		.kind = EVENT_LOG,
 		.track = log->track,
 		.time = log->time,
+		.row = log->first_row,
 	};
 
 	if (!log->text.length)
@@ -44,7 +49,7 @@ static int emit_message(struct decoder *decoder)
 	event.name.end = log->text.data + log->text.length;
 	drop_all(&event.name, is_line_end);
 	log->text.length = 0;
-	decoder->place = log->place;
+	decoder->place = (struct input_place){ .number = log->first_row };
 	return decoder_emit(decoder, &event);
 }
 
@@ -66,19 +71,19 @@ static int log_take(struct decoder *decoder, const struct item *item)
 	struct log_state *log = decoder->state;
 	struct slice row = item->text;
 
-	if (item->kind == ITEM_PAUSE) {
-		/* The window is about to move, so count the lines now. */
-		if (log->place.at)
-			log->place.number = window_row(&decoder->reader->window,
-						       log->place.at);
-		log->place.at = NULL;
+	if (item->kind == ITEM_PAUSE)
 		return 0;
-	}
+	/* Counting from the window is slow, and is needed only after a gap. */
+	if (!log->track || decoder->rejected != log->rejected)
+		log->row = window_row(&decoder->reader->window, row.start);
+	else
+		log->row++;
+	log->rejected = decoder->rejected;
 	if (item->kind == ITEM_EVENT && item->count) {
 		if (emit_message(decoder))
 			return -1;
 		log->time = item->stamps[0].value;
-		log->place = (struct input_place){ .at = row.start };
+		log->first_row = log->row;
 		if (!log->track)
 			start_log(decoder, log->time);
 	} else if (!log->track) {

@@ -13,19 +13,29 @@ static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 	return hash ^ hash >> 32;
 }
 
-/* Add @size bytes to @hash, which may start as any number. */
-static inline uint64_t hash_bytes(uint64_t hash, const char *data, size_t size)
+static inline uint64_t hash_load(const char *data)
 {
 	uint64_t word;
 
-	for (; size >= sizeof(word); size -= sizeof(word)) {
-		memcpy(&word, data, sizeof(word));
-		hash = hash_word(hash, word);
-		data += sizeof(word);
+	memcpy(&word, data, sizeof(word));
+	return word;
+}
+
+/* Add @size bytes to @hash, which may start as any number. */
+static inline uint64_t hash_bytes(uint64_t hash, const char *data, size_t size)
+{
+	uint64_t last = 0;
+
+	hash = hash_word(hash, size);
+	if (size < sizeof(last)) {
+		while (size--)
+			last = last << 8 | (uint8_t)data[size];
+		return hash_word(hash, last);
 	}
-	for (word = 1; size; size--)
-		word = word << 8 | (uint8_t)*data++;
-	return hash_word(hash, word);
+	/* The last word may overlap the one before it. */
+	for (size_t at = 0; at < size - sizeof(last); at += sizeof(last))
+		hash = hash_word(hash, hash_load(data + at));
+	return hash_word(hash, hash_load(data + size - sizeof(last)));
 }
 
 #endif /* TOOLS_HASH_H */

@@ -77,34 +77,66 @@ static void pack_sample(struct buffer *out, const struct event *event)
 	pack_text(out, event->name);
 	varint_add(out, event->cpu);
 	varint_add(out, event->period);
-	varint_add(out, event->frame_count);
-	for (size_t i = 0; i < event->frame_count; i++) {
-		const struct frame *frame = &event->frames[i];
-
-		pack_text(out, frame->function);
-		pack_text(out, frame->module);
-		buffer_add(out, &frame->address, sizeof(frame->address));
-	}
+	varint_add(out, event->id);
 }
 
-static int unpack_sample(const char *p, struct event *event,
-			 struct buffer *room)
+static void unpack_sample(const char *p, struct event *event)
 {
-	struct frame *frames;
-
 	event->name = unpack_text(&p);
 	event->cpu = varint_read(&p);
 	event->period = varint_read(&p);
+	event->id = varint_read(&p);
+}
+
+/*
+ * A flame graph goes by function, so an address is kept only where the function is
+ * unknown. That makes far fewer different stacks. Most frames have the module of
+ * the one before, which is written as 0 in place of the length plus 1.
+ */
+void body_pack_stack(struct buffer *out, const struct event *event)
+{
+	struct slice module = slice_of("");
+
+	varint_add(out, event->frame_count);
+	for (size_t i = 0; i < event->frame_count; i++) {
+		const struct frame *frame = &event->frames[i];
+		size_t length = slice_length(frame->module);
+
+		pack_text(out, frame->function);
+		if (!slice_length(frame->function))
+			varint_add(out, frame->address);
+		if (length == slice_length(module) &&
+		    (!length ||
+		     !memcmp(frame->module.start, module.start, length))) {
+			varint_add(out, 0);
+			continue;
+		}
+		module = frame->module;
+		varint_add(out, length + 1);
+		buffer_add(out, module.start, length);
+	}
+}
+
+int body_unpack_stack(struct event *event, const char *p, struct buffer *room)
+{
+	struct slice module = slice_of("");
+	struct frame *frames;
+
 	event->frame_count = varint_read(&p);
 	if (!buffer_reserve(room, event->frame_count * sizeof(*frames)))
 		return -1;
 	frames = (void *)room->data;
 	event->frames = frames;
 	for (size_t i = 0; i < event->frame_count; i++) {
-		frames[i].function = unpack_text(&p);
-		frames[i].module = unpack_text(&p);
-		memcpy(&frames[i].address, p, sizeof(frames[i].address));
-		p += sizeof(frames[i].address);
+		struct slice function = unpack_text(&p);
+		uint64_t address = slice_length(function) ? 0 : varint_read(&p);
+		size_t length = varint_read(&p);
+
+		if (length) {
+			module = (struct slice){ p, p + length - 1 };
+			p = module.end;
+		}
+		frames[i] = (struct frame){ function, module, address };
 	}
 	return 0;
 }
@@ -171,7 +203,8 @@ int body_unpack(struct event *event, const char *body, struct buffer *room)
 		unpack_value(&body, &event->value);
 		return 0;
 	case EVENT_SAMPLE:
-		return unpack_sample(body, event, room);
+		unpack_sample(body, event);
+		return 0;
 	case EVENT_SWITCH:
 	case EVENT_WAKING:
 		unpack_sched(body, event);

@@ -20,8 +20,8 @@ struct export_sink {
  * struct export - an output that is being written
  * @store: the events
  * @census: who is who in them
- * @out: the bytes that the sink has not had yet. An exporter that runs out of
- *	memory in any way sets @out.failed.
+ * @out: the bytes that the sink has not had yet. An exporter that fails sets
+ *	@out.failed. Unless the report has another cause, memory has run out.
  * @state: belongs to the exporter, and starts as zeros
  */
 struct export

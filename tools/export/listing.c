@@ -121,14 +121,20 @@ static void add_slice(struct buffer *out, const struct event *event)
 }
 
 /* The stack is folded as for a flame graph: outermost first, with semicolons. */
-static void add_sample(struct buffer *out, const struct event *event)
+static void add_sample(struct export *export, struct event sample)
 {
-	add_safely(out, event->name);
-	buffer_add_text(out, " sample");
-	for (size_t i = event->frame_count; i--;) {
-		const struct frame *frame = &event->frames[i];
+	struct buffer *out = &export->out;
 
-		buffer_add_text(out, i + 1 == event->frame_count ? " " : ";");
+	add_safely(out, sample.name);
+	buffer_add_text(out, " sample");
+	if (store_get_stack(export->store, &sample)) {
+		out->failed = true;
+		return;
+	}
+	for (size_t i = sample.frame_count; i--;) {
+		const struct frame *frame = &sample.frames[i];
+
+		buffer_add_text(out, i + 1 == sample.frame_count ? " " : ";");
 		if (slice_length(frame->function))
 			add_safely(out, frame->function);
 		else
@@ -208,7 +214,7 @@ static void listing_write(struct export *export, const struct record *record,
 	if (event->kind == EVENT_COUNTER)
 		add_value(out, &event->value);
 	else if (event->kind == EVENT_SAMPLE)
-		add_sample(out, event);
+		add_sample(export, *event);
 	else if (event->kind == EVENT_SWITCH)
 		add_switch(out, event);
 	else if (event->kind == EVENT_WAKING)

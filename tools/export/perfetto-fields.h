@@ -99,7 +99,7 @@ enum {
 	ANNOTATION_JSON = 9,
 };
 
-/* InternedData. Each of its entries starts with ENTRY_ID. */
+/* InternedData */
 enum interned_kind {
 	INTERNED_CATEGORY = 1,
 	INTERNED_EVENT_NAME = 2,
@@ -112,6 +112,10 @@ enum interned_kind {
 	INTERNED_PATH = 17,
 	INTERNED_MAPPING = 19,
 	INTERNED_LOG_BODY = 20,
+};
+
+/* Its entries, which all start with ENTRY_ID */
+enum {
 	ENTRY_ID = 1,
 	ENTRY_TEXT = 2,
 	MAPPING_BUILD_ID = 2,

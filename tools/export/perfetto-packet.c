@@ -126,19 +126,10 @@ static uint32_t intern_module(struct packets *packets, struct slice path)
 	return packets->last_id;
 }
 
-/*
- * A flame graph goes by function, so an address counts only where the function is
- * unknown. That makes far fewer different stacks.
- */
-static uint64_t address_of(const struct frame *frame)
-{
-	return slice_length(frame->function) ? 0 : frame->address;
-}
-
 static uint64_t hash_frame(uint64_t hash, const struct frame *frame)
 {
 	hash = hash_text(hash_text(hash, frame->function), frame->module);
-	return hash_word(hash, address_of(frame));
+	return hash_word(hash, frame->address);
 }
 
 static uint32_t intern_frame(struct packets *packets, const struct frame *frame)
@@ -157,27 +148,37 @@ static uint32_t intern_frame(struct packets *packets, const struct frame *frame)
 	entry = open_entry(packets, INTERNED_FRAME, hash);
 	proto_int(&packets->fresh, FRAME_FUNCTION, id);
 	proto_int(&packets->fresh, FRAME_MAPPING, module);
-	proto_int(&packets->fresh, FRAME_ADDRESS, address_of(frame));
+	proto_int(&packets->fresh, FRAME_ADDRESS, frame->address);
 	proto_close(&packets->fresh, entry);
 	return packets->last_id;
 }
 
-uint32_t intern_stack(struct packets *packets, const struct frame *frames,
-		      size_t count)
+static uint64_t hash_stack(const struct packets *packets,
+			   const struct event *sample)
 {
-	uint64_t hash = first_hash(packets, INTERNED_CALLSTACK);
-	size_t entry;
+	return hash_word(first_hash(packets, INTERNED_CALLSTACK), sample->id);
+}
+
+uint32_t interned_stack(const struct packets *packets,
+			const struct event *sample)
+{
+	return id_map_get(&packets->ids, hash_stack(packets, sample));
+}
+
+uint32_t intern_stack(struct packets *packets, const struct event *sample)
+{
+	/* Perfetto drops a sample that has no frame. */
+	static const struct frame unknown;
+	const struct frame *frames = sample->frame_count ? sample->frames :
+							   &unknown;
+	size_t count = sample->frame_count ?: 1, entry;
 	uint32_t id;
 
-	for (size_t i = 0; i < count; i++)
-		hash = hash_frame(hash, &frames[i]);
-	id = id_map_get(&packets->ids, hash);
-	if (id)
-		return id;
 	/* Entries cannot nest, so the frames get theirs first. */
 	for (size_t i = 0; i < count; i++)
 		intern_frame(packets, &frames[i]);
-	entry = open_entry(packets, INTERNED_CALLSTACK, hash);
+	entry = open_entry(packets, INTERNED_CALLSTACK,
+			   hash_stack(packets, sample));
 	id = packets->last_id;
 	while (count--)
 		proto_int(&packets->fresh, CALLSTACK_FRAME,

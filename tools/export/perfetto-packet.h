@@ -76,7 +76,10 @@ uint32_t intern_text(struct packets *packets, enum interned_kind kind,
 		     struct slice text);
 uint32_t intern_source(struct packets *packets, const char *file,
 		       uint64_t line);
-uint32_t intern_stack(struct packets *packets, const struct frame *frames,
-		      size_t count);
+uint32_t intern_stack(struct packets *packets, const struct event *sample);
+
+/* The id of the stack of @sample, which needs no frames for this, or else 0. */
+uint32_t interned_stack(const struct packets *packets,
+			const struct event *sample);
 
 #endif /* EXPORT_PERFETTO_PACKET_H */

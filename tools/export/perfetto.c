@@ -229,10 +229,22 @@ static uint64_t count_period(struct perfetto *p, const struct event *event)
 	return p->counts[(index ?: p->count_count) - 1] += event->period;
 }
 
+static uint32_t stack_of(struct export *export, struct event sample)
+{
+	struct perfetto *p = export->state;
+	uint32_t id = interned_stack(&p->packets, &sample);
+
+	if (id)
+		return id;
+	if (!store_get_stack(export->store, &sample))
+		return intern_stack(&p->packets, &sample);
+	export->out.failed = true;
+	return 0;
+}
+
 static void write_sample(struct export *export, const struct record *record,
 			 const struct event *event)
 {
-	static const struct frame unknown;
 	const struct member *thread = thread_of(export, record);
 	struct perfetto *p = export->state;
 	struct buffer *out = &export->out;
@@ -244,10 +256,7 @@ static void write_sample(struct export *export, const struct record *record,
 	proto_int(out, SAMPLE_PID,
 		  export->census.members[thread->process].id ?: thread->id);
 	proto_int(out, SAMPLE_TID, thread->id);
-	proto_int(out, SAMPLE_CALLSTACK,
-		  intern_stack(&p->packets,
-			       event->frame_count ? event->frames : &unknown,
-			       event->frame_count ?: 1));
+	proto_int(out, SAMPLE_CALLSTACK, stack_of(export, *event));
 	proto_int(out, SAMPLE_COUNT, count_period(p, event));
 	packet_close_at(&p->packets, packet, event->time);
 }

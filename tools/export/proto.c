@@ -18,7 +18,17 @@ void proto_fixed64(struct buffer *out, unsigned int field, uint64_t value)
 /* Perfetto keeps strings as C does, so a NUL is not plain either. */
 static bool is_plain(struct slice text)
 {
-	for (const char *p = text.start; p < text.end; p++)
+	const uint64_t ones = 0x0101010101010101;
+	const char *p = text.start;
+	uint64_t word;
+
+	/* Taking 1 from a byte that is 0 sets its top bit. */
+	for (; text.end - p >= (ptrdiff_t)sizeof(word); p += sizeof(word)) {
+		memcpy(&word, p, sizeof(word));
+		if ((word | (word - ones)) & ones << 7)
+			return false;
+	}
+	for (; p < text.end; p++)
 		if ((int8_t)*p <= 0)
 			return false;
 	return true;

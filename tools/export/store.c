@@ -2,7 +2,11 @@
 /* Put events into the store, and get them back. */
 #include "body.h"
 #include "common/array.h"
+#include "common/hash.h"
 #include "store.h"
+
+/* Beyond this many, all are forgotten, and stored again when they recur. */
+#define STACKS_REMEMBERED 190000
 
 /* The body of an end that adds nothing to its slice. */
 #define NO_BODY UINT64_MAX
@@ -18,6 +22,8 @@ void store_free(struct store *store)
 		tracks_free(&store->parts[i].tracks);
 	free(store->parts);
 	free(store->records);
+	id_map_free(&store->stack_index);
+	free(store->stacks);
 	spool_free(&store->spool);
 	buffer_free(&store->packed);
 	buffer_free(&store->unpacked);
@@ -45,12 +51,38 @@ static int put_body(struct store *store, const struct event *event,
 	return spool_put(&store->spool, &store->packed, &record->body);
 }
 
+/* Store the frames of @sample, unless they are known, and set its id. */
+static int put_stack(struct store *store, struct event *sample)
+{
+	uint32_t known;
+	uint64_t hash;
+
+	store->packed.length = 0;
+	body_pack_stack(&store->packed, sample);
+	hash = hash_bytes(0, store->packed.data, store->packed.length);
+	known = id_map_get(&store->stack_index, hash);
+	if (known) {
+		sample->id = store->stacks[known - 1];
+		return 0;
+	}
+	if (store->stack_count == STACKS_REMEMBERED) {
+		id_map_free(&store->stack_index);
+		store->stack_count = 0;
+	}
+	if (spool_put(&store->spool, &store->packed, &sample->id))
+		return -1;
+	if (ARRAY_APPEND(store->stacks, store->stack_count, sample->id) ||
+	    id_map_put(&store->stack_index, hash, store->stack_count))
+		return report_no_memory(store->report);
+	return 0;
+}
+
 static bool has_id(enum event_kind kind)
 {
 	return kind == EVENT_BEGIN || kind == EVENT_END || kind == EVENT_FLOW;
 }
 
-int store_add(struct store *store, const struct event *event)
+int store_add(struct store *store, struct event *event)
 {
 	struct part *part = &store->parts[store->part_count - 1];
 	struct record record = {
@@ -69,6 +101,8 @@ int store_add(struct store *store, const struct event *event)
 				    part->name, STORE_MAX_EVENTS);
 	if (has_id(event->kind))
 		record.id = event->id;
+	if (event->kind == EVENT_SAMPLE && put_stack(store, event))
+		return -1;
 	if ((event->kind != EVENT_END || event->arg_count) &&
 	    put_body(store, event, &record))
 		return -1;
@@ -93,6 +127,17 @@ int store_get(struct store *store, const struct record *record,
 		.flow = record->flow,
 	};
 	if (body_unpack(event, body, &store->unpacked))
+		return report_no_memory(store->report);
+	return 0;
+}
+
+int store_get_stack(struct store *store, struct event *sample)
+{
+	const char *stack = spool_get(&store->spool, sample->id);
+
+	if (!stack)
+		return -1;
+	if (body_unpack_stack(sample, stack, &store->unpacked))
 		return report_no_memory(store->report);
 	return 0;
 }

@@ -87,6 +87,9 @@ struct part {
  * @count: the number of @records
  * @closed: how many of those belong to parts that are closed
  * @spool: the bodies
+ * @stack_index: finds a recent call stack by its hash, as an index of @stacks plus 1
+ * @stacks: the handles of those stacks
+ * @stack_count: the number of @stacks
  * @packed: the body that is being stored
  * @unpacked: the args or frames of the event that was fetched last
  */
@@ -98,6 +101,9 @@ struct store {
 	size_t count;
 	size_t closed;
 	struct spool spool;
+	struct id_map stack_index;
+	uint64_t *stacks;
+	size_t stack_count;
 	struct buffer packed;
 	struct buffer unpacked;
 };
@@ -108,12 +114,18 @@ void store_free(struct store *store);
 /* Returns the new part, which moves when another is added, or NULL. */
 struct part *store_add_part(struct store *store, const char *name);
 
-/* Add @event to the latest part. */
-int store_add(struct store *store, const struct event *event);
+/* Add @event, which this may change, to the latest part. */
+int store_add(struct store *store, struct event *event);
 
 /* Make the event of @record, which lasts until the next call on @store. */
 int store_get(struct store *store, const struct record *record,
 	      struct event *event);
+
+/*
+ * A sample comes with no frames, but with an @id that stands for them. This adds
+ * the frames, and ends the life of the sample's name.
+ */
+int store_get_stack(struct store *store, struct event *sample);
 
 /* Turn the record @begin into a slice that lasts until the record @end. */
 int store_join(struct store *store, struct record *begin,

@@ -1,0 +1,3 @@
+module rawclock.io/rawclock
+
+go 1.19

@@ -3,7 +3,7 @@
 
 CORE_SOURCES := userlib/attach.c userlib/read.c userlib/fresh.c userlib/served.c
 LIB_SOURCES := $(wildcard userlib/*.c)
-LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/include/*.h)
+LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/include/*.h userlib/include/*.hpp)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))
 
 # The ABI is for good, so this never changes.

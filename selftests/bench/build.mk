@@ -4,7 +4,7 @@
 BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
 BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge timeline)
-BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim
+BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim selftests/bench/languages/run
 
 $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
 

@@ -1,0 +1,7 @@
+module bench
+
+go 1.19
+
+require rawclock.io/rawclock v0.0.0
+
+replace rawclock.io/rawclock => ../../../../bindings/go

@@ -14,3 +14,11 @@ $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/merge/fuzz.c 
 $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = $(LAYER_LIBS)
 $(FUZZ)/merge-json.seeds: $(wildcard selftests/*/samples/chrome*)
 $(FUZZ)/merge-log.seeds: $(wildcard selftests/convert/samples/plain*)
+
+NATIVE_TESTS += selftests/merge/hosts.sh
+
+# Two guests under chronyd, and the program that they talk with.
+FULL_TESTS += selftests/merge/two-hosts.sh
+FULL_PROGRAMS += $(BUILD)/selftests/merge/peer
+$(BUILD)/selftests/merge/peer: %: %.o
+	$(LINK)

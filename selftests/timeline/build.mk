@@ -2,16 +2,17 @@
 # Tests of the clock log and the time model.
 
 TIMELINE := $(BUILD)/selftests/timeline
-TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loading)
-TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog verify witness)
+TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loading sources)
+TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd verify witness)
 MKLOG := $(TIMELINE)/mklog
 
-NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs traces)
-GUEST_TESTS += selftests/timeline/guest
-FULL_TESTS += selftests/timeline/toolchains
+NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs traces cases notes)
+GUEST_TESTS += selftests/timeline/guest selftests/timeline/chrony
+FULL_TESTS += selftests/timeline/toolchains selftests/timeline/ptp
 NATIVE_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
 NATIVE_PACKAGES += jq libxml2-utils sqlite3
-GUEST_PACKAGES += linux-perf
+# chronyd itself is only unpacked, but a guest takes its libraries from here.
+GUEST_PACKAGES += linux-perf tzdata libcap2 libgnutls30 libseccomp2
 
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: TARGET_CFLAGS = $(HARNESS_CFLAGS)
 $(TIMELINE_TESTS:=.o) $(TIMELINE)/verify.o: | $(KERNEL_SOURCE)
@@ -28,8 +29,11 @@ $(TIMELINE)/loading: WRAPPED := calloc realloc reallocarray strdup \
 $(TIMELINE)/bounds: $(TIMELINE)/kernel.o $(TIMEKEEPER) $(FIXTURE)
 $(TIMELINE)/bounds: WRAPPED := rawclock_moment_observed rawclock_sample
 
+$(TIMELINE)/sources: $(patsubst %,$(BUILD)/tools/rawclock/%.o,time-service chrony ptp)
+$(TIMELINE)/sources: WRAPPED := adjtimex ioctl
+
 $(TIMELINE)/witness: $(HOST_HELPERS)
-$(MKLOG) $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)
+$(MKLOG) $(TIMELINE)/mock-chronyd $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)
 	$(LINK) -pthread
 
 # One source reads both kinds of file; the seeds decide which it explores.
@@ -42,4 +46,4 @@ $(FUZZ)/clock-log.seeds: $(TIMELINE)/seed.rclog $(wildcard selftests/timeline/sa
 $(FUZZ)/go-trace.seeds: $(wildcard selftests/timeline/samples/*.trace)
 
 $(TIMELINE)/seed.rclog: $(MKLOG)
-	$(call say,LOG) $(MKLOG) 'snap run:9 slew:5 run:9 step:-5 snap sleep:9 snap' >$@
+	$(call say,LOG) $(MKLOG) 'snap run:9 slew:5 run:9 step:-5 snap host:1 utc:3 sleep:9 flags:12 snap utc:2 run:9 tai:9 step:1 snap utc:1' >$@

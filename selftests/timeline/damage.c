@@ -249,6 +249,19 @@ TEST(what_a_later_writer_may_add_is_skipped)
 	EXPECT_EQ(3, samples);
 }
 
+TEST(a_malformed_note_is_refused)
+{
+	begin(1);
+	put("....\x01\x05\x09host", 11);
+	seal(starts[1], LOG_NOTE_ORIGIN);
+	EXPECT_REFUSED(starts[1], "a malformed item in an origin note");
+
+	begin(1);
+	put("....\x02\x01\x80", 7);
+	seal(starts[1], LOG_NOTE_SERVICE);
+	EXPECT_REFUSED(starts[1], "a malformed time service note");
+}
+
 TEST(logs_of_one_load_can_be_joined_and_snapshots_dropped)
 {
 	begin(1);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "timeline/history.h"
 #include "timeline/map.h"
+#include "timeline/service.h"
 #include "harness/fuzz.h"
 
 #define HEADER 16
@@ -16,6 +16,8 @@ static struct map maps[] = {
 	{ .from = RAWCLOCK_PERF, .to = RAWCLOCK_BOOTTIME },
 	{ .from = AXIS_CYCLES, .to = RAWCLOCK_RAW },
 	{ .from = RAWCLOCK_RAW, .to = AXIS_CYCLES },
+	{ .from = RAWCLOCK_REALTIME, .to = AXIS_UTC },
+	{ .from = AXIS_UTC, .to = RAWCLOCK_FTRACE },
 	{ .from = AXIS_GO, .to = RAWCLOCK_REALTIME },
 	{ .from = RAWCLOCK_REALTIME, .to = AXIS_GO },
 };
@@ -24,8 +26,13 @@ static struct map maps[] = {
 
 static void take_span(void *context, const struct span *span)
 {
+	const struct history *history = context;
+	struct span extended = *span;
+
+	if (history->axes & AXIS_BIT(AXIS_UTC))
+		service_add_utc(history, &extended);
 	for (size_t i = 0; i < MAPS; i++)
-		map_add(&maps[i], span);
+		map_add(&maps[i], &extended);
 }
 
 static void probe(const struct map *map, int64_t value)
@@ -104,7 +111,8 @@ static void read_bytes(uint8_t *data, size_t size)
 	if (!history)
 		history = read_up_to_damage(data, size, report.error);
 	if (history)
-		history_walk(history, &(struct span_sink){ take_span, NULL });
+		history_walk(history,
+			     &(struct span_sink){ take_span, history });
 	history_free(history);
 	for (size_t i = 0; i < MAPS; i++)
 		use_map(&maps[i]);

@@ -11,7 +11,9 @@
 #define REAL RAWCLOCK_REALTIME
 #define TAI RAWCLOCK_TAI
 #define PERF RAWCLOCK_PERF
+#define FTRACE RAWCLOCK_FTRACE
 #define CYCLES SIM_CYCLES
+#define UTC SIM_DOMAINS
 
 static struct sim sim;
 
@@ -27,12 +29,17 @@ static void simulate(const char *script)
 	sim_script(&sim, script);
 }
 
+static const char *name_of(int domain)
+{
+	return domain == UTC ? "utc" : sim_names[domain];
+}
+
 static int convert(int from, int to, int64_t value)
 {
 	struct timeline *timeline;
 	int refusal;
 
-	timeline = open_timeline(sim.path, sim_names[from], sim_names[to]);
+	timeline = open_timeline(sim.path, name_of(from), name_of(to));
 	if (!timeline)
 		return -1;
 	refusal = timeline_convert(timeline, value, &result.value);
@@ -275,6 +282,127 @@ TEST(clocks_with_no_formula_have_no_bound)
 	simulate("snap run:500 fault run:500 mark snap");
 	ASSERT_EQ(TIMELINE_OK, convert(RAW, MONO, sim.marks[0][RAW]));
 	EXPECT_EQ(TIMELINE_UNBOUNDED, result.bound);
+}
+
+TEST(a_step_of_tai_alone_leaves_realtime_known)
+{
+	simulate(
+		"snap run:300 mark tai:5000 run:1 mark run:1 tai:32000 run:9 mark snap");
+	WITHIN(0, RAW, REAL, 1000);
+	WITHIN(0, REAL, RAW, 1000);
+	REFUSED(RAW, TAI, sim.marks[1][RAW], TIMELINE_UNRESOLVED, "unresolved");
+
+	simulate(
+		"snap run:300 mark run:1 sleep:900 run:90 mark run:1 tai:37000 run:9 snap");
+	WITHIN(0, RAW, REAL, 1000);
+}
+
+TEST(a_step_before_one_of_tai_has_no_known_time)
+{
+	simulate(
+		"snap run:900 snap run:300 mark run:1 step:-800 run:1 mark run:200 tai:37000 run:900 mark snap");
+	WITHIN(0, RAW, REAL, 801 * MS);
+	WITHIN(1, REAL, RAW, 801 * MS);
+	WITHIN(2, REAL, RAW, 1000);
+	ASSERT_EQ(TIMELINE_OK, convert(RAW, REAL, sim.marks[0][RAW]));
+	EXPECT_LT(llabs(result.value - sim.marks[0][REAL]), 1000);
+}
+
+TEST(a_leap_second_is_not_taken_for_a_step_of_tai_alone)
+{
+	simulate("snap run:300 leap run:1 mark run:300 step:1000 run:9 snap");
+	REFUSED(RAW, REAL, sim.marks[0][RAW], TIMELINE_UNRESOLVED,
+		"unresolved");
+}
+
+TEST(a_perf_time_next_to_a_step_may_be_on_either_side)
+{
+	simulate("snap run:400 mark step:2000 snap run:1 mark run:600 snap");
+	for (int ns = -300; ns <= 0; ns += 10) {
+		ASSERT_EQ(TIMELINE_OK,
+			  convert(PERF, REAL, sim.marks[0][PERF] + ns));
+		ASSERT_GE(result.bound, 2000 * MS);
+	}
+	WITHIN(1, PERF, REAL, 1000);
+}
+
+TEST(stamps_on_the_way_into_a_suspend_and_out_of_it_keep_their_order)
+{
+	const int64_t after[] = { 0, 2 * MS, 5 * MS, 60000 * MS, 60003 * MS };
+	int64_t previous = 0;
+
+	simulate("snap run:300 mark run:1 sleep:60000 run:1 mark run:50 snap");
+	for (size_t i = 0; i < ARRAY_SIZE(after); i++) {
+		ASSERT_EQ(TIMELINE_OK,
+			  convert(PERF, REAL, sim.marks[0][PERF] + after[i]));
+		ASSERT_GT(result.value, previous);
+		ASSERT_LE(llabs(result.value - sim.marks[0][REAL] - after[i]),
+			  result.bound);
+		previous = result.value;
+	}
+}
+
+TEST(the_clock_that_is_present_has_a_bound_of_its_own)
+{
+	simulate("flags:4 snap run:500 mark run:500 snap");
+	WITHIN(0, PERF, REAL, 1000);
+	EXPECT_GE(result.bound, 300);
+	simulate("flags:2 snap run:500 mark run:500 snap");
+	WITHIN(0, RAW, FTRACE, 1000);
+	EXPECT_GE(result.bound, 300);
+}
+
+TEST(a_clock_that_is_absent_for_a_while_is_refused_for_that_while)
+{
+	simulate(
+		"snap run:9 snap flags:4 run:9 mark run:9 snap flags:0 run:9 snap run:9 mark run:9 snap");
+	REFUSED(RAW, FTRACE, sim.marks[0][RAW], TIMELINE_UNRESOLVED, "lacks");
+	REFUSED(FTRACE, RAW, sim.marks[0][FTRACE], TIMELINE_UNRESOLVED,
+		"lacks");
+	WITHIN(1, FTRACE, RAW, 1000);
+	WITHIN(0, PERF, RAW, 1000);
+}
+
+/* At @mark, UTC is @ahead of what raw and the start of the log make it. */
+static void expect_utc(struct __test_metadata *_metadata, int mark,
+		       int64_t ahead, uint64_t least, uint64_t most)
+{
+	int64_t since = sim.marks[mark][RAW] - 1000000 * MS;
+
+	ASSERT_EQ(TIMELINE_OK, convert(REAL, UTC, sim.marks[mark][REAL]));
+	EXPECT_LT(llabs(result.value - SIM_START_REALTIME - since - ahead),
+		  2000);
+	EXPECT_GE(result.bound, least);
+	EXPECT_LE(result.bound, most);
+}
+
+TEST(utc_is_not_bent_by_the_slew_between_two_notes)
+{
+	simulate(
+		"snap utc:200 slew:80000 snap run:500 mark run:500 slew:0 snap run:500 mark run:1 step:120 snap run:499 snap utc:0");
+	expect_utc(_metadata, 0, 200 * MS, MS, MS + MS / 100);
+	expect_utc(_metadata, 1, 200 * MS, MS, MS + MS / 100);
+}
+
+TEST(utc_reaches_back_before_the_service_was_synchronised)
+{
+	simulate("snap unsynced run:1 mark run:9999 snap utc:-70");
+	expect_utc(_metadata, 0, -70 * MS, 6 * MS, 7 * MS);
+}
+
+TEST(notes_that_contradict_each_other_widen_the_bound)
+{
+	simulate("snap utc:0 run:1000 mark run:1000 snap utc:100");
+	ASSERT_EQ(TIMELINE_OK, convert(RAW, UTC, sim.marks[0][RAW]));
+	EXPECT_GT(result.bound, 100 * MS);
+}
+
+TEST(a_note_tells_nothing_about_the_time_after_a_suspend)
+{
+	simulate("snap utc:5 run:9 sleep:9000 snap run:500 mark run:9 snap");
+	ASSERT_EQ(TIMELINE_OK, convert(RAW, UTC, sim.marks[0][RAW]));
+	EXPECT_EQ(TIMELINE_UNBOUNDED, result.bound);
+	EXPECT_LT(llabs(result.value - sim.marks[0][REAL]), 1000);
 }
 
 TEST_HARNESS_MAIN

@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* verify LOG <READINGS: compare conversions with what witness.c read. */
+/*
+ * verify LOG [tight|loose] <READINGS: compare conversions with what witness.c read.
+ * Each result must be within its bound, and within the promise of 1 us. With
+ * "tight", the bound must be within the promise too. With "loose", the result
+ * need not be, and a time may be refused as unresolved.
+ */
 #include <err.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include <kselftest.h>
 
@@ -17,11 +23,13 @@ struct reading {
 
 struct tally {
 	char phase[16];
-	int converted, wrong;
+	int converted, unresolved, wrong;
 	int64_t worst;
+	uint64_t widest;
 };
 
 static const char *log_path;
+static bool tight, loose;
 
 static bool parse(char *row, struct reading *reading)
 {
@@ -38,7 +46,7 @@ static bool parse(char *row, struct reading *reading)
 	return *row == '\n';
 }
 
-/* One converter for each value, so that the bound is that value's own. */
+/* Each value gets a timeline, for a bound of its own. That raises @bound. */
 static int convert(const char *from, const char *to, int64_t *value,
 		   uint64_t *bound)
 {
@@ -48,7 +56,8 @@ static int convert(const char *from, const char *to, int64_t *value,
 	if (!timeline)
 		ksft_exit_fail_msg("cannot read %s\n", log_path);
 	refusal = timeline_convert(timeline, *value, value);
-	*bound = timeline_bound(timeline);
+	if (timeline_bound(timeline) > *bound)
+		*bound = timeline_bound(timeline);
 	timeline_close(timeline);
 	return refusal;
 }
@@ -71,14 +80,18 @@ static const char *check(const struct reading *reading, struct tally *tally)
 {
 	bool cycles = !strcmp(reading->domain, "cycles");
 	int64_t raw = reading->value, low = reading->before;
-	int64_t high = reading->after + cycles, error, limit = PROMISE_NS;
-	uint64_t bound, other;
-	int refusal;
+	int64_t high = reading->after + cycles, error, back;
+	uint64_t bound = 0, back_bound = 0;
+	int there = convert("raw", reading->domain, &low, &bound) ?:
+			    convert("raw", reading->domain, &high, &bound);
+	int refusal = convert(reading->domain, "raw", &raw, &back_bound);
 
-	if (convert("raw", reading->domain, &low, &bound) ||
-	    convert("raw", reading->domain, &high, &other))
+	if (loose && there == TIMELINE_UNRESOLVED) {
+		tally->unresolved++;
+		return NULL;
+	}
+	if (there)
 		return "raw is refused";
-	refusal = convert(reading->domain, "raw", &raw, &other);
 	if (!strcmp(reading->phase, "twice") && refusal != TIMELINE_AMBIGUOUS)
 		return "not refused as ambiguous";
 	/* A counter restarts in a suspend, and two counters may overlap. */
@@ -88,25 +101,30 @@ static const char *check(const struct reading *reading, struct tally *tally)
 	else if (refusal)
 		return "refused";
 
-	error = distance(raw, reading->before, reading->after);
-	if (distance(reading->value, low, high) > error)
-		error = distance(reading->value, low, high);
+	back = distance(raw, reading->before, reading->after);
+	error = distance(reading->value, low, high);
 	if (is_sched(reading))
-		return (uint64_t)error / 2 > bound ? "outside its bound" : NULL;
-	if (error > tally->worst)
-		tally->worst = error;
-	if ((uint64_t)error > bound || error > limit)
-		return "off";
-	return NULL;
+		return MAX(error, back) / 2 > bound ? "outside its bound" :
+						      NULL;
+	tally->worst = MAX(tally->worst, MAX(error, back));
+	tally->widest = MAX(tally->widest, MAX(bound, back_bound));
+	if (error > bound || back > back_bound)
+		return "outside its bound";
+	if (tight && MAX(bound, back_bound) > PROMISE_NS)
+		return "a wide bound";
+	return !loose && MAX(error, back) > PROMISE_NS ? "off" : NULL;
 }
 
 static void report(const struct tally *tally)
 {
 	if (tally->converted)
-		ksft_test_result(!tally->wrong,
-				 "%s: %d readings, at worst %" PRId64
-				 " ns off\n",
-				 tally->phase, tally->converted, tally->worst);
+		ksft_test_result(
+			!tally->wrong &&
+				tally->unresolved < tally->converted / 2 + 1,
+			"%s: %d readings, at worst %" PRId64
+			" ns off, with a bound of %" PRIu64 "; %d unresolved\n",
+			tally->phase, tally->converted, tally->worst,
+			tally->widest, tally->unresolved);
 }
 
 int main(int argc, char **argv)
@@ -115,8 +133,10 @@ int main(int argc, char **argv)
 	struct reading reading;
 	char row[256];
 
-	if (argc != 2)
-		errx(2, "usage: verify LOG <READINGS");
+	tight = argc == 3 && !strcmp(argv[2], "tight");
+	loose = argc == 3 && !strcmp(argv[2], "loose");
+	if (argc != 2 && !tight && !loose)
+		errx(2, "usage: verify LOG [tight|loose] <READINGS");
 	log_path = argv[1];
 	while (fgets(row, sizeof(row), stdin)) {
 		const char *fault;

@@ -4,6 +4,9 @@
  * clocks in every way, and print what they show meanwhile, for verify.c:
  *
  *	PHASE DOMAIN RAW_BEFORE VALUE RAW_AFTER
+ *
+ * witness PHASE ROUNDS CHANGES STEPS: print that many rounds of readings, with a
+ * change of frequency after each of the first CHANGES, and some steps among them.
  */
 #include <err.h>
 #include <signal.h>
@@ -11,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/timex.h>
 #include <unistd.h>
 
 #include "kselftest/lib/check.h"
@@ -132,13 +136,45 @@ static void switch_to(const char *name)
 	watch("switch");
 }
 
+/* As chronyd does for its fastest slew, and a little more or less. */
+static void change_frequency(long round)
+{
+	struct timex change = {
+		.modes = ADJ_TICK | ADJ_FREQUENCY,
+		.tick = 10000 + (round % 3 - 1) * 833,
+		.freq = (round * 37 % 500) << 16,
+	};
+
+	if (adjtimex(&change) < 0)
+		err(1, "adjtimex");
+}
+
+static void disturb(const char *phase, long rounds, long changes, long steps)
+{
+	for (long round = 0; round < rounds; round++) {
+		usleep(20000);
+		for (int domain = RAWCLOCK_MONOTONIC; domain <= RAWCLOCK_TAI;
+		     domain++)
+			print_reading(phase, domain);
+		if (round < changes)
+			change_frequency(round);
+		if (round % 3 == 1 && round / 3 < steps)
+			must(step_wall_clock(7));
+	}
+}
+
 int main(int argc, char **argv)
 {
 	page = rawclock_open(NULL, 0);
-	if (argc != 2 || !page)
-		errx(2, "usage: rawclock record -o LOG -- witness LOG");
+	if ((argc != 2 && argc != 5) || !page)
+		errx(2, "usage: witness LOG | PHASE ROUNDS CHANGES STEPS");
 	if (lacks_consent())
 		errx(2, "%s", lacks_consent());
+	if (argc == 5) {
+		disturb(argv[1], strtol(argv[2], NULL, 10),
+			strtol(argv[3], NULL, 10), strtol(argv[4], NULL, 10));
+		return 0;
+	}
 	log_path = argv[1];
 
 	watch("steady");

@@ -46,7 +46,7 @@ static const char *inspect(FILE *file, const struct rawclock_info *info)
 		if (frame[0] == RAWCLOCK_LOG_SYNC &&
 		    !has_id((struct bytes){ body, length, false }, info->id,
 			    sizeof(info->id)))
-			return "is from another boot, load of the module, or recording with no page";
+			return "is from another boot or load of the module, or was made without the module";
 	}
 	return NULL;
 }

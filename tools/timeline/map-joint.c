@@ -42,6 +42,9 @@ static wide_t reach_of(const struct map *map, wide_t own, wide_t slew)
 {
 	wide_t ns = own + (AXIS_BIT(map->from) & AXES_SLEWED ? slew : 0);
 
+	/* A Go trace dates its snapshots in its own ticks. */
+	if (map->from == AXIS_GO)
+		return 0;
 	/* An axis that has no bound gets its warning in any case. */
 	return ns < SEGMENT_UNBOUNDED ? ns + ns / 3 : SCHED_JOINT_NS;
 }

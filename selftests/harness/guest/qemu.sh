@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# The QEMU command line for each kind of guest. No guest has a network.
+# The QEMU command line for each kind of guest. No guest reaches a real network.
 # shellcheck shell=bash disable=SC2154 # selftests/harness/guest/run sets the variables
 
 # machine KERNEL INITRD CMDLINE CPUS MIB CONSOLE OUTPUT VERDICT: set the array qemu.
@@ -19,6 +19,12 @@ machine() {
 		qemu=(qemu-system-x86_64 "${qemu[@]}"
 			-serial chardev:output -serial chardev:verdict)
 	fi
+}
+
+# add_link HERE THERE: a network card that sends each frame to the socket THERE.
+add_link() {
+	qemu+=(-device "virtio-net-pci,netdev=link,romfile=" -netdev
+		"dgram,id=link,local.type=unix,local.path=$1,remote.type=unix,remote.path=$2")
 }
 
 # Always emulated, so that a test means the same on every machine.

@@ -1,0 +1,31 @@
+#!/bin/sh
+# SPDX-License-Identifier: GPL-2.0-only
+# in-guest-host.sh 1|2: one of the two hosts of two-hosts.sh. Host 1 has the server.
+. selftests/harness/tap.sh
+tap_guest_only
+
+built=$(realpath "$BUILD")
+export PATH="$built/bin:$built/selftests/merge:$PATH" RAWCLOCK_DESTRUCTIVE=1
+cd /results || exit
+hostname "host$1"
+ip link set eth0 address "02:00:00:00:00:0$1" up
+ip address add "10.0.0.$1/24" dev eth0
+
+if [ "$1" = 1 ]; then
+	role=answer
+	peer serve >lead &
+	# Slewing starts only when the other host is there.
+	until ping -c 1 -W 1 10.0.0.2 >/dev/null; do :; done
+else
+	role=ask
+	tap_check "the clock is set ahead" peer set
+fi
+
+# At this rate the slew lasts for longer than the messages do.
+chronyd -d -u root 'server 10.0.0.1 minpoll -3 maxpoll -3' 'maxslewrate 1000' 2>chronyd.log &
+until grep -qs 'Selected source' chronyd.log; do sleep 0.1; done
+sleep 3
+tap_check "the messages are recorded" sh -c "rawclock record -o log -- peer $role >messages"
+# The other host's last note still needs the server.
+[ "$1" = 2 ] || sleep 2
+tap_done

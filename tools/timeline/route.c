@@ -282,6 +282,12 @@ int route_open(struct route *route, const struct history *log,
 		.report = report,
 	};
 
+	/* On the other side, the values themselves give such an export away. */
+	if (to->session.unix_times)
+		return report_error(
+			report,
+			"%s: this export holds Unix times, because it was made with --ts-normalize; use --to realtime",
+			to->path);
 	if (tie_sides(&plan) || add_stages(&plan))
 		return -1;
 	for (int basis = 0; basis < BASIS_COUNT; basis++)

@@ -34,6 +34,7 @@ static const char help_start[] =
 	"Domains:\n"
 	"  " DOMAIN_NAMES ", or their usual other\n"
 	"              names, such as CLOCK_MONOTONIC_RAW, mono_raw, boot and local\n"
+	"  utc         realtime, corrected by the time service that the log noted\n"
 	"  cycles      the counter; also x86-tsc, where it is the TSC\n"
 	"  go=FILE     the ticks of a Go trace\n"
 	"  nsys=FILE   nanoseconds of an Nsight Systems session, exported to SQLite\n"

@@ -88,6 +88,9 @@ tap_match "ftrace's TAI fills its column" \
 tap_match "trace-cmd's boot clock is in nanoseconds" \
 	"$(sed 's/ 26/ 2026/' "$samples/trace-cmd-boot.txt" | convert --from boot 2>&1 | sed -n 2p)" \
 	'\] 1026901636827: '
+tap_match "from 100 s on, it touches the CPU's bracket" \
+	"$(sed 's/ 26/2026/' "$samples/trace-cmd-boot.txt" | convert --from boot 2>&1 | sed -n 2p)" \
+	'\]1026901636827: '
 
 # Warnings.
 warns "digits below a nanosecond" '1.5\n1.0000000005\n' '^[^:]*: in:2: warning: .*below a nanosecond'

@@ -26,7 +26,9 @@ bool tracer_next_word(struct slice row, struct tracer_match *match)
 		if (match->number.point && !drop_all(&rest, is_digit))
 			continue;
 		drop_char(&rest, '-');
-		if (rest.end > row.start && !is_blank(rest.end[-1]))
+		/* trace-cmd leaves no blank before an integer of 12 digits. */
+		if (rest.end > row.start && !is_blank(rest.end[-1]) &&
+		    rest.end[-1] != ']')
 			continue;
 		match->number.text = (struct slice){ rest.end, colon };
 		return true;

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
  * Read trace.dat through trace-cmd. Its report does not name the clock, so first
- * ask for the file's options, which "trace-cmd dump --options" prints like this:
+ * ask for the file's options, which "trace-cmd dump" prints like this:
  *
- *	[Option TRACECLOCK, 67 bytes]
+ *	[Option TRACECLOCK, 67 bytes]		(or [Tracing clock], in old files)
  *	local global counter uptime perf [mono] mono_raw boot tai x86-tsc
  *	[Option UNAME, 47 bytes]
  *	Linux HOST 6.12.0 x86_64
@@ -24,13 +24,16 @@
 
 /**
  * struct dat_options - what the options of a file say
+ * @host: the name of the host, or ""
  * @clock: the clock of its events, or ""
  * @rival: another clock that some of its events have, or ""
  * @by_buffer: @clock is that of an instance with events, and not the default
  * @dated: it was recorded with --date, which adds an offset to get realtime
- * @scaled: it was recorded with --tsc2nsec, which scales the TSC's cycles
+ * @scaled: it was recorded with --tsc2nsec. That scales the times, and calls
+ *	their clock "tsc2nsec", even if the kernel did not count the TSC.
  */
 struct dat_options {
+	char host[HOST_NAME_SIZE];
 	char clock[CLOCK_SIZE];
 	char rival[CLOCK_SIZE];
 	bool by_buffer;
@@ -44,7 +47,8 @@ static void read_cpu(struct dat_options *options, const char *row,
 {
 	char size[2];
 
-	if (sscanf(row, "%*s %*s %1s", size) != 1 || *size == '0')
+	if (sscanf(row, "%*s %*s %1s", size) != 1 || *size == '0' ||
+	    !strcmp(clock, "tsc2nsec"))
 		return;
 	if (!options->by_buffer)
 		strcpy(options->clock, clock);
@@ -53,40 +57,44 @@ static void read_cpu(struct dat_options *options, const char *row,
 	options->by_buffer = true;
 }
 
-static void parse_options(char *text, struct dat_options *options, char *host)
+/* Read @row, which follows @above. @clock is that of the latest instance. */
+static void read_row(struct dat_options *options, const char *above,
+		     const char *row, char clock[CLOCK_SIZE])
 {
-	char option[16] = "", clock[CLOCK_SIZE] = "", *row;
+	const char *chosen = strchr(row, '[');
 
-	while ((row = strsep(&text, "\n"))) {
-		if (sscanf(row, " [Option %15[A-Z0-9]", option) == 1) {
-			options->dated |= !strcmp(option, "DATE");
-			options->scaled |= !strcmp(option, "TSC2NSEC");
-		} else if (!strcmp(option, "UNAME")) {
-			if (sscanf(row, "%*s %64s", host) == 1)
-				*option = 0;
-		} else if (!strcmp(option, "TRACECLOCK") && strchr(row, '[')) {
-			if (options->by_buffer ||
-			    sscanf(strchr(row, '['), "[%31[a-z0-9_-]",
-				   options->clock) == 1)
-				*option = 0;
-		} else if (strstr(row, "\" [clock]")) {
-			if (sscanf(row, " \"%31[a-z0-9_-]", clock) != 1)
-				*clock = 0;
-		} else if (strstr(row, " [id, data offset and size]")) {
-			read_cpu(options, row, clock);
-		}
-	}
+	options->dated |= !!strstr(row, "[Option DATE,");
+	options->scaled |= !!strstr(row, "[Option TSC2NSEC,");
+	if (strstr(above, "[Option UNAME,"))
+		sscanf(row, "%*s %64s", options->host);
+	else if (strstr(row, "\" [clock]"))
+		sscanf(row, " \"%31[a-z0-9_-]", clock);
+	else if (strstr(row, " [id, data offset and size]"))
+		read_cpu(options, row, clock);
+	else if (chosen && !options->by_buffer &&
+		 (strstr(above, "[Option TRACECLOCK,") ||
+		  strstr(above, "[Tracing clock]")))
+		sscanf(chosen, "[%31[a-z0-9_-]", options->clock);
+}
+
+static void parse_options(char *text, struct dat_options *options)
+{
+	char clock[CLOCK_SIZE] = "";
+	const char *row;
+
+	for (const char *above = ""; (row = strsep(&text, "\n")); above = row)
+		read_row(options, above, row, clock);
 }
 
 /*
  * trace-cmd has had "dump" since 2.9. If this fails, the clock stays unknown, and
  * any fault of the file is left for the report to find.
  */
-static void read_options(struct decoder *decoder, const char *path,
-			 struct dat_options *options)
+static void read_options(const char *path, struct dat_options *options)
 {
 	const char *const argv[] = { "trace-cmd", "dump", "--options",
-				     "-i",	  path,	  NULL };
+				     "--clock",	  "-i",	  path,
+				     NULL };
 	const struct tool_command command = { argv, PACKAGE, path };
 	struct report ignored = {};
 	struct tool *tool = tool_start(&command, &ignored);
@@ -101,7 +109,7 @@ static void read_options(struct decoder *decoder, const char *path,
 	tool_close(tool);
 	buffer_add(&text, "", 1);
 	if (!text.failed)
-		parse_options(text.data, options, decoder->origin.host);
+		parse_options(text.data, options);
 	buffer_free(&text);
 }
 
@@ -119,15 +127,17 @@ static int choose_clock(struct decoder *decoder,
 			decoder,
 			"its instances have different clocks, %s and %s; record them with one -C",
 			options->clock, options->rival);
+	*flag = options->dated ? "--nodate" : NULL;
+	if (options->scaled)
+		*flag = "--raw-ts";
 	if (options->dated && (!named || !strcmp(named, realtime))) {
 		found = realtime;
-	} else if (options->scaled || !strcmp(options->clock, "x86-tsc")) {
+		*flag = NULL;
+	} else if (!strcmp(options->clock, "x86-tsc")) {
 		found = "x86-tsc";
 		reading->ticks |= !named;
-		*flag = reading->ticks ? "--raw-ts" : NULL;
 	} else if (!domain_parse(options->clock, &domain)) {
 		found = domain_name(domain);
-		*flag = options->dated ? "--nodate" : NULL;
 	} else if (*options->clock && !named) {
 		return decoder_fail(
 			decoder,
@@ -148,7 +158,8 @@ static int run_report(struct decoder *decoder, const char *path)
 					      decoder->source.name };
 	struct dat_options options = {};
 
-	read_options(decoder, path, &options);
+	read_options(path, &options);
+	strcpy(decoder->origin.host, options.host);
 	if (choose_clock(decoder, &options, &argv[ARRAY_SIZE(argv) - 2]))
 		return -1;
 	return tracer_run(decoder, &command);

@@ -111,3 +111,12 @@ const struct decoder_ops ftrace_decoder = {
 	.finish = tracer_finish,
 	.stop = tracer_stop,
 };
+
+/* systrace has the same text, but no binary file. */
+const struct decoder_ops systrace_decoder = {
+	.state_size = sizeof(struct tracer_decoder),
+	.start = ftrace_start,
+	.take = tracer_take,
+	.finish = tracer_finish,
+	.stop = tracer_stop,
+};

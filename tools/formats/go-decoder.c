@@ -45,6 +45,7 @@ static int emit_sample(struct decoder *decoder, const struct go_event *raw)
 	struct frame frames[GO_FRAMES_MAX];
 
 	event.name = slice_of("cpu");
+	event.period = 1;
 	event.frames = frames;
 	event.frame_count = go_frames(decoder, raw->args[3], frames);
 	return go_emit(decoder, &event, NULL, 0);

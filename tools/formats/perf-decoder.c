@@ -235,14 +235,17 @@ static int decode_record(struct decoder *decoder, struct tracer_record *record)
 	struct slice rest = { match->number.text.end + 1, record->text.end };
 	struct slice task = { record->text.start, record->text.start };
 	struct tracer_source source;
+	struct slice nameless;
+	int32_t tid;
 
 	if (perf_header(record->text, match) && match->task_end)
 		task.end = match->task_end;
 	task = trimmed(task);
 	/* perf calls a thread whose name it does not know ":TID". */
-	if (starts_with(task, ":") &&
-	    skip_digits(task.start + 1, task.end) == task.end)
-		task.end = task.start;
+	nameless = task;
+	if (take_text(&nameless, ":") && take_int(&nameless, &tid) &&
+	    !slice_length(nameless))
+		task = nameless;
 	source = tracer_locate(decoder, record, task);
 	if (starts_with(rest, " PERF_RECORD_"))
 		return decode_note(decoder, &source, trimmed(rest));

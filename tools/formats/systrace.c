@@ -5,7 +5,7 @@
  */
 #include <ctype.h>
 
-#include "tracer.h"
+#include "ftrace.h"
 
 #define DATA_START "<script class=\"trace-data\""
 #define DATA_END "</script>"
@@ -88,4 +88,5 @@ const struct format systrace_format = {
 	.clock = "ftrace",
 	.text = &systrace_text,
 	.recognise = systrace_recognise_start,
+	.decoder = &systrace_decoder,
 };

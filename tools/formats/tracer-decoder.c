@@ -7,6 +7,8 @@
 /* The rows that would make a record longer than this are left out. */
 #define RECORD_MAX (WINDOW_MAX / 4)
 
+#define STRAY_ROWS "lines that are part of no event"
+
 int tracer_run(struct decoder *decoder, const struct tool_command *command)
 {
 	struct tracer_decoder *tracer = decoder->state;
@@ -74,9 +76,7 @@ static int take_sequel(struct decoder *decoder, struct slice row)
 
 	if (!text->start ||
 	    slice_length(*text) + slice_length(row) > RECORD_MAX) {
-		decoder_skip(decoder,
-			     "lines of no event, or past the first MiB of one",
-			     1);
+		decoder_skip(decoder, STRAY_ROWS, 1);
 		return decode_record(decoder);
 	}
 	if (tracer->held.length)
@@ -163,8 +163,8 @@ int tracer_finish(struct decoder *decoder)
 	if (tracer->broken_switches)
 		decoder_warn(
 			decoder,
-			"warning: a context switch is missing in %" PRIu64
-			" places, where a CPU's track shows a thread for too long; trace all processes, and lose no events",
+			"warning: %" PRIu64
+			" of its context switches follow one that is missing, so a CPU's track shows a thread for too long there; trace all processes, and lose no events",
 			tracer->broken_switches);
 	return 0;
 }
@@ -208,6 +208,12 @@ struct tracer_source tracer_locate(struct decoder *decoder,
 	source.track = tracks_thread(tracks, source.pid, tid);
 	tracks_set_name(tracks, source.track, tid ? task : slice_of("idle"));
 	return source;
+}
+
+void tracer_skip_sequels(struct decoder *decoder, struct slice text)
+{
+	for (take_row(&text); slice_length(text); take_row(&text))
+		decoder_skip(decoder, STRAY_ROWS, 1);
 }
 
 int tracer_emit_instant(struct decoder *decoder,

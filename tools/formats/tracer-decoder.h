@@ -85,6 +85,9 @@ struct tracer_source tracer_locate(struct decoder *decoder,
 /* Note that the tracer has lost the number of events that @count starts with. */
 void tracer_note_loss(struct decoder *decoder, struct slice count);
 
+/* Count the rows of @text after its first as skipped. */
+void tracer_skip_sequels(struct decoder *decoder, struct slice text);
+
 /* Emit an instant. @details is any text that goes with it. */
 int tracer_emit_instant(struct decoder *decoder,
 			const struct tracer_source *source, struct slice name,

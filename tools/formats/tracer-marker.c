@@ -32,53 +32,55 @@ static bool read_value(struct slice text, struct value *value)
 }
 
 /* Read "NAME|NUMBER" into @event, which goes to a track of the process @pid. */
-static void read_of_process(struct tracks *tracks, char type, int32_t pid,
+static bool read_of_process(struct tracks *tracks, char type, int32_t pid,
 			    struct slice rest, struct event *event)
 {
 	const char *bar = memrchr(rest.start, '|', slice_length(rest));
 	struct slice name = { rest.start, bar };
+	uint32_t process;
 
 	if (!bar)
-		return;
+		return false;
 	rest.start = bar + 1;
 	if (type == 'C' && !read_value(rest, &event->value))
-		return;
+		return false;
 	event->name = name;
+	process = tracks_process(tracks, pid);
 	if (type == 'C') {
 		event->kind = EVENT_COUNTER;
-		event->track = tracks_counter(
-			tracks, tracks_process(tracks, pid), name);
-		return;
+		event->track = tracks_counter(tracks, process, name);
+	} else {
+		event->kind = type == 'S' ? EVENT_BEGIN : EVENT_END;
+		event->track = tracks_named(tracks, process, name);
+		event->id = hash_bytes(0, rest.start, slice_length(rest));
 	}
-	event->kind = type == 'S' ? EVENT_BEGIN : EVENT_END;
-	event->track = tracks_named(tracks, tracks_process(tracks, pid), name);
-	event->id = hash_bytes(0, rest.start, slice_length(rest));
+	return true;
 }
 
-/* Change @event, which is an instant, if its name follows the convention. */
-static void read_convention(struct tracks *tracks, struct event *event)
+/* Change @event, which is an instant, if @row follows the convention. */
+static bool read_convention(struct tracks *tracks, struct slice row,
+			    struct event *event)
 {
-	struct slice rest = event->name;
 	int32_t pid;
 	char type;
 
-	if (is_text(rest, "E") || starts_with(rest, "E|")) {
+	if (is_text(row, "E") || starts_with(row, "E|")) {
 		event->kind = EVENT_END;
-		event->name = (struct slice){};
-		return;
+		return true;
 	}
-	if (!slice_length(rest))
-		return;
-	type = *rest.start++;
-	if (!take_text(&rest, "|") || !take_int(&rest, &pid) || pid < 0 ||
-	    !take_text(&rest, "|"))
-		return;
-	if (type == 'B' || type == 'I') {
-		event->kind = type == 'B' ? EVENT_BEGIN : EVENT_INSTANT;
-		event->name = rest;
-	} else if (type == 'S' || type == 'F' || type == 'C') {
-		read_of_process(tracks, type, pid, rest, event);
-	}
+	if (!slice_length(row))
+		return false;
+	type = *row.start++;
+	if (!take_text(&row, "|") || !take_int(&row, &pid) || pid < 0 ||
+	    !take_text(&row, "|"))
+		return false;
+	if (type == 'S' || type == 'F' || type == 'C')
+		return read_of_process(tracks, type, pid, row, event);
+	if (type != 'B' && type != 'I')
+		return false;
+	event->kind = type == 'B' ? EVENT_BEGIN : EVENT_INSTANT;
+	event->name = row;
+	return true;
 }
 
 int tracer_emit_marker(struct decoder *decoder,
@@ -91,7 +93,9 @@ int tracer_emit_marker(struct decoder *decoder,
 		.name = text,
 		.category = slice_of("marker"),
 	};
+	struct slice rows = text;
 
-	read_convention(&decoder->tracks, &event);
+	if (read_convention(&decoder->tracks, take_row(&rows), &event))
+		tracer_skip_sequels(decoder, text);
 	return decoder_emit(decoder, &event);
 }

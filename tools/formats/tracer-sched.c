@@ -74,38 +74,38 @@ static bool take_state(struct slice *rest, uint32_t *state)
 	return true;
 }
 
-static bool read_switch(struct slice rest, struct sched_change *change)
+static bool take_switch(struct slice *rest, struct sched_change *change)
 {
-	if (!take_text(&rest, "prev_comm="))
-		return take_task(&rest, ":", " [", &change->prev) &&
-		       take_text(&rest, "] ") &&
-		       take_state(&rest, &change->prev_state) &&
-		       take_text(&rest, " ==> ") &&
-		       take_task(&rest, ":", " [", &change->next) &&
-		       take_text(&rest, "]");
-	if (!take_task(&rest, " prev_pid=", " prev_prio=", &change->prev) ||
-	    !take_text(&rest, " prev_state=") ||
-	    !take_state(&rest, &change->prev_state))
+	if (!take_text(rest, "prev_comm="))
+		return take_task(rest, ":", " [", &change->prev) &&
+		       take_text(rest, "] ") &&
+		       take_state(rest, &change->prev_state) &&
+		       take_text(rest, " ==> ") &&
+		       take_task(rest, ":", " [", &change->next) &&
+		       take_text(rest, "]");
+	if (!take_task(rest, " prev_pid=", " prev_prio=", &change->prev) ||
+	    !take_text(rest, " prev_state=") ||
+	    !take_state(rest, &change->prev_state))
 		return false;
-	take_text(&rest, " ==>");
-	return take_text(&rest, " next_comm=") &&
-	       take_task(&rest, " next_pid=", " next_prio=", &change->next);
+	take_text(rest, " ==>");
+	return take_text(rest, " next_comm=") &&
+	       take_task(rest, " next_pid=", " next_prio=", &change->next);
 }
 
-static bool read_waking(struct slice rest, struct sched_change *change)
+static bool take_waking(struct slice *rest, struct sched_change *change)
 {
-	bool by_kernel = take_text(&rest, "comm=");
+	bool by_kernel = take_text(rest, "comm=");
 	const char *label = by_kernel ? " target_cpu=" : " CPU:";
 	int32_t cpu;
 
-	if (by_kernel ? !take_task(&rest, " pid=", " prio=", &change->next) :
-			!take_task(&rest, ":", " [", &change->next))
+	if (by_kernel ? !take_task(rest, " pid=", " prio=", &change->next) :
+			!take_task(rest, ":", " [", &change->next))
 		return false;
 	/* Older kernels have the field "success" in between. */
-	while (!take_text(&rest, label))
-		if (rest.start++ == rest.end)
+	while (!take_text(rest, label))
+		if (rest->start++ == rest->end)
 			return false;
-	if (!take_int(&rest, &cpu) || cpu < 0)
+	if (!take_int(rest, &cpu) || cpu < 0)
 		return false;
 	change->target_cpu = cpu;
 	return true;
@@ -160,10 +160,12 @@ static int emit_sched(struct decoder *decoder,
 		.name = name,
 		.cpu = source->cpu,
 	};
-	bool good = kind == EVENT_SWITCH ? read_switch(details, &event.sched) :
-					   read_waking(details, &event.sched);
+	struct slice rest = details;
+	bool good = kind == EVENT_SWITCH ? take_switch(&rest, &event.sched) :
+					   take_waking(&rest, &event.sched);
 
 	if (good && source->cpu != CPU_UNKNOWN) {
+		tracer_skip_sequels(decoder, rest);
 		if (kind == EVENT_SWITCH && follow_switch(decoder, &event))
 			return -1;
 		return decoder_emit(decoder, &event);

@@ -3,7 +3,7 @@
 
 SERVE := $(BUILD)/selftests/serve
 
-NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease files record)
+NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease files record folder)
 GUEST_TESTS += selftests/serve/guest
 FULL_TESTS += selftests/serve/counters
 NATIVE_PROGRAMS += $(SERVE)/client $(SERVE)/slopes

@@ -44,12 +44,13 @@ stop_serve() {
 	wait "$1" 2>/dev/null
 }
 
-# Skip the suite on a machine whose own clock is out of a process's reach.
+has_readable_clock() {
+	grep -qxE 'tsc|kvm-clock|hyperv_clocksource_tsc_page|arch_sys_counter' \
+		$CLOCKSOURCE/current_clocksource
+}
+
 need_readable_clock() {
-	case $(cat $CLOCKSOURCE/current_clocksource) in
-	tsc | kvm-clock | hyperv_clocksource_tsc_page | arch_sys_counter) ;;
-	*) tap_skip_all "userspace cannot read this machine's clocksource" ;;
-	esac
+	has_readable_clock || tap_skip_all "userspace cannot read this machine's clocksource"
 }
 
 # Keep reading the page from now on. This uses descriptor 3.

@@ -1,55 +1,19 @@
 // SPDX-License-Identifier: MIT
-/* rawclock status: the state of the page, for people or as JSON. */
-#include <inttypes.h>
+/* rawclock status: look at the page, and find what is wrong with it. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/domain.h"
-#include "common/json-writer.h"
-#include "command.h"
+#include "status.h"
 
 static const char help[] =
-	"Usage: rawclock status [--json]\n"
+	"Usage: rawclock status [--json | --prometheus]\n"
 	"Show where the time comes from, and each clock's offset from raw.\n"
 	"On trouble, show the finding and the fix.\n"
 	"\n"
-	"  --json   print one JSON object\n"
+	"  --json         print one JSON object\n"
+	"  --prometheus   print metrics in Prometheus's text format\n"
 	"\n"
 	"Exit status: 0 if the page can be read, even with a finding; else 1.\n";
-
-struct status {
-	struct rawclock_info info;
-	struct rawclock_line line;
-	struct rawclock_snapshot snapshot;
-	enum rawclock_source source;
-	bool has_clock; /* the line and the snapshot are valid */
-	char id[2 * sizeof(((struct rawclock_info *)0)->id) + 1];
-	struct finding findings[2];
-	size_t count;
-};
-
-static const struct {
-	const char *name, *meaning;
-} sources[] = {
-	[RAWCLOCK_SOURCE_COUNTER] = { "counter", "ready: no system call" },
-	[RAWCLOCK_SOURCE_SYSCALL] = { "syscall", "not ready: a system call" },
-	[RAWCLOCK_SOURCE_ALIAS] = { "alias", "disabled: CLOCK_MONOTONIC" },
-	[RAWCLOCK_SOURCE_SYSTEM] = { "system", "no page: the local clock" },
-	[RAWCLOCK_SOURCE_SAVED] = { "saved", "a copy of a page" },
-};
-
-static const char *counter_name(uint32_t counter)
-{
-	static const char *const names[] = {
-		[RAWCLOCK_COUNTER_NONE] = "none",
-		[RAWCLOCK_COUNTER_TSC] = "tsc",
-		[RAWCLOCK_COUNTER_PVCLOCK] = "pvclock",
-		[RAWCLOCK_COUNTER_HVCLOCK] = "hvclock",
-		[RAWCLOCK_COUNTER_CNTVCT] = "cntvct",
-	};
-
-	return counter < ARRAY_SIZE(names) ? names[counter] : "unknown";
-}
 
 static bool find_slow_raw(const struct status *s, struct finding *why)
 {
@@ -69,42 +33,9 @@ static bool find_slow_raw(const struct status *s, struct finding *why)
 		     reason, s->info.clocksource);
 }
 
-static bool sched_is_ready(const struct status *s)
-{
-	return s->info.flags & RAWCLOCK_INFO_SCHED_READY;
-}
-
-static bool is_served(const struct status *s)
-{
-	return s->info.flags & RAWCLOCK_INFO_SERVED;
-}
-
-static bool is_absent(const struct status *s, enum rawclock_domain domain)
-{
-	if (domain == RAWCLOCK_PERF)
-		return s->snapshot.flags & RAWCLOCK_SNAPSHOT_NO_PERF;
-	return domain == RAWCLOCK_FTRACE &&
-	       s->snapshot.flags & RAWCLOCK_SNAPSHOT_NO_FTRACE;
-}
-
 static bool has_sched(const struct status *s)
 {
 	return !is_absent(s, RAWCLOCK_PERF) || !is_absent(s, RAWCLOCK_FTRACE);
-}
-
-/* The bound of the perf and ftrace clocks, or of the one that is not absent. */
-static uint32_t sched_error(const struct status *s)
-{
-	return is_absent(s, RAWCLOCK_PERF) != is_absent(s, RAWCLOCK_FTRACE) ?
-		       s->snapshot.partial_error :
-		       s->snapshot.sched_error;
-}
-
-static const char *sched_source(const struct status *s)
-{
-	if (sched_is_ready(s))
-		return "counter";
-	return is_served(s) ? "none" : "syscall";
 }
 
 static bool find_slow_sched(const struct status *s, struct finding *why)
@@ -151,142 +82,36 @@ static bool gather(const struct rawclock *clock, struct status *s)
 	return true;
 }
 
-static int64_t offset(const struct status *s, enum rawclock_domain domain)
-{
-	return (int64_t)(s->snapshot.ns[domain] - s->snapshot.ns[RAWCLOCK_RAW]);
-}
-
-static void print_sched_text(const struct status *s)
-{
-	printf("perf, ftrace: ");
-	if (!sched_is_ready(s) && is_served(s)) {
-		printf("cannot be read\n");
-		return;
-	}
-	printf("%s, ", sched_is_ready(s) ? "no system call" : "a system call");
-	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
-		printf("no error bound\n");
-	else
-		printf("within %" PRIu32 " ns\n", sched_error(s));
-}
-
-static void print_offset_text(const struct status *s,
-			      enum rawclock_domain domain)
-{
-	char text[SECONDS_SIZE];
-
-	printf("  %-10s", domain_name(domain));
-	if (is_absent(s, domain))
-		printf("  absent: the publisher needs %s\n",
-		       domain_permission(domain));
-	else
-		printf("%23s s\n", seconds(text, offset(s, domain)));
-}
-
-static void print_page_text(const struct status *s)
-{
-	char text[SECONDS_SIZE];
-
-	printf("page:         %s\n", s->info.path);
-	printf("publisher:    %s\n",
-	       is_served(s) ? "rawclock serve" : "the module");
-	printf("%-14s%s\n", is_served(s) ? "boot id:" : "module id:", s->id);
-	printf("source:       %s (%s)\n", sources[s->source].name,
-	       sources[s->source].meaning);
-	if (!s->has_clock)
-		return;
-	printf("clocksource:  %s\n", s->info.clocksource);
-	printf("counter:      %s, %" PRIu64 " Hz\n",
-	       counter_name(s->info.counter), s->line.frequency);
-	printf("generation:   %016" PRIx64 "\n", s->line.generation);
-	print_sched_text(s);
-	printf("raw:          %s s\n",
-	       seconds(text, (int64_t)s->snapshot.ns[RAWCLOCK_RAW]) + 1);
-	printf("offsets from raw:\n");
-	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++)
-		print_offset_text(s, d);
-}
-
-static void print_page_json(struct json_writer *json, const struct status *s)
-{
-	char generation[2 * sizeof(s->line.generation) + 1];
-
-	json_put_string(json, "page", s->info.path);
-	json_put_string(json, "publisher", is_served(s) ? "serve" : "module");
-	json_put_string(json, "id", s->id);
-	json_put_string(json, "source", sources[s->source].name);
-	if (!s->has_clock)
-		return;
-	json_put_string(json, "clocksource", s->info.clocksource);
-	json_put_string(json, "counter", counter_name(s->info.counter));
-	json_put_unsigned(json, "frequency_hz", s->line.frequency);
-	/* This is a string because many JSON readers round 64-bit numbers. */
-	snprintf(generation, sizeof(generation), "%016" PRIx64,
-		 s->line.generation);
-	json_put_string(json, "generation", generation);
-	json_put_string(json, "sched_source", sched_source(s));
-	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
-		json_put_null(json, "sched_error_ns");
-	else
-		json_put_unsigned(json, "sched_error_ns", sched_error(s));
-	json_put_unsigned(json, "raw_ns", s->snapshot.ns[RAWCLOCK_RAW]);
-	json_put_object(json, "offsets_ns", JSON_ROWS);
-	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {
-		if (is_absent(s, d))
-			json_put_null(json, domain_name(d));
-		else
-			json_put_signed(json, domain_name(d), offset(s, d));
-	}
-	json_close(json);
-}
-
-static void print_json(const struct status *s, bool readable)
-{
-	struct json_writer json = { .out = stdout, .indent = 2 };
-
-	json_put_object(&json, NULL, JSON_ROWS);
-	if (readable)
-		print_page_json(&json, s);
-	else
-		json_put_null(&json, "source");
-	json_put_array(&json, "findings", JSON_ROWS);
-	for (size_t i = 0; i < s->count; i++) {
-		json_put_object(&json, NULL, JSON_PADDED);
-		json_put_string(&json, "finding", s->findings[i].what);
-		json_put_string(&json, "fix", s->findings[i].fix);
-		json_close(&json);
-	}
-	json_close_all(&json);
-}
-
-static void print_text(const struct status *s)
-{
-	print_page_text(s);
-	for (size_t i = 0; i < s->count; i++)
-		printf("finding:      %s\nfix:          %s\n",
-		       s->findings[i].what, s->findings[i].fix);
-}
-
 int verb_status(int argc, char **argv)
 {
-	static const struct option options[] = { { "json", 0, 0, 'j' }, {} };
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "prometheus", no_argument, NULL, 'p' },
+		{ 0 },
+	};
 	struct status s = { .count = 1 };
-	bool json = false, readable;
 	struct rawclock *clock;
+	int option, form = 0;
 
-	while (cli_option(argc, argv, "", options, help) != -1)
-		json = true;
+	while ((option = cli_option(argc, argv, "", options, help)) != -1) {
+		if (form && form != option)
+			return cli_usage(
+				"choose either --json or --prometheus");
+		form = option;
+	}
 	if (optind < argc)
 		return cli_usage("unexpected argument '%s'", argv[optind]);
 
 	clock = open_page(&s.info, s.findings);
-	readable = clock && gather(clock, &s);
-	if (json)
-		print_json(&s, readable);
-	else if (readable)
-		print_text(&s);
+	s.readable = clock && gather(clock, &s);
+	if (form == 'j')
+		status_print_json(&s);
+	else if (form == 'p')
+		status_print_metrics(&s);
+	else
+		status_print_text(&s);
 	rawclock_close(clock);
-	if (!readable)
+	if (!s.readable)
 		return cli_fail("%s; %s", s.findings->what, s.findings->fix);
 	return EXIT_SUCCESS;
 }

@@ -1,0 +1,35 @@
+# SPDX-License-Identifier: MIT
+# Example alerts on the metrics of `rawclock status --prometheus`.
+groups:
+  - name: rawclock
+    rules:
+      - alert: RawclockDown
+        expr: rawclock_up == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Containers on {{ $labels.instance }} do not get the host's raw clock."
+      - alert: RawclockSlow
+        expr: rawclock_ready == 0 and rawclock_up == 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Each read of the clock on {{ $labels.instance }} is a system call."
+      # A publisher that may read neither clock has no bound, and no offset for them.
+      - alert: RawclockPerfClockUncertain
+        expr: >-
+          rawclock_sched_error_seconds > 10e-6
+          and ignoring (clock) rawclock_offset_seconds{clock="perf"}
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "perf's times on {{ $labels.instance }} convert with a wide bound, or none."
+      - alert: RawclockStepped
+        expr: increase(rawclock_steps_total[10m]) > 0
+        labels:
+          severity: info
+        annotations:
+          summary: "A clock on {{ $labels.instance }} was stepped, or its counter has changed."

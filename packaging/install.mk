@@ -10,6 +10,7 @@ MANDIR ?= $(PREFIX)/share/man
 DOCDIR ?= $(PREFIX)/share/doc/rawclock
 UNITDIR ?= $(PREFIX)/lib/systemd/system
 UDEVDIR ?= $(PREFIX)/lib/udev/rules.d
+ZSHDIR ?= $(PREFIX)/share/zsh/site-functions
 # Runtimes and DKMS look in one place. A private prefix keeps to itself.
 SYSTEM_PREFIX = $(filter /usr /usr/ /usr/local /usr/local/,$(firstword $(PREFIX)))
 CDIDIR ?= $(if $(SYSTEM_PREFIX),,$(PREFIX))/etc/cdi
@@ -17,7 +18,7 @@ SRCDIR ?= $(if $(SYSTEM_PREFIX),/usr,$(PREFIX))/src
 
 quote = '$(subst ','\'',$(1))'
 INSTALLER = $(foreach name,DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR PKGCONFIGDIR \
-	MANDIR DOCDIR UNITDIR UDEVDIR CDIDIR SRCDIR BUILD VERSION SONAME LIB_HEADERS, \
+	MANDIR DOCDIR UNITDIR UDEVDIR CDIDIR SRCDIR ZSHDIR BUILD VERSION SONAME LIB_HEADERS, \
 	$(name)=$(call quote,$($(name)))) packaging/install
 
 INSTALL_PARTS := library shim command trace host manuals

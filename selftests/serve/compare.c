@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * compare POLLED ORACLE FIRST LAST: two clock logs of the same time, one made
- * by polling and one from the module. Convert the raw times from FIRST to LAST with
- * both, and hold each result to the sum of the two stated bounds.
+ * compare LOG ORACLE FIRST LAST PERCENT: two clock logs of the same time. Convert
+ * the raw times from FIRST to LAST with both, and hold each result to the sum of
+ * the two stated bounds. LOG must convert PERCENT of the times that ORACLE does.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -14,10 +14,8 @@
 
 #define STEP_NS 1700000
 
-/* A polled log may lack the time around each event, and that on an HPET. */
-#define LEAST_SHARE 0.6
-
 static struct report report;
+static long least_percent;
 
 /* One timeline for each value, so that the bound is that value's own. */
 static int convert(const struct history *log, int domain, int64_t *value,
@@ -64,7 +62,8 @@ static void compare(struct history *const logs[2], int domain, int64_t first,
 				       " ns off, with a bound of %" PRIu64 "\n",
 				       raw, error, bounds[0]);
 	}
-	ksft_test_result(!wrong && converted > known * LEAST_SHARE,
+	ksft_test_result(!wrong && known &&
+				 100L * converted >= least_percent * known,
 			 "%s: %d of %d times, at worst %" PRIu64 " ns off\n",
 			 domain_name(domain), converted, known, worst);
 }
@@ -73,8 +72,9 @@ int main(int argc, char **argv)
 {
 	struct history *logs[2];
 
-	if (argc != 5)
-		errx(2, "usage: compare POLLED ORACLE FIRST-RAW LAST-RAW");
+	if (argc != 6)
+		errx(2, "usage: compare LOG ORACLE FIRST LAST PERCENT");
+	least_percent = strtol(argv[5], NULL, 10);
 	logs[0] = history_load(argv[1], &report);
 	logs[1] = history_load(argv[2], &report);
 	if (!logs[0] || !logs[1])

@@ -7,6 +7,7 @@ TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd verify witness)
 MKLOG := $(TIMELINE)/mklog
 
 NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes)
+GUEST_TESTS += selftests/timeline/rotation
 GUEST_TESTS += selftests/timeline/guest selftests/timeline/chrony
 FULL_TESTS += selftests/timeline/toolchains selftests/timeline/ptp
 NATIVE_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)

@@ -23,8 +23,9 @@ static const char help_start[] =
 	"Rewrite the timestamps in FILE, or standard input, from one clock to another.\n"
 	"Every other byte stays as it is. The input may be gzipped.\n"
 	"\n"
-	"      --log LOG         a log from 'rawclock record', or a Go trace; without it,\n"
-	"                        the clocks as they are now, which know no past steps\n"
+	"      --log LOG         a log from 'rawclock record', a folder of logs, or a Go\n"
+	"                        trace; without it, the clocks as they are now, which\n"
+	"                        know no past steps\n"
 	"      --to DOMAIN       the clock of the output\n" INPUT_OPTIONS_HELP
 	"      --precision UNIT  round results to ns (the default), us or ms\n"
 	"  -o, --output OUT      write to OUT, which is replaced only on success;\n"

@@ -24,6 +24,7 @@ static const char help_start[] =
 	"                        OUT is replaced only on success.\n"
 	"      --log LOG         the log from 'rawclock record' for the files after it;\n"
 	"                        give one for each host. Files with wall times need none.\n"
+	"                        It may be a folder; /var/log/rawclock is the default.\n"
 	"      --to DOMAIN       the clock of the output; realtime unless named\n"
 	"      --start TIME      leave out what ends before TIME, which is a date, or\n"
 	"                        seconds from the first event\n"

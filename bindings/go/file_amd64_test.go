@@ -285,6 +285,20 @@ func TestOnlyAFreshAnswerOfTheModuleIsBelieved(t *testing.T) {
 	wantReads(t, c, ErrUnreachable)
 }
 
+func TestACounterThatDisagreesWithTheModuleIsNotUsed(t *testing.T) {
+	for answer, want := range map[uint64]Source{6999: SourceSyscall, 7000: SourceCounter, 7001: SourceSyscall} {
+		f := newPageFile(t)
+		c := f.open(true)
+		c.kind = kindModule
+		f.put(40, uint32(639))
+		f.put(408, answer)
+		c.checkCounter()
+		if ns, err := c.Now(); ns != answer || c.Source() != want {
+			t.Errorf("the module says %d: got %d, %v from %s", answer, ns, err, c.Source())
+		}
+	}
+}
+
 func TestAServedPageHoldsInsideItsLease(t *testing.T) {
 	f := newServedFile(t)
 	c := f.open(false)

@@ -48,6 +48,22 @@ func (c *Clock) answers(file *os.File, fresh *page) bool {
 		(!c.echoes || fresh.header.asked == askSize) && fresh.line.mode != modeDisabled
 }
 
+// checkCounter makes every read ask the module if this process's counter is not
+// the host's, as in a sandbox that is a virtual machine. One disagreement proves
+// nothing, because the kernel may just be changing counters.
+func (c *Clock) checkCounter() {
+	for i := 0; i < 3; i++ {
+		before, first := c.try(Raw, true)
+		fresh, err := c.ask()
+		after, second := c.try(Raw, true)
+		if first != done || err != nil || second != done ||
+			before.ns <= fresh.snapshot.ns[Raw] && fresh.snapshot.ns[Raw] <= after.ns {
+			return
+		}
+	}
+	c.tried = new(page)
+}
+
 func (c *Clock) hasClock() bool { return c.kind != kindDisabled && c.kind != kindNoPage }
 
 // readLocal reads the process's own clock. The time stands in for the counter.

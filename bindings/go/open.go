@@ -49,6 +49,7 @@ type Clock struct {
 	// A finalizer unmaps the page, so keep the Clock alive while reading it.
 	page    *page
 	mapping []byte
+	tried   *page // what the reads of the counter use: page, or a blank one
 	kind    kind
 	file    *os.File
 	stat    fs.FileInfo
@@ -100,6 +101,7 @@ func newClock(k kind) (*Clock, error) {
 		return nil, os.NewSyscallError("mmap", err)
 	}
 	c := &Clock{page: (*page)(unsafe.Pointer(&mapping[0])), mapping: mapping, kind: k}
+	c.tried = c.page
 	runtime.SetFinalizer(c, func(c *Clock) { _ = syscall.Munmap(c.mapping) })
 	return c, nil
 }
@@ -199,6 +201,8 @@ func (c *Clock) mapPage(allowSaved bool) error {
 	c.echoes = first.header.asked == pageSize
 
 	switch c.kind = kindOf(&first, c.page); c.kind {
+	case kindModule:
+		c.checkCounter()
 	case kindServed:
 		err = c.checkServed()
 	case kindSaved:

@@ -73,8 +73,8 @@ func (c *Clock) Source() Source {
 		return SourceSystem
 	case kindModule:
 		defer runtime.KeepAlive(c)
-		if mode := atomic.LoadUint32(&c.page.line.mode); mode != modeNative {
-			if _, o := hypervisorCounter(c.page, mode, true); o == unusable {
+		if mode := atomic.LoadUint32(&c.tried.line.mode); mode != modeNative {
+			if _, o := hypervisorCounter(c.tried, mode, true); o == unusable {
 				return SourceSyscall
 			}
 		}
@@ -85,7 +85,7 @@ func (c *Clock) Source() Source {
 // try makes one try at a clock in the mapped page.
 func (c *Clock) try(d Domain, ordered bool) (r reading, o outcome) {
 	var (
-		p               = c.page
+		p               = c.tried
 		part            *head
 		limits          *lease
 		begin, frac     uint32

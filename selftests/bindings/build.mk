@@ -15,7 +15,8 @@ NATIVE_TESTS += selftests/bindings/native selftests/bindings/install
 NATIVE_PACKAGES += $(BINDING_PACKAGES) clang cmake git mypy runsc
 NATIVE_PROGRAMS += $(addprefix $(BINDINGS)/,pages go.test go-example python rust.test cxx.test)
 GUEST_TESTS += selftests/bindings/guest
-FULL_TESTS += selftests/bindings/counters
+FULL_TESTS += selftests/bindings/guests
+SUPERSEDED_TESTS += selftests/bindings/guest
 FULL_PROGRAMS += $(BINDINGS)/arm64/go.test
 
 GO := CGO_ENABLED=0 GOFLAGS=-buildvcs=false go

@@ -16,7 +16,8 @@ as_tap() {
 	output=$(echo "$output" | sed -E '/^=== /d
 		s/^--- PASS: ([^ ]*).*/ok - \1/; t
 		/^ +[a-z_]+_test.go:[0-9]+: /h
-		/^--- SKIP/{G; s/^--- SKIP: ([^ ]*).*_test.go:[0-9]+: /ok - \1 # SKIP /; b}
+		/^--- SKIP/G
+		s/^--- SKIP: ([^ ]*).*_test.go:[0-9]+: /ok - \1 # SKIP /; t
 		s/^--- FAIL: ([^ ]*).*/not ok - \1/; t
 		s/^(test )?([a-z_0-9]+) .*\.\.\. ok$/ok - \2/; t
 		s/^(test )?([a-z_0-9]+) .*\.\.\. (FAIL|ERROR).*/not ok - \2/; t

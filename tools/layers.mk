@@ -21,5 +21,5 @@ LAYER_LIBS := -lyajl -lsqlite3 -lz -lm -pthread
 $(LAYERS): $(call objects,$(LAYER_SOURCES))
 	$(call say,AR) rm -f $@; $(AR) rcs $@ $^
 
-$(BUILD)/tools/%.o: ALL_CPPFLAGS += -Itools
-$(BUILD)/tools/publisher/%.o: ALL_CPPFLAGS += -Iuserlib -Iwriter
+$(BUILD)/tools/%.o: ALL_CPPFLAGS += -Itools -Iuserlib
+$(BUILD)/tools/publisher/%.o: ALL_CPPFLAGS += -Iwriter

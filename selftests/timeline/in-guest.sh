@@ -45,9 +45,9 @@ cp stopped joined
 rawclock record -f -o /dev/stdout -- true >>joined
 tap_check "appending to a log keeps what it had" cmp -n "$(wc -c <stopped)" stopped joined
 tap_check "and adds to it" test "$(snapshots joined)" -gt "$(snapshots stopped)"
-head -c -3 stopped >cut
+head -c -3 stopped >torn
 tap_refuses "a log that is cut off is not appended to" 1 'is cut off' \
-	sh -c 'rawclock record -f -o /dev/stdout -- true >>cut'
+	sh -c 'rawclock record -f -o /dev/stdout -- true >>torn'
 
 rawclock record -o passed -- sh -c 'trap "exit 9" TERM; : >ready; while :; do sleep 0.1; done' &
 until [ -e ready ]; do sleep 0.1; done

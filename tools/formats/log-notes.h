@@ -6,7 +6,7 @@
 #ifndef FORMATS_LOG_NOTES_H
 #define FORMATS_LOG_NOTES_H
 
-#include "../../userlib/log-format.h"
+#include "log-format.h"
 #include "common/host.h"
 #include "bytes.h"
 

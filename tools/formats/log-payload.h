@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-#include "../../userlib/log-format.h"
+#include "log-format.h"
 #include "bytes.h"
 
 /**

@@ -5,7 +5,7 @@ COMMAND_OBJECTS := $(call objects,$(wildcard tools/rawclock/*.c))
 PROBE := $(BUILD)/tools/rawclock/probe/rawclock-probe
 PROBE_OBJECTS := $(call objects,$(wildcard tools/rawclock/probe/*.c))
 
-$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iuserlib -Iwriter
+$(COMMAND_OBJECTS): ALL_CPPFLAGS += -Iwriter
 $(COMMAND_OBJECTS): TARGET_CFLAGS = -DLIBDIR='"$(LIBDIR)"' -Wa,-I$(dir $(PROBE))
 $(PROBE_OBJECTS): TARGET_CFLAGS := $(NO_LIBC_CFLAGS)
 

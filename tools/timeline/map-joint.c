@@ -12,7 +12,7 @@
  *	 |                | jump
  *	 |       _________|
  *	 +------------[---+---]------> from
- *	             reach reach
+ *	              blurred
  */
 #include "map-build.h"
 

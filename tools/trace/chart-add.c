@@ -7,7 +7,7 @@
 #include "chart.h"
 
 /* A slot keeps at most four points, or one mark of each kind. */
-#define SLOTS (CHART_ROOM / 8)
+#define SLOTS (CHART_ROOM >> 3)
 
 static int slot_of(const struct chart *chart, double time)
 {

@@ -91,7 +91,7 @@ struct arg {
  * struct frame - one level of a call stack
  * @function: its name with no offset, or empty if it is unknown
  * @module: the path of the program or library, or a name such as "[kernel]"
- * @address: the instruction's address
+ * @address: the instruction's address; it counts only if @function is empty
  */
 struct frame {
 	struct slice function;

@@ -8,14 +8,12 @@
 
 static bool is_name_part(char c)
 {
-	return c == '_' || c == '.' || is_digit(c) || (c >= 'a' && c <= 'z') ||
-	       (c >= 'A' && c <= 'Z');
+	return c == '_' || c == '.' || is_alnum(c);
 }
 
-/* The name of the thread in the header of @record, or none. */
-static struct slice task_of(const struct tracer_record *record)
+/* The name of the thread in the text before a header's ids, or none. */
+static struct slice name_of(struct slice task)
 {
-	struct slice task = { record->text.start, record->match.task_end };
 	struct slice rest = task, instance;
 
 	/* trace-cmd puts "INSTANCE:" before the columns of the name. */
@@ -35,48 +33,58 @@ static struct slice task_of(const struct tracer_record *record)
  * function_graph has columns of its own, of which only the first and the last
  * are always there: TIME | CPU) TASK-PID | DURATION | CALL
  */
-static int decode_graph(struct decoder *decoder, struct tracer_record *record)
+static void locate_graph(struct decoder *decoder, struct slice columns)
 {
-	struct tracer_match *match = &record->match;
-	struct slice rest = { match->number.text.end, record->text.end };
-	struct slice row, task, call;
-	struct tracer_source source;
+	struct tracer_match ids = {};
+	struct slice rest, task;
 	const char *bar;
 
-	*match = (struct tracer_match){};
-	take_word(&rest);
-	row = take_row(&rest);
-	call = row;
-	match->cpu = take_word(&call);
-	if (!drop_char(&match->cpu, ')')) {
-		match->cpu = (struct slice){};
-		call = row;
+	take_word(&columns);
+	rest = columns;
+	ids.cpu = take_word(&rest);
+	if (!drop_char(&ids.cpu, ')')) {
+		ids.cpu = (struct slice){};
+		rest = columns;
 	}
-	bar = memchr(call.start, '|', slice_length(call));
-	task = trimmed((struct slice){ call.start, bar ?: call.start });
-	match->tid.end = task.end;
+	bar = memchr(rest.start, '|', slice_length(rest));
+	task = trimmed((struct slice){ rest.start, bar ?: rest.start });
+	ids.tid.end = task.end;
 	if (drop_all(&task, is_digit) && drop_char(&task, '-'))
-		match->tid.start = task.end + 1;
+		ids.tid.start = task.end + 1;
 	else
 		task = slice_of("function_graph");
-	bar = memrchr(call.start, '|', slice_length(call));
-	if (bar)
-		call.start = bar + 1;
-	row.end = record->text.end;
-	source = tracer_locate(decoder, record, task);
-	return tracer_emit_instant(decoder, &source, trimmed(call), row);
+	tracer_locate(decoder, &ids, task);
 }
 
-static int decode_record(struct decoder *decoder, struct tracer_record *record)
+static int decode_graph(struct decoder *decoder, struct slice text)
 {
-	struct slice rest = { record->match.number.text.end, record->text.end };
-	struct tracer_source source;
+	struct slice rows = text, call = take_row(&rows);
+	const char *bar = memrchr(call.start, '|', slice_length(call));
+
+	if (bar)
+		call.start = bar + 1;
+	take_word(&text);
+	return tracer_emit_instant(decoder, trimmed(call), trimmed(text));
+}
+
+static void locate(struct decoder *decoder, struct slice row,
+		   const struct tracer_match *header)
+{
+	struct slice task = { row.start, header->task_end };
+
+	row.start = header->number.text.end;
+	if (task.end)
+		tracer_locate(decoder, header, name_of(task));
+	else
+		locate_graph(decoder, row);
+}
+
+static int decode_record(struct decoder *decoder, struct slice rest)
+{
 	struct slice name;
 
-	if (!take_text(&rest, ":") ||
-	    !ftrace_header(record->text, &record->match))
-		return decode_graph(decoder, record);
-	source = tracer_locate(decoder, record, task_of(record));
+	if (!take_text(&rest, ":"))
+		return decode_graph(decoder, rest);
 	/* trace-cmd report --ts-diff adds the time since the last event. */
 	if (starts_with(rest, " (+"))
 		take_word(&rest);
@@ -86,19 +94,19 @@ static int decode_record(struct decoder *decoder, struct tracer_record *record)
 		name.end++;
 	if (name.end < rest.end && *name.end == ':') {
 		rest.start = name.end + 1;
-		return tracer_emit_tracepoint(decoder, &source, name,
-					      trimmed(rest));
+		return tracer_emit_tracepoint(decoder, name, trimmed(rest));
 	}
 	/* System calls, the function tracer and "<stack trace>" have no colon. */
 	if (!slice_length(name))
 		name = take_row(&rest);
-	return tracer_emit_instant(decoder, &source, name, trimmed(rest));
+	return tracer_emit_instant(decoder, name, trimmed(rest));
 }
 
 static int ftrace_start(struct decoder *decoder)
 {
 	struct tracer_decoder *tracer = decoder->state;
 
+	tracer->locate = locate;
 	tracer->decode = decode_record;
 	return decoder->reader ? 0 : trace_dat_open(decoder);
 }

@@ -33,7 +33,8 @@ static bool drop_cpu_and_flags(struct slice *rest, struct slice *cpu)
 	       (is_digit(*cpu->start) && end - cpu->start >= 4);
 }
 
-bool ftrace_header(struct slice row, struct tracer_match *match)
+/* Whether the text before @match->number is a header. Fills in the rest. */
+static bool ftrace_header(struct slice row, struct tracer_match *match)
 {
 	struct slice rest = { row.start, match->number.text.start };
 
@@ -117,16 +118,18 @@ static void judge_integers(struct reader *reader, const char *at)
 static int ftrace_read_row(struct text_input *in, struct slice row,
 			   struct item *item)
 {
-	struct tracer_match match;
+	struct tracer_state *state = in->state;
+	struct tracer_match *match = &state->match;
 
-	if (!ftrace_match(row, &match) || !tracer_is_event(in, &match))
+	if (!ftrace_match(row, match) || !tracer_is_event(in, match))
 		return ROW_STAMPLESS;
-	if (!match.number.point && !in->seen_integer) {
-		if (text_note_unit(in, &match.number))
+	item->header = match;
+	if (!match->number.point && !in->seen_integer) {
+		if (text_note_unit(in, &match->number))
 			return -1;
-		judge_integers(in->reader, match.number.text.start);
+		judge_integers(in->reader, match->number.text.start);
 	}
-	return text_add_number(in, item, &match.number);
+	return text_add_number(in, item, &match->number);
 }
 
 /* Stack traces, function_graph's switches of tasks, and notes about CPUs. */

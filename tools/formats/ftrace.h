@@ -8,9 +8,6 @@
 /* Find the timestamp of @row. Returns false if it has none. */
 bool ftrace_match(struct slice row, struct tracer_match *match);
 
-/* Whether the text before @match->number is a header. Fills in the rest. */
-bool ftrace_header(struct slice row, struct tracer_match *match);
-
 extern const struct decoder_ops ftrace_decoder, systrace_decoder;
 
 /* Give @decoder, whose input is a trace.dat, its clock and its reader. */

@@ -18,32 +18,36 @@
 /* The letters that may follow the colon in an event such as "cycles:ppp". */
 #define MODIFIERS "ukhIGHpPSDWebR"
 
-static int hex_value(char c)
-{
-	if (is_digit(c))
-		return c - '0';
-	return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 static bool is_hex(char c)
 {
-	return hex_value(c) >= 0;
+	return is_digit(c) || (c >= 'a' && c <= 'f');
 }
 
-/* Take any blanks and a word of hexadecimal digits. */
-static bool take_address(struct slice *rest, uint64_t *address)
+/* Take any blanks and a word of hexadecimal digits, and return that, or none. */
+static struct slice take_address(struct slice *rest)
 {
-	const char *first = skip_blanks(rest->start, rest->end), *p = first;
+	struct slice word = *rest;
+
+	word.start = skip_blanks(word.start, word.end);
+	word.end = word.start;
+	while (word.end < rest->end && is_hex(*word.end))
+		word.end++;
+	if (slice_length(word) > ADDRESS_COLUMNS ||
+	    (word.end < rest->end && !is_blank(*word.end)))
+		word.end = word.start;
+	if (slice_length(word))
+		rest->start = word.end;
+	return word;
+}
+
+static uint64_t address_value(struct slice address)
+{
 	uint64_t value = 0;
 
-	for (; p < rest->end && is_hex(*p); p++)
-		value = value << 4 | hex_value(*p);
-	if (p == first || p - first > ADDRESS_COLUMNS ||
-	    (p < rest->end && !is_blank(*p)))
-		return false;
-	*address = value;
-	rest->start = p;
-	return true;
+	for (const char *p = skip_blanks(address.start, address.end);
+	     p < address.end; p++)
+		value = value << 4 | (is_digit(*p) ? *p - '0' : *p - 'a' + 10);
+	return value;
 }
 
 /* Take " (MODULE)" off the end of @rest. Both may hold other parentheses. */
@@ -71,26 +75,41 @@ static struct slice drop_module(struct slice *rest)
 	return module;
 }
 
-/* Read what follows the address of a frame. */
-static void read_symbol(struct slice rest, struct frame *frame)
+/* Read @rest, which follows the @address of a frame. */
+static inline void read_symbol(struct slice address, struct slice rest,
+			       struct frame *frame)
 {
 	struct slice bare;
 
 	frame->module = drop_module(&rest);
-	rest = trimmed(rest);
+	rest.start = skip_blanks(rest.start, rest.end);
+	drop_all(&rest, is_blank);
 	bare = rest;
 	if (drop_all(&bare, is_hex) && drop_char(&bare, 'x') &&
 	    drop_char(&bare, '0') && drop_char(&bare, '+'))
 		rest = bare;
-	frame->function = is_text(rest, "[unknown]") ? (struct slice){} : rest;
+	if (is_text(rest, "[unknown]"))
+		rest.end = rest.start;
+	frame->function = rest;
+	frame->address = slice_length(rest) ? 0 : address_value(address);
 }
 
-static bool read_frame(struct slice row, struct frame *frame)
+/* Nearly every row is a frame in perf's own columns, which need no scanning. */
+static inline bool read_frame(struct slice row, struct frame *frame)
 {
-	if (!take_address(&row, &frame->address))
-		return false;
-	read_symbol(row, frame);
-	return true;
+	struct slice address = row;
+
+	if (slice_length(row) > 1 + ADDRESS_COLUMNS && *row.start == '\t' &&
+	    is_hex(row.start[ADDRESS_COLUMNS]) &&
+	    row.start[1 + ADDRESS_COLUMNS] == ' ' &&
+	    (row.start[1] == ' ' || row.start[1] == 'f')) {
+		row.start += 1 + ADDRESS_COLUMNS;
+		address.end = row.start;
+	} else {
+		address = take_address(&row);
+	}
+	read_symbol(address, row, frame);
+	return slice_length(address);
 }
 
 /*
@@ -101,12 +120,11 @@ static bool read_frame(struct slice row, struct frame *frame)
 static bool read_own_frame(struct slice row, struct frame *frame)
 {
 	struct slice rest = row;
-	uint64_t address;
 
 	while (slice_length(rest)) {
 		const char *start = rest.start;
 
-		if (!take_address(&rest, &address)) {
+		if (!slice_length(take_address(&rest))) {
 			if (!slice_length(take_word(&rest)))
 				break;
 		} else if (rest.start - start > ADDRESS_COLUMNS) {
@@ -173,8 +191,7 @@ static struct slice read_chain(struct decoder *decoder, struct slice chain,
 	return before;
 }
 
-static int decode_note(struct decoder *decoder,
-		       const struct tracer_source *source, struct slice rest)
+static int decode_note(struct decoder *decoder, struct slice rest)
 {
 	struct slice name = { rest.start, rest.start }, count;
 
@@ -187,19 +204,19 @@ static int decode_note(struct decoder *decoder,
 	if (is_text(name, "PERF_RECORD_LOST") && take_text(&count, " lost "))
 		tracer_note_loss(decoder, count);
 	take_text(&rest, ":");
-	return tracer_emit_instant(decoder, source, name, trimmed(rest));
+	return tracer_emit_instant(decoder, name, trimmed(rest));
 }
 
-static int decode_sample(struct decoder *decoder,
-			 const struct tracer_source *source, struct slice rest)
+static int decode_sample(struct decoder *decoder, struct slice rest)
 {
 	struct tracer_decoder *tracer = decoder->state;
 	struct slice row = rest;
 	struct event sample = {
 		.kind = EVENT_SAMPLE,
-		.track = source->track,
-		.time = source->time,
-		.cpu = source->cpu == CPU_UNKNOWN ? 0 : source->cpu,
+		.track = tracer->source.track,
+		.time = tracer->source.time,
+		.cpu = tracer->source.cpu == CPU_UNKNOWN ? 0 :
+							   tracer->source.cpu,
 		.name = { rest.start, rest.start },
 	};
 	struct frame frame;
@@ -220,8 +237,7 @@ static int decode_sample(struct decoder *decoder,
 	/* A tracepoint with a call chain is a sample too. */
 	if (tracepoint || (!sample.frame_count && slice_length(row))) {
 		row.end = rest.end;
-		if (tracer_emit_tracepoint(decoder, source, sample.name,
-					   trimmed(row)))
+		if (tracer_emit_tracepoint(decoder, sample.name, trimmed(row)))
 			return -1;
 		if (!sample.frame_count)
 			return 0;
@@ -229,27 +245,28 @@ static int decode_sample(struct decoder *decoder,
 	return decoder_emit(decoder, &sample);
 }
 
-static int decode_record(struct decoder *decoder, struct tracer_record *record)
+static int decode_record(struct decoder *decoder, struct slice text)
 {
-	struct tracer_match *match = &record->match;
-	struct slice rest = { match->number.text.end + 1, record->text.end };
-	struct slice task = { record->text.start, record->text.start };
-	struct tracer_source source;
-	struct slice nameless;
+	take_text(&text, ":");
+	if (starts_with(text, " PERF_RECORD_"))
+		return decode_note(decoder, trimmed(text));
+	return decode_sample(decoder, text);
+}
+
+static void locate(struct decoder *decoder, struct slice row,
+		   const struct tracer_match *header)
+{
+	struct slice task, rest;
 	int32_t tid;
 
-	if (perf_header(record->text, match) && match->task_end)
-		task.end = match->task_end;
-	task = trimmed(task);
+	row.end = header->task_end ?: row.start;
+	task = trimmed(row);
+	rest = task;
 	/* perf calls a thread whose name it does not know ":TID". */
-	nameless = task;
-	if (take_text(&nameless, ":") && take_int(&nameless, &tid) &&
-	    !slice_length(nameless))
-		task = nameless;
-	source = tracer_locate(decoder, record, task);
-	if (starts_with(rest, " PERF_RECORD_"))
-		return decode_note(decoder, &source, trimmed(rest));
-	return decode_sample(decoder, &source, rest);
+	if (take_text(&rest, ":") && take_int(&rest, &tid) &&
+	    !slice_length(rest))
+		task = rest;
+	tracer_locate(decoder, header, task);
 }
 
 static int run_perf(struct decoder *decoder)
@@ -278,6 +295,7 @@ static int perf_start(struct decoder *decoder)
 {
 	struct tracer_decoder *tracer = decoder->state;
 
+	tracer->locate = locate;
 	tracer->decode = decode_record;
 	return decoder->reader ? 0 : run_perf(decoder);
 }

@@ -74,7 +74,8 @@ static bool drop_ids(struct slice *rest, struct tracer_match *match)
 	return true;
 }
 
-bool perf_header(struct slice row, struct tracer_match *match)
+/* Whether the text before @match->number is a header. Fills in the rest. */
+static bool perf_header(struct slice row, struct tracer_match *match)
 {
 	struct slice rest = { row.start, match->number.text.start };
 
@@ -237,17 +238,19 @@ static int perf_read_row(struct text_input *in, struct slice row,
 		"this is perf's text, and its default clock is", .clock = "perf"
 	};
 	const char *clock = in->reader->options.clock;
-	struct tracer_match match;
+	struct tracer_state *state = in->state;
+	struct tracer_match *match = &state->match;
 
-	if (!perf_match(row, in->reader->options.ticks, &match) ||
-	    !tracer_is_event(in, &match))
+	if (!perf_match(row, in->reader->options.ticks, match) ||
+	    !tracer_is_event(in, match))
 		return ROW_STAMPLESS;
+	item->header = match;
 	if (!in->seen_stamp && clock && !strcmp(clock, "ftrace"))
 		reader_suggest_clock(in->reader, row.start, &by_default);
-	if (text_add_number(in, item, &match.number) < 0)
+	if (text_add_number(in, item, &match->number) < 0)
 		return -1;
 	/* Records of what existed before perf started have 0 for "no time". */
-	row.start = match.number.text.end;
+	row.start = match->number.text.end;
 	if (!item->stamps[0].value && starts_with(row, ": PERF_RECORD_"))
 		item->count = 0;
 	return ROW_EVENT;

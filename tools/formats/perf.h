@@ -8,9 +8,6 @@
 /* perf aligns an address to the right of this many columns. */
 #define ADDRESS_COLUMNS 16
 
-/* Whether the text before @match->number is a header. Fills in the rest. */
-bool perf_header(struct slice row, struct tracer_match *match);
-
 extern const struct decoder_ops perf_decoder;
 
 #endif /* FORMATS_PERF_H */

@@ -105,12 +105,15 @@ enum item_kind {
  * struct item - a piece of the input
  * @kind: what it is
  * @text: all of its bytes
+ * @header: for an event of perf or ftrace, the fields of its header. They last
+ *	until the next item.
  * @count: the number of @stamps
  * @stamps: the timestamps within @text
  */
 struct item {
 	enum item_kind kind;
 	struct slice text;
+	const struct tracer_match *header;
 	int count;
 	struct stamp stamps[ITEM_MAX_STAMPS];
 };

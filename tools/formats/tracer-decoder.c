@@ -22,37 +22,41 @@ int tracer_run(struct decoder *decoder, const struct tool_command *command)
 	return decoder_read_text(decoder, &text);
 }
 
+/* Decode the record, if there is one. This leaves the decoder's place as it was. */
 static int decode_record(struct decoder *decoder)
 {
 	struct tracer_decoder *tracer = decoder->state;
-	struct tracer_record *record = &tracer->record;
+	struct input_place place = decoder->place;
+	struct slice text = tracer->text;
 	int status;
 
-	if (!record->text.start)
+	if (!text.start)
 		return 0;
-	drop_all(&record->text, is_white);
-	decoder->place = tracer->place;
-	status = tracer->decode(decoder, record);
-	record->text.start = NULL;
+	decoder->place = (struct input_place){ .at = text.start };
+	if (tracer->held_rows)
+		decoder->place = (struct input_place){
+			.number = decoder->reader->window.rows + 1 -
+				  tracer->held_rows
+		};
+	drop_all(&text, is_white);
+	status = tracer->decode(decoder, text);
+	decoder->place = place;
+	tracer->text.start = NULL;
+	tracer->held_rows = 0;
 	tracer->held.length = 0;
 	return status;
 }
 
-/* Add @more to the held text, and let the record point there. */
+/* Add @more to the held text, which is the record's from now on. */
 static int hold(struct decoder *decoder, struct slice more)
 {
 	struct tracer_decoder *tracer = decoder->state;
-	struct tracer_record *record = &tracer->record;
-	struct slice *stamp = &record->match.number.text;
-	size_t start = stamp->start - record->text.start;
-	size_t end = stamp->end - record->text.start;
 	struct buffer *held = &tracer->held;
 
 	buffer_add(held, more.start, slice_length(more));
 	if (held->failed)
 		return decoder_fail(decoder, "out of memory");
-	record->text = (struct slice){ held->data, held->data + held->length };
-	*stamp = (struct slice){ held->data + start, held->data + end };
+	tracer->text = (struct slice){ held->data, held->data + held->length };
 	return 0;
 }
 
@@ -61,34 +65,32 @@ static int take_pause(struct decoder *decoder)
 {
 	struct tracer_decoder *tracer = decoder->state;
 
-	if (!tracer->record.text.start || tracer->held.length)
+	if (!tracer->text.start)
 		return 0;
-	tracer->place = (struct input_place){
-		.number = window_row(&decoder->reader->window, tracer->place.at)
-	};
-	return hold(decoder, tracer->record.text);
+	tracer->held_rows = tracer->rows;
+	return tracer->held.length ? 0 : hold(decoder, tracer->text);
 }
 
 static int take_sequel(struct decoder *decoder, struct slice row)
 {
 	struct tracer_decoder *tracer = decoder->state;
-	struct slice *text = &tracer->record.text;
 
-	if (!text->start ||
-	    slice_length(*text) + slice_length(row) > RECORD_MAX) {
+	if (!tracer->text.start ||
+	    slice_length(tracer->text) + slice_length(row) > RECORD_MAX) {
 		decoder_skip(decoder, STRAY_ROWS, 1);
 		return decode_record(decoder);
 	}
-	if (tracer->held.length)
+	tracer->rows++;
+	if (tracer->held_rows)
 		return hold(decoder, row);
-	text->end = row.end;
+	tracer->text.end = row.end;
 	return 0;
 }
 
 static int take_event(struct decoder *decoder, const struct item *item)
 {
 	struct tracer_decoder *tracer = decoder->state;
-	struct tracer_record *record = &tracer->record;
+	struct slice row = item->text;
 
 	if (decode_record(decoder))
 		return -1;
@@ -96,11 +98,11 @@ static int take_event(struct decoder *decoder, const struct item *item)
 		decoder_skip(decoder, "records with no time", 1);
 		return 0;
 	}
-	record->text = item->text;
-	take_text(&record->text, UTF8_BOM);
-	record->match.number.text = item->stamps[0].text;
-	record->time = item->stamps[0].value;
-	tracer->place = (struct input_place){ .at = item->text.start };
+	take_text(&row, UTF8_BOM);
+	tracer->locate(decoder, row, item->header);
+	tracer->source.time = item->stamps[0].value;
+	tracer->text = (struct slice){ item->stamps[0].text.end, row.end };
+	tracer->rows = 1;
 	return 0;
 }
 
@@ -179,7 +181,7 @@ void tracer_stop(struct decoder *decoder)
 	id_map_free(&tracer->running);
 }
 
-/* Returns -1 for an id that the header lacks, or that the tracer did not know. */
+/* Returns -1, as PID_UNKNOWN and CPU_UNKNOWN are, if @text holds no id. */
 static int32_t read_id(struct slice text)
 {
 	int32_t id;
@@ -187,27 +189,24 @@ static int32_t read_id(struct slice text)
 	return text.start && take_int(&text, &id) && id >= 0 ? id : -1;
 }
 
-struct tracer_source tracer_locate(struct decoder *decoder,
-				   const struct tracer_record *record,
-				   struct slice task)
+void tracer_locate(struct decoder *decoder, const struct tracer_match *header,
+		   struct slice task)
 {
+	struct tracer_decoder *tracer = decoder->state;
+	struct tracer_source *source = &tracer->source;
 	struct tracks *tracks = &decoder->tracks;
-	int32_t tid = read_id(record->match.tid);
-	struct tracer_source source = {
-		.time = record->time,
-		.pid = tid ? read_id(record->match.pid) : 0,
-		.cpu = read_id(record->match.cpu),
-	};
+	int32_t tid = read_id(header->tid);
+	int32_t pid = tid ? read_id(header->pid) : 0;
 
+	source->cpu = read_id(header->cpu);
 	if (tid < 0) {
-		source.track = tracks_thread_by_name(
-			tracks, source.pid,
+		source->track = tracks_thread_by_name(
+			tracks, pid,
 			slice_length(task) ? task : slice_of("unknown thread"));
-		return source;
+		return;
 	}
-	source.track = tracks_thread(tracks, source.pid, tid);
-	tracks_set_name(tracks, source.track, tid ? task : slice_of("idle"));
-	return source;
+	source->track = tracks_thread(tracks, pid, tid);
+	tracks_set_name(tracks, source->track, tid ? task : slice_of("idle"));
 }
 
 void tracer_skip_sequels(struct decoder *decoder, struct slice text)
@@ -216,15 +215,15 @@ void tracer_skip_sequels(struct decoder *decoder, struct slice text)
 		decoder_skip(decoder, STRAY_ROWS, 1);
 }
 
-int tracer_emit_instant(struct decoder *decoder,
-			const struct tracer_source *source, struct slice name,
+int tracer_emit_instant(struct decoder *decoder, struct slice name,
 			struct slice details)
 {
+	const struct tracer_decoder *tracer = decoder->state;
 	struct arg args[2];
 	struct event event = {
 		.kind = EVENT_INSTANT,
-		.track = source->track,
-		.time = source->time,
+		.track = tracer->source.track,
+		.time = tracer->source.time,
 		.name = name,
 		.category = slice_of("tracepoint"),
 		.args = args,
@@ -232,9 +231,9 @@ int tracer_emit_instant(struct decoder *decoder,
 
 	if (slice_length(details))
 		args[event.arg_count++] = arg_text("details", details);
-	if (source->cpu != CPU_UNKNOWN) {
-		event.cpu = source->cpu;
-		args[event.arg_count++] = arg_int("cpu", source->cpu);
+	if (tracer->source.cpu != CPU_UNKNOWN) {
+		event.cpu = tracer->source.cpu;
+		args[event.arg_count++] = arg_int("cpu", tracer->source.cpu);
 	}
 	return decoder_emit(decoder, &event);
 }

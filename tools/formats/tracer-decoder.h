@@ -16,38 +16,27 @@
 #define CPU_UNKNOWN (-1)
 
 /**
- * struct tracer_record - the text of one record
- * @text: all of its rows, without the last newline
- * @match: where its timestamp is; the format fills in the rest
- * @time: the value of the timestamp
- */
-struct tracer_record {
-	struct slice text;
-	struct tracer_match match;
-	int64_t time;
-};
-
-/**
  * struct tracer_source - where and when a record was written
  * @time: when
  * @track: the track of the thread
- * @pid: its process, or PID_UNKNOWN
  * @cpu: the CPU, or CPU_UNKNOWN
  */
 struct tracer_source {
 	int64_t time;
 	uint32_t track;
-	int32_t pid;
 	int32_t cpu;
 };
 
 /**
  * struct tracer_decoder - the state of either decoder
- * @decode: emits the events of a record; the format sets this when it starts
+ * @locate: reads the header of a @row; the format sets this when it starts
+ * @decode: emits the events of the record; likewise
  * @tool: prints the binary file, or is NULL if the input is text
- * @record: the record whose rows are being gathered; its text is NULL if none is
- * @place: where it starts
- * @held: its text, once the reader's window has moved on
+ * @source: the source of the record whose rows are being gathered
+ * @text: what follows its timestamp so far, or NULL if there is no such record
+ * @rows: the number of its rows
+ * @held_rows: how many of them the reader's window has passed
+ * @held: its text, if that is any
  * @frames: the call stack of a sample
  * @running: for each CPU, one more than the tid that it last switched to
  * @broken_switches: how many switches did not leave that thread
@@ -56,10 +45,14 @@ struct tracer_source {
  * @warned_of_layout: and so is this one
  */
 struct tracer_decoder {
-	int (*decode)(struct decoder *decoder, struct tracer_record *record);
+	void (*locate)(struct decoder *decoder, struct slice row,
+		       const struct tracer_match *header);
+	int (*decode)(struct decoder *decoder, struct slice text);
 	struct tool *tool;
-	struct tracer_record record;
-	struct input_place place;
+	struct tracer_source source;
+	struct slice text;
+	uint64_t rows;
+	uint64_t held_rows;
 	struct buffer held;
 	struct buffer frames;
 	struct id_map running;
@@ -77,10 +70,9 @@ int tracer_take(struct decoder *decoder, const struct item *item);
 int tracer_finish(struct decoder *decoder);
 void tracer_stop(struct decoder *decoder);
 
-/* Find the thread that @record->match shows, and give it the name @task. */
-struct tracer_source tracer_locate(struct decoder *decoder,
-				   const struct tracer_record *record,
-				   struct slice task);
+/* Set the source by the ids in @header, and give its thread the name @task. */
+void tracer_locate(struct decoder *decoder, const struct tracer_match *header,
+		   struct slice task);
 
 /* Note that the tracer has lost the number of events that @count starts with. */
 void tracer_note_loss(struct decoder *decoder, struct slice count);
@@ -89,18 +81,15 @@ void tracer_note_loss(struct decoder *decoder, struct slice count);
 void tracer_skip_sequels(struct decoder *decoder, struct slice text);
 
 /* Emit an instant. @details is any text that goes with it. */
-int tracer_emit_instant(struct decoder *decoder,
-			const struct tracer_source *source, struct slice name,
+int tracer_emit_instant(struct decoder *decoder, struct slice name,
 			struct slice details);
 
 /* Emit the tracepoint @name, which may start with its system and a colon. */
-int tracer_emit_tracepoint(struct decoder *decoder,
-			   const struct tracer_source *source,
-			   struct slice name, struct slice details);
+int tracer_emit_tracepoint(struct decoder *decoder, struct slice name,
+			   struct slice details);
 
 /* Emit the @text that a program has written to trace_marker. */
-int tracer_emit_marker(struct decoder *decoder,
-		       const struct tracer_source *source, struct slice text);
+int tracer_emit_marker(struct decoder *decoder, struct slice text);
 
 /* These take text off the start of @rest, and return whether it was there. */
 
@@ -158,14 +147,15 @@ static inline struct slice trimmed(struct slice text)
 	return text;
 }
 
-/* Take a row and its newline, and return the row with no white space around it. */
+/* Take a row and its newline, and return the row. */
 static inline struct slice take_row(struct slice *rest)
 {
 	const char *newline = memchr(rest->start, '\n', slice_length(*rest));
 	struct slice row = { rest->start, newline ?: rest->end };
 
 	rest->start = newline ? newline + 1 : rest->end;
-	return trimmed(row);
+	drop_all(&row, is_white);
+	return row;
 }
 
 #endif /* FORMATS_TRACER_DECODER_H */

@@ -83,13 +83,13 @@ static bool read_convention(struct tracks *tracks, struct slice row,
 	return true;
 }
 
-int tracer_emit_marker(struct decoder *decoder,
-		       const struct tracer_source *source, struct slice text)
+int tracer_emit_marker(struct decoder *decoder, struct slice text)
 {
+	const struct tracer_decoder *tracer = decoder->state;
 	struct event event = {
 		.kind = EVENT_INSTANT,
-		.track = source->track,
-		.time = source->time,
+		.track = tracer->source.track,
+		.time = tracer->source.time,
 		.name = text,
 		.category = slice_of("marker"),
 	};

@@ -22,8 +22,10 @@
  * Take a thread's name, @before_tid, its tid, @before_priority and its priority.
  * The name may hold any byte, but is too short to hold all that follows it.
  */
-static inline bool take_task(struct slice *rest, const char *before_tid,
-			     const char *before_priority, struct task *task)
+static __always_inline bool take_task(struct slice *rest,
+				      const char *before_tid,
+				      const char *before_priority,
+				      struct task *task)
 {
 	struct slice trial = *rest;
 
@@ -148,23 +150,22 @@ static enum event_kind classify(struct tracer_decoder *tracer,
 	return EVENT_INSTANT;
 }
 
-static int emit_sched(struct decoder *decoder,
-		      const struct tracer_source *source, enum event_kind kind,
+static int emit_sched(struct decoder *decoder, enum event_kind kind,
 		      struct slice name, struct slice details)
 {
 	struct tracer_decoder *tracer = decoder->state;
 	struct event event = {
 		.kind = kind,
-		.track = source->track,
-		.time = source->time,
+		.track = tracer->source.track,
+		.time = tracer->source.time,
 		.name = name,
-		.cpu = source->cpu,
+		.cpu = tracer->source.cpu,
 	};
 	struct slice rest = details;
 	bool good = kind == EVENT_SWITCH ? take_switch(&rest, &event.sched) :
 					   take_waking(&rest, &event.sched);
 
-	if (good && source->cpu != CPU_UNKNOWN) {
+	if (good && tracer->source.cpu != CPU_UNKNOWN) {
 		tracer_skip_sequels(decoder, rest);
 		if (kind == EVENT_SWITCH && follow_switch(decoder, &event))
 			return -1;
@@ -176,25 +177,24 @@ static int emit_sched(struct decoder *decoder,
 			"warning: this event of the scheduler has %s, so such events are shown only as instants",
 			good ? "no CPU" : "an unknown layout");
 	tracer->warned_of_layout = true;
-	return tracer_emit_instant(decoder, source, name, details);
+	return tracer_emit_instant(decoder, name, details);
 }
 
-int tracer_emit_tracepoint(struct decoder *decoder,
-			   const struct tracer_source *source,
-			   struct slice name, struct slice details)
+int tracer_emit_tracepoint(struct decoder *decoder, struct slice name,
+			   struct slice details)
 {
 	enum event_kind kind = classify(decoder->state, name);
 	struct slice text = details, writer;
 
 	if (kind != EVENT_INSTANT)
-		return emit_sched(decoder, source, kind, name, details);
+		return emit_sched(decoder, kind, name, details);
 	if (is_text(name, "tracing_mark_write"))
-		return tracer_emit_marker(decoder, source, details);
+		return tracer_emit_marker(decoder, details);
 	if (!is_text(name, "print") && !is_text(name, "ftrace:print"))
-		return tracer_emit_instant(decoder, source, name, details);
+		return tracer_emit_instant(decoder, name, details);
 	/* The tools name the function that wrote, or else give its address. */
 	writer = take_word(&text);
 	if (is_text(writer, "tracing_mark_write:") || starts_with(writer, "0x"))
-		return tracer_emit_marker(decoder, source, trimmed(text));
-	return tracer_emit_instant(decoder, source, name, details);
+		return tracer_emit_marker(decoder, trimmed(text));
+	return tracer_emit_instant(decoder, name, details);
 }

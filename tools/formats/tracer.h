@@ -30,8 +30,9 @@ struct tracer_match {
 	struct slice cpu;
 };
 
-/* The state of either format: whether the first event had a pid. */
+/* The state of either format: the latest row, and whether the first had a pid. */
 struct tracer_state {
+	struct tracer_match match;
 	bool has_pids;
 };
 

@@ -44,8 +44,8 @@ static const struct {
  */
 #define DATED_EVENTS 400000
 #define DATED_START 1798201200
-#define SECONDS_OF(field, at)                                               \
-	"BEGIN { CONVFMT = \"%.9f\" } { " field " = substr(" field ", " #at \
+#define SECONDS_OF(field, at)                                                  \
+	"BEGIN { CONVFMT = \"%.9f\" } { " field " = substr(" field ", " #at    \
 	", 2) * 3600 + substr(" field ", " #at " + 3, 2) * 60 + substr(" field \
 	", " #at " + 6, 9); print }"
 
@@ -73,7 +73,8 @@ static void print_dated(FILE *out, size_t index)
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
-		strftime(date, sizeof(date), dated[index].date, gmtime(&second));
+		strftime(date, sizeof(date), dated[index].date,
+			 gmtime(&second));
 #pragma GCC diagnostic pop
 		snprintf(micros, sizeof(micros), "%06d", i % 4000 * 250);
 		fprintf(out, "%s%.*s%s request %d ends with status 200\n", date,
@@ -134,8 +135,8 @@ static void measure(const char *name, FILE *input, const char *const *convert,
 	fclose(input);
 
 	speed = median(speeds);
-	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", name,
-	       megabytes, speed, speeds[0], speeds[ROUNDS - 1]);
+	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", name, megabytes,
+	       speed, speeds[0], speeds[ROUNDS - 1]);
 	if (mawk[1])
 		bench_verdict("  times as fast as mawk", median(ratios),
 			      BENCH_AT_LEAST, TIMES_MAWK);
@@ -151,7 +152,9 @@ int main(void)
 	const char *const convert[] = { program,       "convert",
 					"--from=perf", "--to=realtime",
 					log,	       NULL };
-	const char *const from_dates[] = { program, "convert", "--from=realtime", "--to=raw", log, NULL };
+	const char *const from_dates[] = {
+		program, "convert", "--from=realtime", "--to=raw", log, NULL
+	};
 
 	snprintf(program, sizeof(program), "%s/bin/rawclock", build);
 	snprintf(log, sizeof(log), "--log=%s/selftests/convert/slewed.rclog",
@@ -160,7 +163,8 @@ int main(void)
 	       ROUNDS);
 	for (int layout = 0; layout < LAYOUT_COUNT; layout++) {
 		const struct recipe recipe = { layout, cases[layout].events,
-					       .seed = 1, .start = 100000000000 };
+					       .seed = 1,
+					       .start = 100000000000 };
 		FILE *input = create_input();
 
 		generate(input, &recipe);

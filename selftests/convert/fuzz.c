@@ -62,7 +62,8 @@ static struct trial pick_trial(const struct format *format, size_t size)
 	if (format == &columns_format ||
 	    (format->takes & INPUT_BIT(INPUT_FIELD) && (pick >> 8) % 4 == 0))
 		give(&trial, INPUT_FIELD, field_lists[(pick >> 10) % 4]);
-	if (format->takes & INPUT_BIT(INPUT_TIME_FORMAT) && (pick >> 12) % 4 == 0)
+	if (format->takes & INPUT_BIT(INPUT_TIME_FORMAT) &&
+	    (pick >> 12) % 4 == 0)
 		give(&trial, INPUT_TIME_FORMAT, layouts[(pick >> 14) % 4]);
 	if (format->takes & INPUT_BIT(INPUT_UNIT) && (pick >> 16) % 8 == 0)
 		give(&trial, INPUT_UNIT, "ms");
@@ -97,7 +98,8 @@ static bool is_faithful(const struct trial *trial, struct bytes input,
 {
 	if (strstr(got->messages.data, "warning: skipped "))
 		return count_rows(got->output) <= count_rows(input);
-	if (trial->input.fields || trial->input.time_format || may_have_date(input))
+	if (trial->input.fields || trial->input.time_format ||
+	    may_have_date(input))
 		return count_rows(got->output) == count_rows(input);
 	return same_but_numbers(input, got->output);
 }

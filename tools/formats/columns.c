@@ -285,10 +285,12 @@ static int read_cells(struct text_input *in, struct slice row,
 /* A spreadsheet may end with the sum of each column, and that is no time. */
 static bool is_total(struct slice row, char delimiter)
 {
-	static const char *const labels[] = { "total", "sum", "average", "mean" };
+	static const char *const labels[] = { "total", "sum", "average",
+					      "mean" };
 	struct slice first;
 
-	return row.start < row.end && !is_digit(*row.start) && get_cell(row, delimiter, 0, &first) &&
+	return row.start < row.end && !is_digit(*row.start) &&
+	       get_cell(row, delimiter, 0, &first) &&
 	       slice_is_any(first, labels, ARRAY_SIZE(labels));
 }
 

@@ -196,6 +196,11 @@ static const char *match_directive(struct cursor *c, char directive, int flags,
 	}
 	if (rest.start == rest.end || !is_alnum(*rest.start))
 		return NULL;
+	/* strptime() is slow to find that text is no name of a month or day. */
+	if (strchr("aAbBh", directive) &&
+	    (slice_length(rest) < 3 || !is_alpha(rest.start[0]) ||
+	     !is_alpha(rest.start[2])))
+		return NULL;
 	end = read_field(directive, rest, m);
 	if (end && flags & MATCH_STRICT && !c->unpadded &&
 	    !has_all_digits(directive, end - rest.start))
@@ -221,6 +226,22 @@ static const char *match_literal(char literal, struct slice rest,
 		       NULL;
 }
 
+/* Most layouts fail at their first punctuation, which is quick to compare. */
+static bool starts_alike(const char *layout, struct slice text)
+{
+	struct cursor c = { .next = layout };
+	char token;
+
+	do
+		token = next_token(&c);
+	while (token && (!c.literal || is_alnum(token)));
+	while (text.start < text.end && is_alnum(*text.start))
+		text.start++;
+	return !token || (text.start < text.end &&
+			  (*text.start == token ||
+			   (is_blank(*text.start) && is_blank(token))));
+}
+
 bool date_match(const char *layout, int flags, struct slice text,
 		struct date_match *m)
 {
@@ -228,6 +249,8 @@ bool date_match(const char *layout, int flags, struct slice text,
 	struct slice rest = text;
 	char token;
 
+	if (flags & MATCH_STRICT && !starts_alike(layout, text))
+		return false;
 	*m = (struct date_match){ .text = text, .tm.tm_mday = 1 };
 	while (rest.start && (token = next_token(&c))) {
 		if (c.literal && is_blank(token) && is_blank(*ahead(&c)))

@@ -68,18 +68,18 @@ static enum label judge_label(struct slice text)
 
 	if (text.start == text.end)
 		return LABEL_NONE;
-	if (is_blank(*text.start) &&
-	    skip_blanks(text.start, text.end) == text.end)
-		return LABEL_WORDS;
+	if (is_blank(*text.start))
+		return is_prose(text) ? LABEL_PROSE : LABEL_WORDS;
 	if (slice_length(text) == 1)
 		return LABEL_NONE;
-	/* Apache's access log has the client and the user first. */
-	if (text.end[-1] == '[' && !is_blank(*text.start) && !is_prose(text))
-		return LABEL_TAGS;
 	for (const char *p = text.start; p < text.end; p++) {
 		depth += (*p == '[') - (*p == ']');
-		if ((depth <= 0 && is_lower(*p)) || is_blank(*text.start))
-			return is_prose(text) ? LABEL_PROSE : LABEL_WORDS;
+		if (depth > 0 || !is_lower(*p))
+			continue;
+		if (is_prose(text))
+			return LABEL_PROSE;
+		/* Apache's access log has the client and the user first. */
+		return text.end[-1] == '[' ? LABEL_TAGS : LABEL_WORDS;
 	}
 	return LABEL_TAGS;
 }
@@ -281,34 +281,38 @@ static int read_slowly(struct text_input *in, struct slice row,
 	return item->count;
 }
 
+static bool read_again_at(struct dated_state *state, struct slice row,
+			  size_t offset, struct stamp *stamp)
+{
+	struct slice label = row;
+
+	if (offset >= slice_length(row))
+		return false;
+	label.end = row.start + offset;
+	return date_read_again(&state->dates,
+			       (struct slice){ label.end, row.end }, stamp) &&
+	       (!offset || (!is_digit(label.end[-1]) &&
+			    judge_label(label) <= state->label));
+}
+
 /* Whether @row has a date of the latest minute, in a place that needs no doubt. */
 static bool read_quickly(struct dated_state *state, struct slice row,
 			 struct stamp *stamp)
 {
-	const struct date_minute *minute = &state->dates.read;
-	size_t offset = state->offset;
+	struct slice known = state->dates.match.text;
+	const char *ours, *theirs;
 
-	if (offset >= slice_length(row) ||
-	    !date_read_again(&state->dates,
-			     (struct slice){ row.start + offset, row.end },
-			     stamp)) {
-		/* The label may vary in length. The clock shows where it ends. */
-		const char *clock = state->label ? find_clock(head_of(row)) :
-						   NULL;
-
-		if (!clock || (size_t)(clock + 4 - row.start) < minute->head)
-			return false;
-		offset = clock + 4 - row.start - minute->head;
-		if (!date_read_again(&state->dates,
-				     (struct slice){ row.start + offset,
-						     row.end },
-				     stamp))
-			return false;
-	}
-	return !offset ||
-	       (!is_digit(row.start[offset - 1]) &&
-		judge_label((struct slice){ row.start, row.start + offset }) <=
-			state->label);
+	if (!state->dates.known)
+		return false;
+	if (read_again_at(state, row, state->offset, stamp))
+		return true;
+	/* The label may vary in length. The time of day shows where it ends. */
+	ours = find_clock(known);
+	theirs = ours ? find_clock(head_of(row)) : NULL;
+	return theirs && theirs - row.start >= ours - known.start &&
+	       read_again_at(state, row,
+			     (theirs - row.start) - (ours - known.start),
+			     stamp);
 }
 
 static int dated_read_row(struct text_input *in, struct slice row,

@@ -194,13 +194,16 @@ size_t decimal_print(char text[DECIMAL_MAX], int64_t value, int decimals)
 	uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
 	/* Estimate the digits from the bits: 1233 / 2^12 is about log10(2). */
 	int count = (64 - __builtin_clzll(magnitude | 1)) * 1233 >> 12;
+	uint32_t top = magnitude / 10000000000000000;
 	char digits[48] = "";
 	char *p = text;
 
 	count += magnitude >= decimal_power(count);
 	if (count <= decimals)
 		count = decimals + 1;
-	print_eight(digits, magnitude / 10000000000000000);
+	digits[5] = (char)('0' + top / 100);
+	digits[6] = (char)('0' + top / 10 % 10);
+	digits[7] = (char)('0' + top % 10);
 	print_eight(digits + 8, magnitude / 100000000 % 100000000);
 	print_eight(digits + 16, magnitude % 100000000);
 

@@ -111,9 +111,10 @@ static void warn_of_text(struct reader *reader, struct field *field,
 	    text.start == text.end || slice_is(text, "null"))
 		return;
 	field->warned = true;
-	window_warn(&reader->window, text.start,
-		    "warning: %s is no time, and values like it are not converted",
-		    reader_quote(quote, text));
+	window_warn(
+		&reader->window, text.start,
+		"warning: %s is no time, and values like it are not converted",
+		reader_quote(quote, text));
 }
 
 int field_read(struct text_input *in, struct field *field,

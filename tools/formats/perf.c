@@ -22,7 +22,7 @@ static bool is_date_part(char c)
 
 static bool is_misc(char c)
 {
-	return c && strchr("KUHGgMESp", c);
+	return is_alpha(c) && strchr("KUHGgMESp", c);
 }
 
 /* Take a field such as "2026-12-25 12:19:45.709709 " off @rest. */
@@ -122,9 +122,10 @@ static bool overrules(struct slice row, const struct tracer_match *first,
 
 static bool perf_match(struct slice row, bool ticks, struct tracer_match *match)
 {
-	struct tracer_match word = { .number.text.end = row.start };
+	struct tracer_match word;
 	bool found = false;
 
+	word.number = (struct number){ .text.end = row.start };
 	while (tracer_next_word(row, &word)) {
 		if ((!word.number.point && !ticks) || !perf_header(row, &word))
 			continue;
@@ -237,7 +238,6 @@ static int perf_read_row(struct text_input *in, struct slice row,
 	static const struct clock_clue by_default = {
 		"this is perf's text, and its default clock is", .clock = "perf"
 	};
-	const char *clock = in->reader->options.clock;
 	struct tracer_state *state = in->state;
 	struct tracer_match *match = &state->match;
 
@@ -245,7 +245,8 @@ static int perf_read_row(struct text_input *in, struct slice row,
 	    !tracer_is_event(in, match))
 		return ROW_STAMPLESS;
 	item->header = match;
-	if (!in->seen_stamp && clock && !strcmp(clock, "ftrace"))
+	if (!in->seen_stamp &&
+	    !strcmp(in->reader->options.clock ?: "", "ftrace"))
 		reader_suggest_clock(in->reader, row.start, &by_default);
 	if (text_add_number(in, item, &match->number) < 0)
 		return -1;

@@ -34,7 +34,7 @@ static inline bool is_delimited(struct slice row, const struct number *number)
 	/* 12:30:45 is a time of day. */
 	if (*p == ':')
 		return number->point || p + 1 == row.end || !is_digit(p[1]);
-	return *p && strchr(",;|]\"", *p);
+	return *p == ',' || *p == ';' || *p == '|' || *p == ']' || *p == '"';
 }
 
 /* Go prints the seconds of Unix time as 1.79820111025e+09. */
@@ -222,13 +222,18 @@ static int plain_read_row(struct text_input *in, struct slice row,
 			  struct item *item)
 {
 	const struct plain_state *state = in->state;
-	const char *last;
+	struct number number = { .text = row };
 
-	if (state->opener)
+	/* The usual row starts as the one before, with a number near that one's. */
+	if (state->opener && row.start < row.end && *row.start == state->opener)
+		number.text.start = skip_blanks(row.start + 1, row.end);
+	else if (state->opener)
 		return read_slowly(in, row, item);
-	/* This is the usual row: the number comes first, and a blank ends it. */
-	last = series_scan(&state->series, row, item->stamps);
-	if (!last || (last < row.end && !is_blank(*last) && *last != ','))
+	number.text.end =
+		series_scan(&state->series, number.text, item->stamps);
+	number.point = state->series.point;
+	if (!number.text.end || !is_delimited(row, &number) ||
+	    (state->opener == '[' && row.end[-1] == '|'))
 		return read_slowly(in, row, item);
 	item->count = 1;
 	return ROW_EVENT;

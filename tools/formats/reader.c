@@ -36,6 +36,7 @@ int reader_reject(struct reader *reader, struct slice text, const char *why)
 		return reader_refuse(reader, text, why);
 	snprintf(reader->rejection, sizeof(reader->rejection), "%s %s",
 		 reader_quote(quote, text), why);
+	reader->rejecting = true;
 	return -1;
 }
 

@@ -146,6 +146,7 @@ struct reader_options {
  * @suggested_clock: the domain that the input has suggested so far, or NULL
  * @host: the name of the host that the input has named first, or ""
  * @rejection: at an ITEM_REJECTED, its cause
+ * @rejecting: reader_reject() has just failed the current text line
  * @preamble: the length of the byte-order mark, blank lines and comments that
  *	the input starts with
  * @warned_of_rounding: that warning is given only once
@@ -162,6 +163,7 @@ struct reader {
 	const char *suggested_clock;
 	char host[HOST_NAME_MAX + 1];
 	char rejection[256];
+	bool rejecting;
 	size_t preamble;
 	bool warned_of_rounding;
 	bool warned_of_clock;

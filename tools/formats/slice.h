@@ -91,7 +91,9 @@ static inline bool slice_is_any(struct slice text, const char *const *words,
 				size_t count)
 {
 	while (count--)
-		if (slice_is(text, words[count]))
+		if (text.start < text.end &&
+		    (*text.start | 0x20) == (*words[count] | 0x20) &&
+		    slice_is(text, words[count]))
 			return true;
 	return false;
 }
@@ -124,11 +126,14 @@ static inline bool drop_char(struct slice *rest, char c)
 /* Take all @wanted bytes off the end of @rest. Returns whether it had any. */
 static inline bool drop_all(struct slice *rest, bool (*wanted)(char c))
 {
-	const char *end = rest->end;
+	const char *p = rest->end;
 
-	while (rest->end > rest->start && wanted(rest->end[-1]))
-		rest->end--;
-	return rest->end != end;
+	while (p > rest->start && wanted(p[-1]))
+		p--;
+	if (p == rest->end)
+		return false;
+	rest->end = p;
+	return true;
 }
 
 #endif /* FORMATS_SLICE_H */

@@ -204,6 +204,10 @@ static inline int text_add_number(struct text_input *in, struct item *item,
 			 number->point || in->reader->options.ticks ?
 				 SCALE_SECONDS :
 				 SCALE_NANOSECONDS);
+	if (!in->reader->options.ticks &&
+	    decimal_scan(number->text.start, number->text.end, number->point,
+			 stamp->scale, &stamp->value) == number->text.end)
+		return ROW_EVENT;
 	if (reader_read_number(in->reader, stamp->text, stamp->scale,
 			       &stamp->value))
 		return -1;

@@ -104,8 +104,10 @@ static int refuse_stampless(const struct reader *reader)
 }
 
 /* A task's name may start with '#' too, but hardly with "# ". */
-static bool is_surely_comment(struct slice row)
+static inline bool is_surely_comment(struct slice row)
 {
+	if (row.start == row.end || (*row.start != '#' && *row.start != '/'))
+		return false;
 	return starts_with(row, "# ") || starts_with(row, "#\t") ||
 	       starts_with(row, "// ");
 }
@@ -126,50 +128,60 @@ static void keep_heading(struct text_reader *t, struct slice row, bool stray)
 }
 
 /* Returns 1 if the format is to see the comment @row as well, 0 or -1. */
-static int read_comment(struct reader *reader, struct slice row)
+static __attribute__((noinline)) int read_comment(struct reader *reader,
+						  struct slice row)
 {
 	struct text_reader *t = reader->state;
 
+	t->in_event = false;
 	text_detect_origin(reader, row);
 	if (!reader->format && adopt(reader, text_detect_banner(&t->in, row)))
 		return -1;
 	return reader->format && reader->format->text->reads_comments;
 }
 
-/* Whether there is a known reason for @row to have no timestamp. */
+/* Whether there is a known reason for @row, which is not blank, to have no time. */
 static bool is_expected(const struct format *format, struct slice row)
 {
-	struct slice rest = { skip_blanks(row.start, row.end), row.end };
-
-	if (rest.start == rest.end || starts_with(rest, "#") ||
-	    starts_with(rest, "//"))
+	if (format ? format->text->is_filler && format->text->is_filler(row) :
+		     text_detect_filler(row))
 		return true;
-	if (!format)
-		return text_detect_filler(row);
-	return format->text->is_filler && format->text->is_filler(row);
+	row.start = skip_blanks(row.start, row.end);
+	return starts_with(row, "#") || starts_with(row, "//");
 }
 
-static int read_stampless(struct reader *reader, struct slice row,
-			  struct item *item)
+/* Learn from a row that comes before the first timestamp. Returns 1 or -1. */
+static __attribute__((noinline)) int read_early(struct reader *reader,
+						struct slice row, bool stray)
 {
 	struct text_reader *t = reader->state;
-	bool stray = !is_expected(reader->format, row);
 
-	if (skip_blanks(row.start, row.end) == row.end ||
-	    is_surely_comment(row))
-		t->in_event = false;
-	if (t->in_event)
-		item->kind = ITEM_SEQUEL;
-	if (stray && !t->strays++)
-		t->first_stray = window_row(&reader->window, row.start);
-	if (t->in.seen_stamp)
-		return 1;
 	keep_heading(t, row, stray);
 	if (stray)
 		text_detect_near_miss(&t->in, row, &t->miss);
 	if (!reader->options.input.format && t->strays >= DETECT_STRAYS)
 		return refuse_stampless(reader);
 	return 1;
+}
+
+static inline int read_stampless(struct reader *reader, struct slice row,
+				 struct item *item)
+{
+	struct text_reader *t = reader->state;
+	struct slice text = row;
+	bool stray;
+
+	drop_all(&text, is_blank);
+	if (text.start == text.end) {
+		t->in_event = false;
+		return 1;
+	}
+	if (t->in_event)
+		item->kind = ITEM_SEQUEL;
+	stray = !is_expected(reader->format, row);
+	if (stray && !t->strays++)
+		t->first_stray = window_row(&reader->window, row.start);
+	return t->in.seen_stamp ? 1 : read_early(reader, row, stray);
 }
 
 /* Finish @item, of whose @row the format has not made an event. */
@@ -183,9 +195,11 @@ static int read_other(struct reader *reader, struct slice row,
 		return read_stampless(reader, row, item);
 	if (kind == ROW_SEQUEL) {
 		item->kind = ITEM_SEQUEL;
+		t->in_event = true;
 	} else if (kind == ROW_OWN) {
 		t->in_event = false;
-	} else if (*reader->rejection) {
+	} else if (reader->rejecting) {
+		reader->rejecting = false;
 		item->kind = ITEM_REJECTED;
 		t->in_event = true;
 		t->rejected = true;
@@ -242,7 +256,6 @@ static int read_row(struct reader *reader, struct item *item,
 	}
 	if ((!reader->format || t->rival) && settle_format(reader, row))
 		return -1;
-	*reader->rejection = '\0';
 	if (reader->format)
 		kind = reader->format->text->read_row(&t->in, row, item);
 	if (kind != ROW_EVENT)

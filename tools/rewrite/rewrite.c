@@ -113,8 +113,8 @@ static inline int convert(struct rewriter *r, const struct stamp *stamp,
 	return 0;
 }
 
-static void add_edit(struct rewriter *r, const struct stamp *stamp,
-		     struct slice text, int64_t value)
+static inline void add_edit(struct rewriter *r, const struct stamp *stamp,
+			    struct slice text, int64_t value)
 {
 	struct edit *slot = &r->edits[r->count++];
 
@@ -153,7 +153,7 @@ static int plan_duration(struct rewriter *r, const struct stamp *stamp,
 	return 0;
 }
 
-static int plan_stamp(struct rewriter *r, const struct stamp *stamp)
+static inline int plan_stamp(struct rewriter *r, const struct stamp *stamp)
 {
 	int64_t value = stamp->value;
 
@@ -241,6 +241,8 @@ static int plan_or_skip(struct rewriter *r, const struct item *item)
 
 static inline int rewrite_item(struct rewriter *r, const struct item *item)
 {
+	if (!item->count && !r->skips)
+		return 0;
 	if (item->kind == ITEM_BASE)
 		return rewrite_base(r, item->stamps);
 	if (r->skips) {

@@ -37,6 +37,7 @@ done <<'END'
 |12/25/2026 12:18:30|12/25/2026 12:19:07
 |25/12/2026 12:18:30|25/12/2026 12:19:07
 |12/25/2026 1:18:30 PM +01:00|12/25/2026 1:19:07 PM +01:00
+|2026/12/25 11:18:30 AM -01:00|2026/12/25 11:19:07 AM -01:00
 |25.12.2026 12:18:30|25.12.2026 12:19:07
 |25-Dec-2026 12:18:30.250|25-Dec-2026 12:19:07.250
 |Dec 25, 2026 12:18:30 PM|Dec 25, 2026 12:19:07 PM
@@ -49,6 +50,7 @@ done <<'END'
 |12-25 12:18:30.250|12-25 12:19:07.250
 |12:18:30.250|12:19:07.250
 181   |12:18:30.250000|12:19:07.250000
+181   |12:18:30|12:19:07
 [|Fri Dec 25 12:18:30.250000 2026|Fri Dec 25 12:19:07.250000 2026
 I|1225 12:18:30.250000|1225 12:19:07.250000
 E|20261225 12:18:30.250000|20261225 12:19:07.250000
@@ -73,6 +75,10 @@ gives "a message that starts like a zone" '2026-12-25 12:18:30 -12 GET\n2026-12-
 gives "zones that vary within a minute" \
 	'2026-12-25T12:18:30 a\n2026-12-25T12:18:31-00:01 b\n2026-12-25T12:18:32-00 c\n2026-12-25T12:18:33-00:02 d\n' \
 	'9.999999877 a\n70.999999877 b\n11.999999877 c\n132.999999877 d\n' $wall
+gives "colours" '\033[2m2026-12-25T12:18:30Z\033[0m a\n\033[32mINFO\033[0m \033[2m2026-12-25T12:18:31Z b\n' \
+	'\033[2m9.999999877\033[0m a\n\033[32mINFO\033[0m \033[2m10.999999877 b\n' $wall
+gives "Java's narrow space" 'Dec 25, 2026 1:18:30\0342\0200\0257PM +0100 a\n' '9.999999877 a\n' $wall
+gives "the kernel's PM" '2026-12-25 11:18:30 PM: suspend\n' '9.999999877 PM: suspend\n' $wall --offset 3600
 gives "labels that vary in length" \
 	'::1 - - [25/Dec/2026:12:18:30 +0000] a\nfe80::1 - bob [25/Dec/2026:12:18:31 +0000] b\n' \
 	'::1 - - [9.999999877] a\nfe80::1 - bob [10.999999877] b\n' $wall
@@ -123,6 +129,7 @@ tap_refuses "with no log, a day is needed" 1 'has no day.*--log' no_log 12:18:30
 tap_refuses "with no log, the order is ambiguous" 1 'order of day.*--time-format' no_log '01/02/2026 12:18:30'
 refuses "a day that does not exist" '2026-02-30 12:18:30 a\n' 'in:1: .*is not a day' $wall
 refuses "the end of an unknown layout" '25 Dez 2026 12:18:30 a\n' 'time-format' $wall
+refuses "a day that looks like a pid" '261224 12:18:30 a\n' 'time-format' $wall
 refuses "a date is not raw time" '2026-12-25T12:18:30Z a\n' 'in:1: .*is a date.*--from realtime'
 refuses "nor is syslog's" 'Dec 25 12:18:30 a\n' 'in:1: .*is a date.*--from realtime'
 

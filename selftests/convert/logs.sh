@@ -50,6 +50,8 @@ gives "strace -f" '1798201110.100851 a\n[pid   182] 1798201111.000000 b\n[pid 9<
 refuses "a pid is no raw time" '181   1798201110.100851 getppid() = 1\n' 'use --from realtime'
 gives "dmesg" '[    0.000000] a\n[    7.017854][    T1] b\n' \
 	'[    1000.000000000] a\n[    1007.017854000][    T1] b\n' --from perf
+gives "colours" '\033[32m[    7.000000] \033[0ma\n\033[1;32m8.5\033[0m b\n' \
+	'\033[32m[    1007.000000000] \033[0ma\n\033[1;32m1008.500000000\033[0m b\n' --from perf
 gives "dmesg -r and -x" '<6>[    7.000000] a\nkern  :warn  : [    8.000000] b\n' \
 	'<6>[    1007.000000000] a\nkern  :warn  : [    1008.000000000] b\n' --from perf
 warns "the kernel's log has its clock" '6,1,7017854,-;a\n' 'warning: .*use --from perf'

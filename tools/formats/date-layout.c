@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Read and write the text of a date, by its layout. */
+/* Read the text of a date, by its layout. */
 #include <ctype.h>
-#include <strings.h>
 
 #include "date-layout.h"
 #include "decimal.h"
 
 #define FIELD_DIRECTIVES "aAbBhdejmyYHkIlMp"
-/* "September" and "Wednesday" are the longest fields. */
-#define FIELD_MAX 10
 
 /* What a directive that stands for several others means in the C locale. */
 static const char *expansion(char directive)
@@ -94,7 +91,7 @@ static int take_separator(struct cursor *c, int flags)
 	}
 	/* If the layout goes on with the separator, no decimals can come. */
 	if (*p == '.')
-		return '\n';
+		return SEPARATOR_NEVER;
 	return *p == ',' || flags & MATCH_NO_COMMA ? SEPARATOR_POINT :
 						     SEPARATOR_USUAL;
 }
@@ -157,11 +154,12 @@ static const char *read_field(char directive, struct slice text,
 {
 	const char format[] = { '%', directive, '\0' };
 	size_t length = slice_length(text);
-	char copy[FIELD_MAX + 1] = "";
+	char copy[DATE_FIELD_MAX + 1] = "";
 	struct tm tm = m->tm;
 	const char *end;
 
-	memcpy(copy, text.start, length < FIELD_MAX ? length : FIELD_MAX);
+	memcpy(copy, text.start,
+	       length < DATE_FIELD_MAX ? length : DATE_FIELD_MAX);
 	end = strptime(copy, format, &tm);
 	if (!end || m->count == DATE_MAX_PIECES)
 		return NULL;
@@ -179,6 +177,40 @@ static const char *read_field(char directive, struct slice text,
 	return end;
 }
 
+/* Skip blanks, and the no-break spaces that locales and Java put into dates. */
+static const char *skip_spaces(struct slice text)
+{
+	for (;;) {
+		text.start = skip_blanks(text.start, text.end);
+		if (starts_with(text, "\xc2\xa0"))
+			text.start += 2;
+		else if (starts_with(text, "\xe2\x80\xaf"))
+			text.start += 3;
+		else
+			return text.start;
+	}
+}
+
+/* AM or PM after the seconds makes the hours those of a half day. Returns what follows. */
+static const char *read_half_day(struct slice rest, struct date_match *m)
+{
+	struct slice word = { skip_spaces(rest), rest.end };
+
+	if (slice_length(word) < 2 || m->tm.tm_hour < 1 || m->tm.tm_hour > 12 ||
+	    m->count == DATE_MAX_PIECES)
+		return rest.start;
+	word.end = word.start + 2;
+	/* The kernel's messages about power management start with "PM:". */
+	if ((!slice_is(word, "AM") && !slice_is(word, "PM")) ||
+	    (word.end < rest.end && (is_alnum(*word.end) || *word.end == ':')))
+		return rest.start;
+	for (int i = 0; i < m->count; i++)
+		if (m->pieces[i].directive == 'H')
+			m->pieces[i].directive = 'I';
+	m->tm.tm_hour %= 12;
+	return read_field('p', word, m);
+}
+
 static const char *match_directive(struct cursor *c, char directive, int flags,
 				   struct slice rest, struct date_match *m)
 {
@@ -188,7 +220,9 @@ static const char *match_directive(struct cursor *c, char directive, int flags,
 		m->separator = take_separator(c, flags);
 		end = date_read_seconds(rest, m->separator, &m->nanoseconds);
 		m->seconds = (struct slice){ rest.start, end };
-		return end;
+		rest.start = end;
+		return end && flags & MATCH_STRICT ? read_half_day(rest, m) :
+						     end;
 	}
 	if (strchr("ozZ", directive)) {
 		end = zone_read(rest, &m->zone);
@@ -214,9 +248,8 @@ static const char *match_literal(char literal, struct slice rest,
 	if (rest.start == rest.end)
 		return NULL;
 	if (is_blank(literal))
-		return is_blank(*rest.start) ?
-			       skip_blanks(rest.start, rest.end) :
-			       NULL;
+		return skip_spaces(rest) > rest.start ? skip_spaces(rest) :
+							NULL;
 	/* A layout that spells out its zone, as in "%T.%fZ", still means it. */
 	if (m->seconds.start && !m->zone.kind && is_upper(literal))
 		zone_read(rest, &m->zone);
@@ -237,9 +270,10 @@ static bool starts_alike(const char *layout, struct slice text)
 	while (token && (!c.literal || is_alnum(token)));
 	while (text.start < text.end && is_alnum(*text.start))
 		text.start++;
-	return !token || (text.start < text.end &&
-			  (*text.start == token ||
-			   (is_blank(*text.start) && is_blank(token))));
+	return !token ||
+	       (text.start < text.end &&
+		(*text.start == token ||
+		 (is_blank(token) && skip_spaces(text) > text.start)));
 }
 
 bool date_match(const char *layout, int flags, struct slice text,
@@ -302,53 +336,4 @@ const char *date_check_layout(const char *layout)
 	    (seen['m'] || seen['b'] || seen['B'] || seen['h']))
 		return "needs both the month and the day, or neither";
 	return NULL;
-}
-
-/* Write one field of @tm as the @old text of that field was written. */
-static char *respell_field(char *out, char directive, struct slice old,
-			   const struct tm *tm)
-{
-	char format[4] = { '%', '-', directive };
-
-	/* strptime() takes "Dec" and "December" alike. */
-	if (directive == 'h')
-		format[2] = 'b';
-	if (strchr("aAbB", format[2]))
-		format[2] = (char)(slice_length(old) > 3 ? toupper(format[2]) :
-							   tolower(format[2]));
-	else if (*old.start == '0' ||
-		 (slice_length(old) > 1 && !strchr("elkI", directive)))
-		format[1] = '0';
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral"
-	return out + strftime(out, FIELD_MAX, format, tm);
-#pragma GCC diagnostic pop
-}
-
-char *date_respell(char *out, const struct date_match *old, const char *text,
-		   size_t start, size_t end, const struct tm *tm)
-{
-	for (int i = 0; i < old->count; i++) {
-		const struct date_piece *piece = &old->pieces[i];
-		struct slice field = { text + piece->start, text + piece->end };
-		char *first;
-
-		if (piece->start < start || piece->end > end)
-			continue;
-		first = mempcpy(out, text + start, piece->start - start);
-		out = respell_field(first, piece->directive, field, tm);
-		/* %e pads with a blank, which was read as part of the gap. */
-		if (piece->directive == 'e' && piece->start - start > 1 &&
-		    field.start[-2] == ' ' && out - first == 2) {
-			memmove(first - 1, first, 2);
-			out--;
-		} else if (piece->directive == 'e' && out - first == 1 &&
-			   slice_length(field) == 2 && piece->start &&
-			   is_alpha(text[0])) {
-			*out++ = *first;
-			*first = ' ';
-		}
-		start = piece->end;
-	}
-	return mempcpy(out, text + start, end - start);
 }

@@ -21,12 +21,15 @@
 #define DATE_MAX 96
 #define DATE_PRINT_MAX (4 * DATE_MAX)
 #define DATE_MAX_PIECES 16
+/* Room for the longest fields, "September" and "Wednesday". */
+#define DATE_FIELD_MAX 10
 
 /* What comes before the decimals, if it is not a certain byte. */
 enum {
 	SEPARATOR_USUAL = -1, /* a point, or a comma that looks decimal */
 	SEPARATOR_POINT = '.',
 	SEPARATOR_NONE = 0,
+	SEPARATOR_NEVER = '\n', /* no row has this byte */
 };
 
 /**
@@ -65,7 +68,10 @@ struct date_match {
 
 /* How date_match() reads. */
 enum {
-	/* A number has all of its digits, unless the layout says "%-d". */
+	/*
+	 * For the built-in layouts: a number has all of its digits, unless the
+	 * layout says "%-d", and AM or PM may follow the seconds.
+	 */
 	MATCH_STRICT = 1,
 	/* A comma after the seconds starts the next column. */
 	MATCH_NO_COMMA = 2,
@@ -81,13 +87,5 @@ const char *date_read_seconds(struct slice text, int separator,
 
 /* NULL if users may give @layout, or else the words that say why not. */
 const char *date_check_layout(const char *layout);
-
-/*
- * Write the part of the date @old from the offset @start to @end, with the fields
- * of @tm, spelled and padded as they were. @text is a copy of the bytes of @old.
- * Returns the end of the output, which has no NUL.
- */
-char *date_respell(char *out, const struct date_match *old, const char *text,
-		   size_t start, size_t end, const struct tm *tm);
 
 #endif /* FORMATS_DATE_LAYOUT_H */

@@ -1,19 +1,16 @@
 // SPDX-License-Identifier: MIT
-/* Find the layout of a date, and settle what it leaves out by the clock log. */
+/* Find the layout of a date, read it, and remember its minute. */
 #include "common/macros.h"
+#include "date-choice.h"
 #include "date.h"
-
-/* The seconds of Unix time whose nanoseconds fit in 64 bits, with some to spare. */
-#define SECONDS_MAX (INT64_MAX / NS_PER_SECOND - 3600)
 
 #define GLOG_LAYOUT 0
 
-/* The longest match counts. A zone may follow any of these. */
+/* The longest match counts. AM, PM and a zone may follow any of these. */
 static const char *const layouts[] = {
 	[GLOG_LAYOUT] = "%m%d %T",
 	"%FT%T", /* ISO 8601, RFC 3339, container runtimes */
 	"%F %T", /* Python, log4j, logback */
-	"%F %r",
 	"%Y%m%dT%H%M%S",
 	"%Y-%jT%T",
 	"%Y%m%d %T", /* glog since 0.5 */
@@ -25,14 +22,11 @@ static const char *const layouts[] = {
 	"%m-%d %T", /* logcat */
 	"%b %e %T", /* syslog, journalctl */
 	"%b %e %Y %T",
-	"%b %e, %Y %T",
-	"%b %e, %Y %r", /* java.util.logging */
+	"%b %e, %Y %T", /* java.util.logging */
 	"%a %b %e %T",
 	"%a %b %e %T%o %Y", /* ctime(3), date(1), Apache's error log */
-	"%a %b %e %r%o %Y",
 	"%a %b %e %Y %T", /* JavaScript */
 	"%a %e %b %Y %T",
-	"%a %e %b %Y %r",
 	"%a, %e %b %Y %T", /* RFC 5322, HTTP */
 	"%d/%b/%Y:%T", /* Apache's access log */
 	"%d/%b/%Y %T", /* Python's web servers */
@@ -44,12 +38,10 @@ static const char *const layouts[] = {
 	"%y/%m/%d %T", "%-m/%-d/%y %T", "%-d/%-m/%y %T",
 	"%y-%m-%d %T", "%m-%d-%y %T", "%d-%m-%y %T",
 	"%-m/%-d/%Y %T", "%-d/%-m/%Y %T",
-	"%-m/%-d/%Y %r", "%-d/%-m/%Y %r",
 	"%m-%d-%Y %T", "%d-%m-%Y %T",
 	"%m/%d %T", "%d/%m %T",
 	/* clang-format on */
 	"%H:%M:%S", /* strace -tt, logback's console */
-	"%r",
 };
 
 _Static_assert(ARRAY_SIZE(layouts) <= 64, "a layout needs a bit of a mask");
@@ -98,130 +90,7 @@ const char *date_find(const struct reader_options *options, struct slice text,
 	return find_layouts(options, 0, text, place, &end) ? end : NULL;
 }
 
-/**
- * struct choice - the best reading of a date so far
- * @scope: what the clock log covers
- * @layouts: a bit for each layout that gives this reading, or 0 if there is none
- * @match: the date, in one of these layouts
- * @minute: the Unix time of the start of its minute
- * @offset: the seconds by which its zone is ahead of UTC
- * @flaw: why it is not exactly one instant, or NULL
- * @distance: how far it lies outside the clock log
- * @rival: why another reading is as good, or NULL
- */
-struct choice {
-	const struct clock_scope *scope;
-	uint64_t layouts;
-	struct date_match match;
-	time_t minute;
-	long offset;
-	const char *flaw;
-	uint64_t distance;
-	const char *rival;
-};
-
-/* Weigh the reading of @m that has the fields of @tm. Returns false if invalid. */
-static bool weigh(struct choice *best, uint64_t layout,
-		  const struct date_match *m, struct tm tm)
-{
-	int day = m->by_yday ? tm.tm_yday + 1 : tm.tm_mday;
-	uint64_t distance = 0;
-	time_t local, minute;
-	const char *flaw;
-
-	tm.tm_mon = m->by_yday ? 0 : tm.tm_mon;
-	tm.tm_mday = day;
-	local = timegm(&tm);
-	minute = local;
-	if (day != (m->by_yday ? tm.tm_yday + 1 : tm.tm_mday) ||
-	    local < -SECONDS_MAX + SECONDS_PER_DAY * 2L ||
-	    local > SECONDS_MAX - SECONDS_PER_DAY * 2L)
-		return false;
-	flaw = zone_to_unix(&m->zone, &minute);
-	if (best->scope->count)
-		distance = scope_distance(best->scope, minute * NS_PER_SECOND +
-							       m->nanoseconds);
-	if (!best->layouts || distance < best->distance)
-		*best = (struct choice){
-			best->scope,	layout, *m,	  minute,
-			local - minute, flaw,	distance, NULL
-		};
-	else if (minute == best->minute)
-		best->layouts |= layout;
-	else if (!distance && !(best->layouts & layout))
-		best->rival =
-			"is ambiguous: the order of day, month and year is not clear; give it with --time-format";
-	else if (!distance)
-		best->rival =
-			"is ambiguous: it leaves out the year or the day, and the clock log covers more than one; use a shorter clock log";
-	return true;
-}
-
-/* The UTC date of @ns, moved by @days. */
-static struct tm utc_date(int64_t ns, long days)
-{
-	time_t time = ns / NS_PER_SECOND + days * SECONDS_PER_DAY;
-	struct tm tm;
-
-	gmtime_r(&time, &tm);
-	return tm;
-}
-
-/* Weigh each year, or each day, that @m could have in or beside @range. */
-static void weigh_range(struct choice *best, uint64_t layout,
-			const struct date_match *m,
-			const struct scope_range *range)
-{
-	struct tm tm = m->tm;
-
-	if (m->has_day) {
-		int last = utc_date(range->last, 0).tm_year + 1;
-
-		tm.tm_year = utc_date(range->first, 0).tm_year - 1;
-		for (; tm.tm_year <= last; tm.tm_year++)
-			weigh(best, layout, m, tm);
-		return;
-	}
-	/* If the range is longer, two of these days already lie inside it. */
-	for (long days = -1; days <= 3; days++) {
-		tm = utc_date(range->first, days);
-		tm.tm_hour = m->tm.tm_hour;
-		tm.tm_min = m->tm.tm_min;
-		tm.tm_sec = 0;
-		weigh(best, layout, m, tm);
-	}
-}
-
-/* With no clock log, take the latest year that keeps @m out of the future. */
-static void weigh_recent(struct choice *best, uint64_t layout,
-			 const struct date_match *m)
-{
-	/* The date's zone may be a day ahead. */
-	struct tm limit = utc_date(time(NULL) * NS_PER_SECOND, 1);
-	struct tm tm = m->tm;
-	bool later = m->by_yday ? tm.tm_yday > limit.tm_yday :
-				  tm.tm_mon * 32 + tm.tm_mday >
-					  limit.tm_mon * 32 + limit.tm_mday;
-
-	tm.tm_year = limit.tm_year - later;
-	/* The 29th of February may lie up to eight years back. */
-	for (int i = 0; i < 8 && !weigh(best, layout, m, tm); i++)
-		tm.tm_year--;
-}
-
-static void weigh_layout(struct choice *best, uint64_t layout,
-			 const struct date_match *m)
-{
-	if (m->has_year && m->has_day)
-		weigh(best, layout, m, m->tm);
-	else if (!best->scope->count && m->has_day)
-		weigh_recent(best, layout, m);
-	else
-		for (int i = 0; i < best->scope->count; i++)
-			weigh_range(best, layout, m, &best->scope->ranges[i]);
-}
-
-static void remember(struct date_reader *dates, const struct choice *best)
+static void remember(struct date_reader *dates, const struct date_choice *best)
 {
 	const struct date_match *m = &best->match;
 	struct date_minute *minute = &dates->read;
@@ -287,7 +156,7 @@ bool date_read_again(struct date_reader *dates, struct slice text,
 }
 
 /* Refuse the @date unless @best is its only reading, and one instant. */
-static int check_choice(struct reader *reader, const struct choice *best,
+static int check_choice(struct reader *reader, const struct date_choice *best,
 			struct slice date, bool has_day)
 {
 	if (!reader_may_be_wall(reader))
@@ -311,7 +180,7 @@ int date_read(struct reader *reader, struct date_reader *dates,
 	int flags = dates->no_comma ? MATCH_NO_COMMA : 0;
 	struct slice date = text;
 	struct date_match m;
-	struct choice best;
+	struct date_choice best;
 	uint64_t found;
 
 	if (date_read_again(dates, text, stamp))
@@ -321,10 +190,10 @@ int date_read(struct reader *reader, struct date_reader *dates,
 		return 0;
 	/* A file that has shown its order of day and month keeps to it. */
 	found = found & dates->latest ?: found;
-	best = (struct choice){ .scope = &options->scope };
+	best = (struct date_choice){ .scope = &options->scope };
 	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
 		if (found >> i & 1 && match_layout(options, i, flags, text, &m))
-			weigh_layout(&best, 1ULL << i, &m);
+			date_weigh(&best, 1ULL << i, &m);
 	if (dates->known && !(dates->known & found))
 		place |= DATE_DOUBTFUL;
 	if (place & DATE_DOUBTFUL &&
@@ -337,11 +206,7 @@ int date_read(struct reader *reader, struct date_reader *dates,
 		window_warn(
 			&reader->window, text.start,
 			"warning: the date has no year, and there is no clock log; it is read as %d, the latest year that puts it in the past",
-			utc_date(best.minute * NS_PER_SECOND +
-					 best.offset * NS_PER_SECOND,
-				 0)
-					.tm_year +
-				1900);
+			best.year);
 	}
 	if (!reader->suggested_clock)
 		reader->suggested_clock = "realtime";

@@ -34,7 +34,8 @@ static inline bool is_delimited(struct slice row, const struct number *number)
 	/* 12:30:45 is a time of day. */
 	if (*p == ':')
 		return number->point || p + 1 == row.end || !is_digit(p[1]);
-	return *p == ',' || *p == ';' || *p == '|' || *p == ']' || *p == '"';
+	return *p == ',' || *p == ';' || *p == '|' || *p == ']' || *p == '"' ||
+	       skip_colours(p, row.end) > p;
 }
 
 /* Go prints the seconds of Unix time as 1.79820111025e+09. */

@@ -114,6 +114,21 @@ static inline const char *skip_blanks(const char *p, const char *end)
 	return p;
 }
 
+/* Returns the end of any terminal colour codes, such as ESC [1;32m, at @p. */
+static inline const char *skip_colours(const char *p, const char *end)
+{
+	while (end - p > 2 && *p == '\033' && p[1] == '[') {
+		const char *last = p + 2;
+
+		while (last < end && (is_digit(*last) || *last == ';'))
+			last++;
+		if (last == end || *last != 'm')
+			break;
+		p = last + 1;
+	}
+	return p;
+}
+
 /* Take @c off the end of @rest. Returns whether it was there. */
 static inline bool drop_char(struct slice *rest, char c)
 {
@@ -126,14 +141,12 @@ static inline bool drop_char(struct slice *rest, char c)
 /* Take all @wanted bytes off the end of @rest. Returns whether it had any. */
 static inline bool drop_all(struct slice *rest, bool (*wanted)(char c))
 {
-	const char *p = rest->end;
+	const char *end = rest->end, *p = end;
 
 	while (p > rest->start && wanted(p[-1]))
 		p--;
-	if (p == rest->end)
-		return false;
 	rest->end = p;
-	return true;
+	return p != end;
 }
 
 #endif /* FORMATS_SLICE_H */

@@ -248,6 +248,7 @@ static int read_row(struct reader *reader, struct item *item,
 	/* Files that were concatenated have a byte-order mark in the middle. */
 	if (starts_with(row, UTF8_BOM))
 		row.start += strlen(UTF8_BOM);
+	row.start = skip_colours(row.start, row.end);
 	if (is_surely_comment(row)) {
 		int wanted = read_comment(reader, row);
 

@@ -255,7 +255,7 @@ const struct format plain_format = {
 	.name = "plain",
 	.aliases = { "dmesg", "strace" },
 	.summary =
-		"a number at the start of each line; dmesg, strace -ttt, bpftrace",
+		"a number at the start of each line, as from dmesg or strace",
 	.takes = INPUT_BIT(INPUT_UNIT),
 	.text = &plain_text,
 };

@@ -44,7 +44,13 @@ static const char help_start[] =
 
 static const char help_end[] =
 	"\n"
-	"Example:\n"
+	"A number keeps its unit. A date stays a date in realtime, tai and utc, and\n"
+	"otherwise becomes seconds. A date with no zone is in TZ, and a missing year\n"
+	"comes from the log.\n"
+	"\n"
+	"Examples:\n"
+	"  rawclock convert --log run.rclog --from realtime --to raw app.log\n"
+	"  rawclock convert --log run.rclog --from raw --to tai --field start,end a.csv\n"
 	"  perf script --ns | rawclock convert --log run.rclog --from perf --to realtime\n";
 
 struct options {

@@ -9,6 +9,9 @@
 
 #define MAX_ERRNO 4095
 #define READ_TRIES 3
+#define COUNTER_TRIES 3
+
+const struct rawclock_page rawclock_blank_page = { 0 };
 
 static bool line_is_sane(const struct rawclock_page_line *line)
 {
@@ -146,15 +149,15 @@ static int map_page(struct rawclock *clock, unsigned int flags)
 	address = map_file(clock->fd, &copy.header);
 	if (is_error(address))
 		return (int)address;
-	clock->prefix.page = (const struct rawclock_page *)address;
+	clock->page = (const struct rawclock_page *)address;
+	clock->prefix.page = clock->page;
 	clock->prefix.how = 0;
-	clock->kind = kind_of(&copy, clock->prefix.page);
+	clock->kind = kind_of(&copy, clock->page);
 	clock->echoes = copy.header.asked == sizeof(copy);
 	clock->gave_up = 0;
 
 	if (rawclock_is_served(clock))
-		err = rawclock_served_check(clock,
-					    flags & RAWCLOCK_ATTACH_IDLE);
+		err = rawclock_served_check(clock, flags);
 	else if (clock->kind == RAWCLOCK_KIND_SAVED)
 		err = -ESTALE;
 	if (err && flags & RAWCLOCK_OPEN_SAVED) {
@@ -199,6 +202,22 @@ static int above_stdio(int fd)
 	return moved;
 }
 
+/*
+ * A sandbox that is a virtual machine, such as gVisor on KVM, may have a counter
+ * that is only close to the host's. The line would turn that into a wrong time,
+ * so hide the line from the readers: they then ask the module, which is right.
+ * One disagreement proves nothing, as the kernel may just be changing counters.
+ */
+static void check_counter(struct rawclock *clock)
+{
+	int64_t ahead;
+
+	for (int i = 0; i < COUNTER_TRIES; i++)
+		if (!rawclock_count_disagreements(clock, 1, &ahead))
+			return;
+	clock->prefix.page = &rawclock_blank_page;
+}
+
 static int attach_path(struct rawclock *clock, const char *path,
 		       unsigned int flags)
 {
@@ -219,6 +238,7 @@ static int attach_path(struct rawclock *clock, const char *path,
 	clock->inode = file.st_ino;
 	clock->guarded = false;
 	keep_path(clock, path);
+	check_counter(clock);
 	return 0;
 }
 
@@ -249,7 +269,7 @@ bool rawclock_owns_fd(const struct rawclock *clock)
 
 void rawclock_detach(struct rawclock *clock)
 {
-	unmap((long)clock->prefix.page);
+	unmap((long)clock->page);
 	if (rawclock_owns_fd(clock))
 		sys_close(clock->fd);
 }

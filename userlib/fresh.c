@@ -19,7 +19,7 @@
 static bool ask(const struct rawclock *clock, int fd,
 		struct rawclock_page *copy)
 {
-	const struct rawclock_page_header *header = &clock->prefix.page->header;
+	const struct rawclock_page_header *header = &clock->page->header;
 
 	if (sys_pread(fd, copy, ASK_SIZE, 0) != ASK_SIZE ||
 	    copy->header.magic != RAWCLOCK_MAGIC ||
@@ -52,4 +52,32 @@ int rawclock_module_copy(const struct rawclock *clock,
 	answered = ask(clock, fd, copy);
 	sys_close(fd);
 	return answered ? 0 : -ENODEV;
+}
+
+int rawclock_count_disagreements(const struct rawclock *clock, int tries,
+				 int64_t *ahead)
+{
+	const struct rawclock_page *page = clock->page;
+	uint64_t narrowest = UINT64_MAX;
+	int count = 0;
+
+	while (tries-- > 0) {
+		struct rawclock_point before, after;
+		struct rawclock_page copy;
+
+		if (rawclock_try_raw(page, RAWCLOCK_HOW_ORDERED, &before) ||
+		    rawclock_module_copy(clock, &copy) ||
+		    rawclock_try_raw(page, RAWCLOCK_HOW_ORDERED, &after))
+			continue;
+		if (before.ns <= copy.snapshot.raw &&
+		    copy.snapshot.raw <= after.ns)
+			continue;
+		count++;
+		if (after.ns - before.ns <= narrowest) {
+			narrowest = after.ns - before.ns;
+			*ahead = (int64_t)(before.ns + narrowest / 2 -
+					   copy.snapshot.raw);
+		}
+	}
+	return count;
 }

@@ -23,7 +23,9 @@ enum rawclock_kind {
 
 /**
  * struct rawclock - a handle; only @gave_up changes once it is in use
- * @prefix: frozen, since inline readers in old binaries use it
+ * @prefix: frozen, since inline readers in old binaries use it. Every read of
+ *	the counter goes through its page, which is @page or the blank page.
+ * @page: the mapped file
  * @kind: what was opened
  * @fd: for pread(); the program may close or reuse it behind our back
  * @device: with @inode, the file that @fd was opened on
@@ -36,6 +38,7 @@ enum rawclock_kind {
  */
 struct rawclock {
 	struct rawclock_prefix prefix;
+	const struct rawclock_page *page;
 	enum rawclock_kind kind;
 	int fd;
 	uint64_t device;
@@ -48,10 +51,16 @@ struct rawclock {
 
 /* For rawclock_attach(): accept a served page that may give times later. */
 #define RAWCLOCK_ATTACH_IDLE 0x100
+/* Refuse such a page at once, and do not wait for its publisher. */
+#define RAWCLOCK_ATTACH_NO_WAIT 0x200
+
+/* It is never ready, so inline readers call the library. */
+extern const struct rawclock_page rawclock_blank_page
+	__attribute__((visibility("hidden")));
 
 /*
  * Fill @clock from the page at @path, or if that is NULL from the first of the
- * two standard paths that exists. @flags are RAWCLOCK_OPEN_SAVED and the one
+ * two standard paths that exists. @flags are RAWCLOCK_OPEN_SAVED and the two
  * above. Fails with rawclock_open()'s errors, negated.
  */
 int rawclock_attach(struct rawclock *clock, const char *path,
@@ -117,6 +126,21 @@ bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode);
 int rawclock_module_copy(const struct rawclock *clock,
 			 struct rawclock_page *copy);
 
+/*
+ * Ask the module for the raw time between two reads of the mapped page, @tries
+ * times. Returns how often its answer was not between them, and then sets @ahead
+ * to the nanoseconds by which the mapped reads were later. Returns 0 if the page
+ * is not the module's, or is not ready.
+ */
+int rawclock_count_disagreements(const struct rawclock *clock, int tries,
+				 int64_t *ahead);
+
+/* Whether this process's counter proved not to be the host's. */
+static inline bool rawclock_counter_is_foreign(const struct rawclock *clock)
+{
+	return clock->prefix.page != clock->page;
+}
+
 /* One try at copying a part of the page, or an entry of its journal. */
 enum rawclock_outcome rawclock_try_copy(const void *part, void *copy,
 					size_t size);
@@ -145,7 +169,7 @@ bool rawclock_served_vouches(const struct rawclock *clock);
 bool rawclock_served_has(const struct rawclock *clock,
 			 enum rawclock_domain domain);
 
-/* Check a served page that was just mapped: 0, or why it gives no time. */
-int rawclock_served_check(const struct rawclock *clock, bool allow_idle);
+/* With rawclock_attach()'s @flags: 0, or why a served page gives no time. */
+int rawclock_served_check(const struct rawclock *clock, unsigned int flags);
 
 #endif /* RAWCLOCK_HANDLE_H */

@@ -6,7 +6,7 @@
 
 enum rawclock_source rawclock_source(const struct rawclock *clock)
 {
-	uint32_t mode = RAWCLOCK_LOAD(clock->prefix.page->line.mode);
+	uint32_t mode = RAWCLOCK_LOAD(clock->page->line.mode);
 
 	switch (clock->kind) {
 	case RAWCLOCK_KIND_SAVED:
@@ -67,16 +67,18 @@ int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
 		.reason = copy.line.reason,
 		.sched_error = RAWCLOCK_UNBOUNDED,
 	};
-	memcpy(info->id, clock->prefix.page->header.id, sizeof(info->id));
+	memcpy(info->id, clock->page->header.id, sizeof(info->id));
 	memcpy(info->clocksource, copy.line.name,
 	       sizeof(info->clocksource) - 1);
-	if (is_withdrawn(clock, copy.line.mode))
+	if (rawclock_counter_is_foreign(clock))
+		info->flags |= RAWCLOCK_INFO_FOREIGN_COUNTER;
+	else if (is_withdrawn(clock, copy.line.mode))
 		info->flags |= RAWCLOCK_INFO_WITHDRAWN;
 	if (rawclock_page_usable(clock, copy.sched.mode)) {
 		info->flags |= RAWCLOCK_INFO_SCHED_READY;
 		info->sched_error = copy.sched.error;
 	}
-	if (clock->prefix.page->header.flags & RAWCLOCK_HEADER_SERVED)
+	if (clock->page->header.flags & RAWCLOCK_HEADER_SERVED)
 		describe_served(clock, info);
 	return 0;
 }

@@ -40,7 +40,7 @@ bool rawclock_journal_next(const struct rawclock *clock,
 			   const struct rawclock_snapshot *before,
 			   struct rawclock_moment *moment)
 {
-	const struct rawclock_block *block = (const void *)clock->prefix.page;
+	const struct rawclock_block *block = (const void *)clock->page;
 	struct rawclock_moment entry;
 	bool found = false;
 

@@ -6,9 +6,6 @@
 
 #include "handle.h"
 
-/* Never ready, so that inline readers call the library. */
-static const struct rawclock_page no_page;
-
 const char *rawclock_version(void)
 {
 	return RAWCLOCK_VERSION;
@@ -38,7 +35,8 @@ struct rawclock *rawclock_open(const char *path, unsigned int flags)
 			      flags & RAWCLOCK_OPEN_SAVED);
 	if (err == -ENOENT && (flags & RAWCLOCK_OPEN_FALLBACK)) {
 		*clock = (struct rawclock){
-			.prefix.page = &no_page,
+			.prefix.page = &rawclock_blank_page,
+			.page = &rawclock_blank_page,
 			.kind = RAWCLOCK_KIND_NO_PAGE,
 			.fd = -1,
 		};

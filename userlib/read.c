@@ -100,7 +100,9 @@ bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode)
 {
 	struct rawclock_point now;
 
-	return rawclock_arch_read(clock->prefix.page, mode, NULL, NULL,
+	if (rawclock_counter_is_foreign(clock))
+		return false;
+	return rawclock_arch_read(clock->page, mode, NULL, NULL,
 				  RAWCLOCK_HOW_ORDERED,
 				  &now) != RAWCLOCK_TRY_UNREADABLE;
 }
@@ -125,7 +127,7 @@ enum rawclock_outcome rawclock_try_copy(const void *part, void *copy,
 int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 		       size_t offset, size_t size)
 {
-	const void *page = clock->prefix.page;
+	const void *page = clock->page;
 	enum rawclock_outcome outcome;
 	struct effort effort = { 0 };
 

@@ -22,7 +22,7 @@ static bool is_leased(const uint32_t *mode)
 
 bool rawclock_served_nap(const struct rawclock *clock, int *naps)
 {
-	const struct rawclock_page_line *line = &clock->prefix.page->line;
+	const struct rawclock_page_line *line = &clock->page->line;
 	struct timespec nap = { .tv_nsec = NAP_MS * NSEC_PER_SEC / 1000 };
 	uint32_t *gave_up = (uint32_t *)&clock->gave_up;
 	uint32_t seq = RAWCLOCK_LOAD(line->seq);
@@ -43,28 +43,36 @@ bool rawclock_served_nap(const struct rawclock *clock, int *naps)
 
 bool rawclock_served_vouches(const struct rawclock *clock)
 {
-	return is_leased(&clock->prefix.page->line.mode);
+	return is_leased(&clock->page->line.mode);
 }
 
 bool rawclock_served_has(const struct rawclock *clock,
 			 enum rawclock_domain domain)
 {
-	const struct rawclock_page_sched *sched = &clock->prefix.page->sched;
+	const struct rawclock_page_sched *sched = &clock->page->sched;
 
 	return is_leased(&sched->mode) &&
 	       (domain == RAWCLOCK_PERF ? RAWCLOCK_LOAD(sched->perf.rate) :
 					  RAWCLOCK_LOAD(sched->ftrace.rate));
 }
 
-/* Whether the counter has passed the lease, and so will not come into it. */
-static bool lease_is_past(const struct rawclock_page *page)
+/* Why the page gives no time until its publisher acts; 0 if that is not known. */
+static int why_idle(const struct rawclock *clock)
 {
-	uint32_t mode = RAWCLOCK_LOAD(page->line.mode);
+	const struct rawclock_page *page = clock->page;
+	const struct rawclock_lease *lease = &page->line.lease;
 	struct rawclock_point now;
 
-	return !rawclock_arch_read(page, mode, NULL, NULL, RAWCLOCK_HOW_ORDERED,
-				   &now) &&
-	       now.cycles >= RAWCLOCK_LOAD(page->line.lease.begin);
+	if (!rawclock_served_vouches(clock))
+		return -ENOLINK;
+	if (rawclock_arch_read(page, RAWCLOCK_LOAD(page->line.mode), NULL, NULL,
+			       RAWCLOCK_HOW_ORDERED, &now))
+		return 0;
+	/* A counter that has passed the lease will not come into it. */
+	if (now.cycles >=
+	    RAWCLOCK_LOAD(lease->begin) + RAWCLOCK_LOAD(lease->length))
+		return -ETIME;
+	return 0;
 }
 
 static bool agrees_with_wall_clock(uint64_t realtime)
@@ -81,16 +89,18 @@ static bool agrees_with_wall_clock(uint64_t realtime)
  * counter may pass through the lease of an old file. Such a file has the wrong
  * time of day. So may a sandbox, and then we wait to see the publisher at work.
  */
-int rawclock_served_check(const struct rawclock *clock, bool allow_idle)
+int rawclock_served_check(const struct rawclock *clock, unsigned int flags)
 {
-	const struct rawclock_page *page = clock->prefix.page;
+	const struct rawclock_page *page = clock->page;
 	uint32_t seq = RAWCLOCK_LOAD(page->snapshot.seq);
 	uint64_t realtime;
-	int err, naps = 0;
+	int err = why_idle(clock), naps = 0;
 
-	err = rawclock_page_time(clock, RAWCLOCK_REALTIME, &realtime);
-	if (err && allow_idle && (err == -ENOLINK || lease_is_past(page)))
+	if (err && flags & RAWCLOCK_ATTACH_IDLE)
 		return 0;
+	if (err && flags & RAWCLOCK_ATTACH_NO_WAIT)
+		return err;
+	err = rawclock_page_time(clock, RAWCLOCK_REALTIME, &realtime);
 	if (err)
 		return err;
 	if (agrees_with_wall_clock(realtime))

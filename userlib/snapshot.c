@@ -51,8 +51,7 @@ int rawclock_line_is_current(const struct rawclock *clock,
 			     const struct rawclock_line *line)
 {
 	return !check_lease(clock) &&
-	       line->generation ==
-		       RAWCLOCK_LOAD(clock->prefix.page->line.generation);
+	       line->generation == RAWCLOCK_LOAD(clock->page->line.generation);
 }
 
 static void export_snapshot(struct rawclock_snapshot *to,

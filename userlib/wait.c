@@ -33,7 +33,7 @@ static long sleep_on(int fd, int64_t ns)
 static int wait_on(const struct rawclock *clock, int fd, uint64_t events,
 		   int64_t deadline)
 {
-	while (RAWCLOCK_LOAD(clock->prefix.page->snapshot.events) == events) {
+	while (RAWCLOCK_LOAD(clock->page->snapshot.events) == events) {
 		int64_t left = deadline - monotonic_ns();
 		long ready;
 

@@ -4,17 +4,17 @@
 CONTAINERS := $(BUILD)/selftests/containers
 TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
 
-NATIVE_TESTS += selftests/containers/shim
+NATIVE_TESTS += $(addprefix selftests/containers/,shim auto setuid)
 GUEST_TESTS += selftests/containers/guest
 FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys gpu)
-GUEST_PROGRAMS += $(TIMER_TESTS)
+GUEST_PROGRAMS += $(TIMER_TESTS) $(CONTAINERS)/skewed
 NATIVE_PROGRAMS += $(MKPAGE) \
 	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so \
 	interrupt.so)
-FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so $(CONTAINERS)/cuda
-FULL_PACKAGES += sqlite3
-NATIVE_PACKAGES += musl-tools libjemalloc2 libfaketime python3-minimal
-GUEST_PACKAGES += runsc runc podman conmon
+FULL_PROGRAMS += containers-arm64 $(CONTAINERS)/witness.so $(CONTAINERS)/cuda image
+FULL_PACKAGES += sqlite3 openssl libdevmapper1.02.1
+NATIVE_PACKAGES += musl-tools libjemalloc2 libfaketime python3-minimal jq runsc
+GUEST_PACKAGES += runc podman conmon
 
 # What demo-table needs in its guest.
 DEMO_FILES := $(COMMAND) $(SHIM) $(CONTAINERS)/reader
@@ -24,7 +24,7 @@ DEMO_FILES := $(COMMAND) $(SHIM) $(CONTAINERS)/reader
 $(CONTAINERS)/cuda: %: %.o
 	$(LINK) -ldl
 
-$(CONTAINERS)/reader $(CONTAINERS)/early: %: %.o
+$(CONTAINERS)/reader $(CONTAINERS)/early $(CONTAINERS)/skewed: %: %.o
 	$(LINK) -pthread
 
 $(addprefix $(CONTAINERS)/,neighbour.o interrupt.o witness.o): TARGET_CFLAGS := -fPIC

@@ -71,6 +71,14 @@ test_setuid() {
 	echo "$shim" >/etc/ld.so.preload
 	gets_host "a setuid program ignores RAWCLOCK_PATH" shifted /bin/busybox \
 		su nobody -c "RAWCLOCK_PATH=/missing /setuid-reader"
+	if [ -n "$slow_clocksource" ]; then
+		switch_to "$slow_clocksource" syscall
+		gets_host "not ready: a setuid program asks the module" \
+			shifted /bin/busybox su nobody -c /setuid-reader
+		tap_refuses "not ready: it never opens the page a second time" 1 \
+			"clock 4: No such device" su nobody -c "/setuid-reader close"
+		switch_to "$native_clocksource" counter
+	fi
 	rm /etc/ld.so.preload /setuid-reader
 }
 

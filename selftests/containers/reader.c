@@ -262,6 +262,17 @@ static void follow(void)
 	}
 }
 
+static void hold(void)
+{
+	pause();
+}
+
+static void show_environment(void)
+{
+	for (char **entry = environ; *entry; entry++)
+		fprintf(stderr, "%s\n", *entry);
+}
+
 static const struct {
 	const char *name;
 	void (*run)(void);
@@ -280,6 +291,8 @@ static const struct {
 	{ "seccomp", no_system_call },
 	{ "follow", follow },
 	{ "device", reuse_for_device },
+	{ "hold", hold },
+	{ "environment", show_environment },
 };
 
 int main(int argc, char **argv)

@@ -3,6 +3,7 @@
 # shellcheck shell=sh disable=SC2154 # lib.sh sets the variables
 
 INSIDE=/opt/rawclock/bin/rawclock
+SHIM_INSIDE=/opt/rawclock/lib/librawclock-preload.so
 
 # make_image NAME READER FILE...: only libc and /reader, and nothing of ours.
 make_image() {
@@ -16,9 +17,11 @@ make_image() {
 	done
 }
 
+# make_glibc_image [FILE...]
+# shellcheck disable=SC2120 # most callers add no file
 make_glibc_image() {
 	make_image glibc "$reader" /lib64/ld-linux-x86-64.so.2 \
-		/lib/x86_64-linux-gnu/libc.so.6
+		/lib/x86_64-linux-gnu/libc.so.6 "$@"
 }
 
 bind_mount() {
@@ -27,10 +30,15 @@ bind_mount() {
 }
 
 # write_spec IMAGE DOOR COMMAND...: DOOR is the way to the page: fs, dev or none.
+# Or it is auto, which is fs and the mount that loads the shim into every program.
 write_spec() {
 	root=$scratch/$1 page='' device=''
 	case $2 in
-	fs) page=$(bind_mount "${page_folder:-/run/rawclock}" /run/rawclock) ;;
+	fs | auto)
+		page=$(bind_mount "${page_folder:-/run/rawclock}" /run/rawclock)
+		[ "$2" = fs ] ||
+			page=$page$(bind_mount "$PWD/packaging/cdi/ld.so.preload" /etc/ld.so.preload)
+		;;
 	dev)
 		numbers=$(sed 's/\(.*\):/"type":"c","major":\1,"minor":/' /sys/class/misc/rawclock/dev)
 		device='"devices":[{"path":"/dev/rawclock","fileMode":292,'$numbers'}],
@@ -45,7 +53,7 @@ write_spec() {
 	"mounts":[{"source":"proc","destination":"/proc","type":"proc"},
 	{"source":"tmpfs","destination":"/dev","type":"tmpfs","options":["mode=755"]}
 	$(bind_mount "$rawclock" $INSIDE)
-	$(bind_mount "$shim" /opt/rawclock/lib/librawclock-preload.so) $page],
+	$(bind_mount "$shim" $SHIM_INSIDE) $page],
 	"linux":{$device "namespaces":[{"type":"mount"},{"type":"pid"}]}}
 	END
 }

@@ -25,12 +25,12 @@ stage_use() {
 	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
 }
 
-# With the mounts of the CDI spec and a shifted clock. Checks for each line it reads.
+# With the mounts of clock=host and a shifted clock. Checks for each line it reads.
 container() {
 	# shellcheck disable=SC2016 # the inner shell expands these
 	unshare --mount --time --monotonic 31536000 --fork sh -ec '
 		mount -t tmpfs tmpfs /opt
-		sed -n "s/.*Path\": \"\(.*\)\",/\1/p" /etc/cdi/rawclock.json |
+		sed -n "/\"auto\"/q; s/.*Path\": \"\(.*\)\",/\1/p" /etc/cdi/rawclock.json |
 			while read -r from && read -r to; do
 				[ -e "$to" ] || install -D /dev/null "$to"
 				mount --bind "$from" "$to"

@@ -12,13 +12,13 @@ trap '[ -z "$server" ] || kill -KILL "$server"; rm -rf "$scratch"' EXIT
 
 # eventually COMMAND...: wait until it succeeds. Only a failing test waits long.
 eventually() {
-	patience=$(($(cut -d . -f 1 /proc/uptime) + 60))
+	patience=$(($(cut -d . -f 1 /proc/uptime) + ${patience_seconds:-60}))
 	until "$@" >"$scratch/try" 2>&1; do
 		if [ "$(cut -d . -f 1 /proc/uptime)" -ge "$patience" ]; then
 			cat "$scratch/try"
 			return 1
 		fi
-		sleep 0.05
+		sleep "${pause_seconds:-0.05}"
 	done
 }
 

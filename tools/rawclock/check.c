@@ -7,19 +7,25 @@
 
 #include "common/host.h"
 #include "command.h"
+#include "handle.h"
 #include "probe/probe.h"
 
-#define USE_RUN "start the program with 'rawclock run -- COMMAND'"
+#define COUNTER_TRIES 200
 
 static const char help[] =
-	"Usage: rawclock check\n"
+	"Usage: rawclock check [--pid PID]\n"
 	"Test whether clock_gettime(CLOCK_MONOTONIC_RAW), called by a dynamic program\n"
 	"of this image with this environment, gets the host's raw clock. If not, show\n"
 	"by how much it is off, the likely cause and the fix.\n"
 	"\n"
-	"To test a container's set-up: rawclock run -- rawclock check\n"
+	"  --pid PID   instead, test whether a running process has the shim and a\n"
+	"              page that gives the time\n"
 	"\n"
-	"Exit status: 0 only if it gets the host's raw clock.\n";
+	"Where the shim is not in " PRELOAD_LIST
+	", test a container's set-up with:\n"
+	"rawclock run -- rawclock check\n"
+	"\n"
+	"Exit status: 0 only if the test passes.\n";
 
 /* Every gVisor claims to be a kernel that was built at this moment. */
 static bool in_gvisor(void)
@@ -43,6 +49,9 @@ static bool find_cause(const struct probe_report *report, struct finding *why)
 {
 	const char *list = getenv("LD_PRELOAD");
 
+	if (report->shim_is_first && report->foreign_counter)
+		return found(why, "mount the shim of this command's release",
+			     "the shim reads this sandbox's counter");
 	if (report->shim_is_first)
 		return found(
 			why, "see its message above, and 'rawclock status'",
@@ -56,6 +65,13 @@ static bool find_cause(const struct probe_report *report, struct finding *why)
 		return found(
 			why, "mount the shim at that path, or " USE_RUN,
 			"no shim: LD_PRELOAD names it, but it did not load");
+	if (shim_is_listed() && strstr(report->provider, "musl"))
+		return found(why, "name the shim in LD_PRELOAD, or " USE_RUN,
+			     "no shim: musl ignores " PRELOAD_LIST);
+	if (shim_is_listed())
+		return found(why, "mount the shim at that path, or " USE_RUN,
+			     "no shim: " PRELOAD_LIST
+			     " names it, but it did not load");
 	if (!is_libc(report->provider))
 		return found(why, USE_RUN,
 			     "no shim, and another preload takes the call: %s",
@@ -65,18 +81,24 @@ static bool find_cause(const struct probe_report *report, struct finding *why)
 
 static int fail(const struct finding *why)
 {
-	if (host_timens_offsets(0).monotonic)
+	printf("cause: %s\nfix:   %s\n", why->what, why->fix);
+	return EXIT_FAILURE;
+}
+
+/* Also say why the process @pid, or this one if it is 0, needs the shim. */
+static int fail_in(pid_t pid, const struct finding *why)
+{
+	if (host_timens_offsets(pid).monotonic)
 		printf("cause: a time namespace shifts the local raw clock\n");
 	else if (in_gvisor())
 		printf("cause: gVisor has a raw clock of its own, usually an alias of its CLOCK_MONOTONIC\n");
-	printf("cause: %s\nfix:   %s\n", why->what, why->fix);
-	return EXIT_FAILURE;
+	return fail(why);
 }
 
 static int cannot_tell(const struct finding *why)
 {
 	printf("FAIL:  cannot compare CLOCK_MONOTONIC_RAW with the host's\n");
-	return fail(why);
+	return fail_in(0, why);
 }
 
 static int judge(const struct probe_report *report, bool dynamic)
@@ -104,7 +126,7 @@ static int judge(const struct probe_report *report, bool dynamic)
 	else
 		found(&why, "link the program with librawclock",
 		      "this image has no dynamic loader, so no shim can load");
-	return fail(&why);
+	return fail_in(0, &why);
 }
 
 static int check_page(const char *path)
@@ -128,22 +150,79 @@ static int check_page(const char *path)
 	return cannot_tell(&why);
 }
 
-int verb_check(int argc, char **argv)
+/*
+ * The probe takes the library's time for the host's. That holds only if the
+ * library asks the module, or if this sandbox's counter is the host's. So look
+ * harder than rawclock_open() can afford to.
+ */
+static int check_clock(const struct rawclock *clock,
+		       const struct rawclock_info *info)
 {
-	struct rawclock_info info;
-	struct rawclock *clock;
+	int64_t ahead = 0;
+	int count = rawclock_count_disagreements(clock, COUNTER_TRIES, &ahead);
+	bool foreign = info->flags & RAWCLOCK_INFO_FOREIGN_COUNTER;
+	char text[SECONDS_SIZE];
 	struct finding why;
 	int status;
 
-	cli_option(argc, argv, "", NULL, help);
-	if (optind < argc)
-		return cli_usage("unexpected argument '%s'", argv[optind]);
+	seconds(text, ahead);
+	if (count && !foreign) {
+		printf("FAIL:  the mapped page is off the module's answer by %s s, in %d of %d reads\n",
+		       text, count, COUNTER_TRIES);
+		found(&why, USE_HOST_COUNTER,
+		      "this sandbox's counter is not the host's, and programs may not notice that when they start");
+		return fail(&why);
+	}
+	status = check_page(info->path);
+	if (foreign)
+		printf("note:  this sandbox's counter is off the host's by %s s, so each read asks the module by a system call\n",
+		       text);
+	else if (info->flags & RAWCLOCK_INFO_SERVED && in_gvisor())
+		printf("note:  with a served page, nothing shows whether this sandbox's counter is the host's; on gVisor's KVM platform it may not be\n");
+	return status;
+}
 
-	clock = open_page(&info, &why);
+static int check_here(void)
+{
+	struct rawclock_info info;
+	struct finding why;
+	struct rawclock *clock = open_page(&info, &why);
+	int status;
+
 	if (!clock || page_is_not_host(clock, &why))
 		status = cannot_tell(&why);
 	else
-		status = check_page(info.path);
+		status = check_clock(clock, &info);
 	rawclock_close(clock);
 	return status;
+}
+
+static int check_process(const char *text)
+{
+	struct finding why;
+	char *end;
+	long pid = strtol(text, &end, 10);
+
+	if (*end || pid <= 0 || pid > INT_MAX)
+		return cli_usage("--pid needs a process's number, not '%s'",
+				 text);
+	if (process_has_clock((pid_t)pid, &why)) {
+		printf("ok: process %ld has the shim and the page\n", pid);
+		return EXIT_SUCCESS;
+	}
+	printf("FAIL:  process %ld does not show the shim and a live page\n",
+	       pid);
+	return fail_in((pid_t)pid, &why);
+}
+
+int verb_check(int argc, char **argv)
+{
+	static const struct option options[] = { { "pid", 1, 0, 'p' }, {} };
+	const char *pid = NULL;
+
+	while (cli_option(argc, argv, "", options, help) != -1)
+		pid = optarg;
+	if (optind < argc)
+		return cli_usage("unexpected argument '%s'", argv[optind]);
+	return pid ? check_process(pid) : check_here();
 }

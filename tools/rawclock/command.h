@@ -6,10 +6,16 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 #include "common/cli.h"
 
 #define SHIM_NAME "librawclock-preload.so"
+
+/* Fixes that several verbs advise. */
+#define USE_RUN "start the program with 'rawclock run -- COMMAND'"
+#define USE_HOST_COUNTER \
+	"use a sandbox that keeps the host's counter, such as gVisor's systrap platform"
 
 #ifndef LIBDIR
 #define LIBDIR "/usr/local/lib"
@@ -45,6 +51,9 @@ const char *fix_for_reason(uint32_t reason);
 __attribute__((format(printf, 3, 4))) bool
 found(struct finding *why, const char *fix, const char *format, ...);
 
+/* Whether the process @pid has the shim and a live page; else @why not. */
+bool process_has_clock(pid_t pid, struct finding *why);
+
 /* Why a log of @clock must not be appended to the file @fd, or NULL if it may. */
 const char *append_obstacle(int fd, const struct rawclock *clock);
 
@@ -55,6 +64,12 @@ char *seconds(char text[SECONDS_SIZE], int64_t ns);
 /* The real path of @relative to this program's directory, if it exists. */
 bool locate(const char *relative, char path[PATH_MAX]);
 bool locate_shim(char path[PATH_MAX]);
+
+/* glibc loads what this file lists into every program, setuid ones too. */
+#define PRELOAD_LIST "/etc/ld.so.preload"
+
+/* Whether PRELOAD_LIST names the shim. */
+bool shim_is_listed(void);
 
 enum program_kind {
 	PROGRAM_UNKNOWN,

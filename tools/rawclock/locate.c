@@ -40,3 +40,18 @@ bool locate_shim(char path[PATH_MAX])
 			return true;
 	return realpath(LIBDIR "/" SHIM_NAME, path);
 }
+
+bool shim_is_listed(void)
+{
+	FILE *file = fopen(PRELOAD_LIST, "re");
+	char line[2 * PATH_MAX];
+	bool listed = false;
+
+	if (!file)
+		return false;
+	while (!listed && fgets(line, sizeof(line), file))
+		listed = memmem(line, strcspn(line, "#"), SHIM_NAME,
+				strlen(SHIM_NAME));
+	fclose(file);
+	return listed;
+}

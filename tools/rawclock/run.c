@@ -17,12 +17,14 @@
 #define SEPARATORS ": "
 
 static const char help[] =
-	"Usage: rawclock run [--] COMMAND [ARGUMENT]...\n"
+	"Usage: rawclock run [--optional] [--] COMMAND [ARGUMENT]...\n"
 	"Run COMMAND so that it and its children get the host's clock from\n"
 	"clock_gettime(CLOCK_MONOTONIC_RAW). Other clocks stay as they are.\n"
 	"\n"
 	"Puts " SHIM_NAME " in front of LD_PRELOAD, which static and\n"
 	"setuid programs ignore.\n"
+	"\n"
+	"  --optional   with no usable page, warn and run COMMAND on its local clock\n"
 	"\n"
 	"Exit status: COMMAND's; 1 with no usable page or no shim; 126 if COMMAND\n"
 	"cannot be run; 127 if it is not found.\n";
@@ -87,7 +89,7 @@ static const char *obstacle(char path[PATH_MAX])
 		case PROGRAM_FOREIGN:
 			return "is built for another architecture";
 		default:
-			return privilege(path);
+			return shim_is_listed() ? NULL : privilege(path);
 		}
 	}
 	return NULL;
@@ -152,37 +154,57 @@ static int add_shim(void)
 	return EXIT_SUCCESS;
 }
 
-static int require_page(void)
+static int use_page(const struct rawclock *clock,
+		    const struct rawclock_info *info)
+{
+	struct finding why;
+
+	if (info->state == RAWCLOCK_STATE_DISABLED &&
+	    page_is_not_host(clock, &why))
+		cli_warn("warning: %s; %s", why.what, why.fix);
+	/* Children may start in another directory: hand on an absolute path. */
+	if (getenv("RAWCLOCK_PATH") && *info->path &&
+	    setenv("RAWCLOCK_PATH", info->path, 1))
+		return cli_fail("cannot set RAWCLOCK_PATH: %s",
+				strerror(errno));
+	return add_shim();
+}
+
+static int prepare(char **argv, bool optional)
 {
 	struct rawclock_info info;
 	struct finding why;
 	struct rawclock *clock = open_page(&info, &why);
-	int status = EXIT_SUCCESS;
+	int status;
 
-	if (!clock)
+	if (!clock && !optional)
 		return cli_fail("%s; %s", why.what, why.fix);
-	if (info.state == RAWCLOCK_STATE_DISABLED &&
-	    page_is_not_host(clock, &why))
-		cli_warn("warning: %s; %s", why.what, why.fix);
-	/* Children may start in another directory: hand on an absolute path. */
-	if (getenv("RAWCLOCK_PATH") && *info.path &&
-	    setenv("RAWCLOCK_PATH", info.path, 1))
-		status = cli_fail("cannot set RAWCLOCK_PATH: %s",
-				  strerror(errno));
+	if (!clock) {
+		cli_warn("warning: %s keeps its local raw clock: %s; %s",
+			 argv[0], why.what, why.fix);
+		return EXIT_SUCCESS;
+	}
+	status = use_page(clock, &info);
 	rawclock_close(clock);
+	if (!status)
+		warn_if_out_of_reach(argv);
 	return status;
 }
 
 int verb_run(int argc, char **argv)
 {
-	cli_option(argc, argv, "+", NULL, help);
+	static const struct option options[] = { { "optional", 0, 0, 'o' },
+						 {} };
+	bool optional = false;
+
+	while (cli_option(argc, argv, "+", options, help) != -1)
+		optional = true;
 	if (optind == argc)
 		return cli_usage("no command to run");
 	argv += optind;
 
-	if (require_page() || add_shim())
+	if (prepare(argv, optional))
 		return EXIT_FAILURE;
-	warn_if_out_of_reach(argv);
 	execvp(argv[0], argv);
 	return cli_cannot_run(argv[0], errno);
 }

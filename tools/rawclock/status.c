@@ -22,7 +22,10 @@ static bool find_slow_raw(const struct status *s, struct finding *why)
 
 	if (s->source != RAWCLOCK_SOURCE_SYSCALL)
 		return false;
-	if (s->info.flags & RAWCLOCK_INFO_WITHDRAWN) {
+	if (s->info.flags & RAWCLOCK_INFO_FOREIGN_COUNTER) {
+		reason = "this sandbox's counter is not the host's";
+		fix = USE_HOST_COUNTER;
+	} else if (s->info.flags & RAWCLOCK_INFO_WITHDRAWN) {
 		reason = "the hypervisor has withdrawn its clock page";
 		fix = "wait for a migration to end; if it lasts, move the VM to a host with a stable TSC";
 	} else if (s->info.reason == RAWCLOCK_REASON_NONE) {

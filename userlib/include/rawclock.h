@@ -118,6 +118,8 @@ enum rawclock_source rawclock_source(const struct rawclock *clock);
 #define RAWCLOCK_INFO_WITHDRAWN 0x2
 /* The publisher is `rawclock serve`, and not the module. */
 #define RAWCLOCK_INFO_SERVED 0x4
+/* Reads take a system call, as this sandbox's counter is not the host's. */
+#define RAWCLOCK_INFO_FOREIGN_COUNTER 0x8
 
 /**
  * struct rawclock_info - the state of the page, for diagnostics

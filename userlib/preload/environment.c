@@ -4,23 +4,17 @@
 #include <unistd.h>
 
 #include "preload.h"
-#include "sys.h"
 
 #pragma weak environ
 #pragma weak getauxval /* since glibc 2.16 */
 extern void *__libc_stack_end WEAK; /* glibc */
+extern int __libc_enable_secure WEAK; /* glibc */
 
-static long ask(long number)
-{
-	return sys_call(number, 0, 0, 0, 0, 0);
-}
-
-static bool is_privileged(void)
+bool is_privileged(void)
 {
 	if (getauxval)
 		return getauxval(AT_SECURE);
-	return ask(SYS_getuid) != ask(SYS_geteuid) ||
-	       ask(SYS_getgid) != ask(SYS_getegid);
+	return !&__libc_enable_secure || __libc_enable_secure;
 }
 
 int cpu_how(void)
@@ -44,13 +38,23 @@ static char **variables(void)
 	return word + 1;
 }
 
+/*
+ * A setuid program may make its ids equal and start another, which would then
+ * trust the variable. So it is not only ignored but emptied, in place: to take
+ * out the entry would move the end of the list, behind which some runtimes look
+ * for the auxiliary vector. The caller may have passed the name more than once.
+ */
 const char *trusted_variable(const char *name)
 {
 	for (char **entry = variables(); entry && *entry; entry++) {
-		const char *rest = after_prefix(*entry, name);
+		char *rest = (char *)after_prefix(*entry, name);
 
-		if (rest && *rest == '=')
-			return rest[1] && !is_privileged() ? rest + 1 : NULL;
+		if (!rest || *rest != '=')
+			continue;
+		if (!is_privileged())
+			return rest[1] ? rest + 1 : NULL;
+		if (rest[1])
+			rest[1] = '\0';
 	}
 	return NULL;
 }

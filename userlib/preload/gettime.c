@@ -105,8 +105,10 @@ static NOINLINE int raw_by_library(struct timespec *time)
 
 	if (RAWCLOCK_RARELY(!clock)) {
 		clock = find_clock();
-		if (!clock)
+		if (!clock) {
+			warn_once();
 			return pass_on(CLOCK_MONOTONIC_RAW, time);
+		}
 	}
 	err = rawclock_page_time(clock, RAWCLOCK_RAW, &ns);
 	return RAWCLOCK_RARELY(err) ? as_libc(err) : split(ns, time);

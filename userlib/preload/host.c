@@ -2,7 +2,6 @@
 /* Decide, once for a process, whether it gets the host's clock. */
 #include <errno.h>
 #include <sys/mman.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "preload.h"
@@ -16,27 +15,6 @@ static const struct rawclock *decision;
 /* The decision when there is no usable page. Only its address matters. */
 static struct rawclock no_page;
 
-static struct iovec piece(const char *text)
-{
-	struct iovec vector = { .iov_base = (void *)text };
-
-	while (text[vector.iov_len])
-		vector.iov_len++;
-	return vector;
-}
-
-static void complain(const char *path)
-{
-	struct iovec line[] = {
-		piece("rawclock: no usable page at "),
-		piece(path ? path : RAWCLOCK_FS_PATH " or " RAWCLOCK_DEV_PATH),
-		piece("; this program keeps its local CLOCK_MONOTONIC_RAW. 'rawclock check' tells why.\n"),
-	};
-
-	sys_call(SYS_writev, STDERR_FILENO, (long)line,
-		 sizeof(line) / sizeof(*line), 0, 0);
-}
-
 static unsigned int saved_page_flag(void)
 {
 	const char *value = trusted_variable("RAWCLOCK_ALLOW_SAVED");
@@ -47,11 +25,13 @@ static unsigned int saved_page_flag(void)
 /*
  * If a served page gives no time, keep it: reads then fail until its publisher is
  * back, which is better than the local clock for the rest of the process. But
- * take the module's page first, if there is one.
+ * take the module's page first, if there is one. Do not wait for the publisher
+ * here, as that would delay every program, whether or not it reads the clock.
  */
 static int attach(struct rawclock *clock, const char *path)
 {
-	int err = rawclock_attach(clock, path, saved_page_flag());
+	int err = rawclock_attach(clock, path,
+				  saved_page_flag() | RAWCLOCK_ATTACH_NO_WAIT);
 
 	if (err == -ETIME || err == -ENOLINK)
 		err = rawclock_attach(clock, path, RAWCLOCK_ATTACH_IDLE);
@@ -84,10 +64,13 @@ static struct rawclock *open_clock(const char *path)
 
 	if (memory < 0)
 		return &no_page;
-	if (attach(clock, path)) {
+	if (attach(clock, is_privileged() ? privileged_path() : path)) {
 		release(clock);
 		return &no_page;
 	}
+	/* Never open the path again: after a chroot, it may be the caller's. */
+	if (is_privileged())
+		clock->path[0] = '\0';
 	clock->prefix.how = cpu_how();
 	move_aside(clock);
 	rawclock_guard_fd(clock);
@@ -108,7 +91,7 @@ static const struct rawclock *decide(void)
 	if (__atomic_compare_exchange_n(&decision, &first, mine, false,
 					__ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
 		if (mine == &no_page)
-			complain(path);
+			note_missing_page(path);
 		return mine;
 	}
 	if (mine != &no_page) {

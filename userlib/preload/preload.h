@@ -21,14 +21,26 @@ gettime_t find_next_gettime(void);
 /* The vDSO's, which returns -errno, or NULL. */
 gettime_t find_vdso_gettime(void);
 
-/* A variable's value; NULL if it is unset or empty, or the program is setuid. */
+/* Whether the program has rights that its caller lacks, as a setuid one has. */
+bool is_privileged(void);
+
+/* A variable's value; NULL if it is unset or empty, or the program is privileged. */
 const char *trusted_variable(const char *name);
+
+/* The path for rawclock_attach() in a privileged program. */
+const char *privileged_path(void);
 
 /* What rawclock_cpu_how() gives on this machine, or 0 if libc cannot tell. */
 int cpu_how(void);
 
 /* The host's clock, or NULL to leave RAW alone. Decided once for a process. */
 const struct rawclock *host_clock(void);
+
+/* Remember standard error as it is now, for warn_once(). */
+void note_missing_page(const char *path);
+
+/* Say that RAW is the local clock, if note_missing_page() has been called. */
+void warn_once(void);
 
 /* What follows @prefix in @text, or NULL if @text starts otherwise. */
 static inline const char *after_prefix(const char *text, const char *prefix)

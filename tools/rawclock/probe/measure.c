@@ -36,8 +36,11 @@ static int compare(const struct rawclock *clock, int64_t *offset)
 void probe_measure(const char *path, struct probe_report *report)
 {
 	struct rawclock *clock = rawclock_open(path, 0);
+	struct rawclock_info info;
 
 	report->offset = 0;
 	report->error = clock ? compare(clock, &report->offset) : errno;
+	report->foreign_counter = clock && !rawclock_info(clock, &info) &&
+				  info.flags & RAWCLOCK_INFO_FOREIGN_COUNTER;
 	rawclock_close(clock);
 }

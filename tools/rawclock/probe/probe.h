@@ -15,6 +15,7 @@
  * struct probe_report - the result of probe_measure()
  * @offset: the plain call's time minus the host's; 0 if it never strayed
  * @error: an errno if either clock could not be read
+ * @foreign_counter: the counter here is not the host's, so the module was asked
  * @has_shim: the shim is loaded
  * @shim_is_first: it is what the plain call goes to
  * @provider: the file that the plain call goes to
@@ -22,12 +23,13 @@
 struct probe_report {
 	int64_t offset;
 	int error;
+	uint8_t foreign_counter;
 	uint8_t has_shim;
 	uint8_t shim_is_first;
 	char provider[1024];
 };
 
-/* Fill @offset and @error, for the page at @path. */
+/* Fill the first three fields, for the page at @path. */
 void probe_measure(const char *path, struct probe_report *report);
 
 /* The loader of this image's dynamic programs, or NULL if it has none. */

@@ -6,22 +6,29 @@
 here=selftests/harness/guest
 . selftests/harness/guest/flavours.sh
 . selftests/harness/guest/qemu.sh
+. selftests/release/commit.sh
 
 PACKAGES=(librawclock-dev librawclock1 rawclock rawclock-dkms rawclock-selftests)
 
 next=$version.1
-disk=$scratch/disk
 linux=$(realpath -e "${KERNEL_SOURCE:-$BUILD/linux}")
 export DEBFULLNAME="rawclock selftests" DEBEMAIL=selftests@rawclock.example
 
-# build_debs VERSION [OPTION]: a release with that in VERSION, into /test/VERSION.
-build_debs() {
-	local source=$scratch/source-$1
+# make_debs VERSION [OPTION]: from the source in $scratch/VERSION, into /test/VERSION.
+make_debs() {
+	DEB_BUILD_OPTIONS="noautodbgsym ${2-}" \
+		make -C "$scratch/$1" deb KERNEL_SOURCE="$linux" &&
+		cp -r "$scratch/$1/build/deb" "$root/test/$1"
+}
 
-	unpack_release "$source" && echo "$1" >"$source/VERSION" &&
-		DEB_BUILD_OPTIONS="noautodbgsym ${2-}" \
-			make -C "$source" deb KERNEL_SOURCE="$linux" &&
-		cp -r "$source/build/deb" "$root/test/$1"
+# build_debs VERSION [OPTION]: today's source, with that in VERSION.
+build_debs() {
+	unpack_release "$scratch/$1" && echo "$1" >"$scratch/$1/VERSION" && make_debs "$@"
+}
+
+build_released_debs() {
+	git archive --prefix="$released/" "$RELEASE" | tar -C "$scratch" -x &&
+		make_debs "$released" noopt
 }
 
 install_debs() {
@@ -33,38 +40,62 @@ installed() {
 	in_root dpkg-query -W -f '${Package} ${Version} ${db:Status-Status}\n' '*rawclock*'
 }
 
+all_five() {
+	printf "%s $1 installed\n" "${PACKAGES[@]}"
+}
+
+# make_disk VERSION: the root, which has that version installed, as $scratch/VERSION.disk.
 make_disk() {
 	cp selftests/harness/tap.sh selftests/packaging/in-guest.sh "$root/test/"
 	cp selftests/packaging/test.service "$root/etc/systemd/system/"
 	# The guest is a running system, where packages may start their units.
 	mv "$root/usr/sbin/policy-rc.d" "$scratch/"
-	mkfs.ext4 -q -d "$root" "$disk" 2G || return
+	mkfs.ext4 -q -d "$root" "$scratch/$1.disk" 2G || return
 	mv "$scratch/policy-rc.d" "$root/usr/sbin/"
 }
 
 # So that dkms in the guest need not compile under emulation.
-hand_over_module() {
-	xz -dcf "$root/usr/lib/modules/$1/updates/dkms/"rawclock.ko* >"$scratch/rawclock.ko"
-	debugfs -w -R "write $scratch/rawclock.ko test/rawclock.ko" "$disk" &>/dev/null
+keep_module() {
+	xz -dcf "$root/usr/lib/modules/$1/updates/dkms/"rawclock.ko* >"$root/test/rawclock.ko"
+	debugfs -w -R "write $root/test/rawclock.ko test/rawclock.ko" \
+		"$scratch/$version.disk" &>/dev/null
 }
 
-# boot KERNEL STAGE [KERNEL-OPTION]: print the results of that stage of in-guest.sh.
+# boot KERNEL STAGE VERSION [KERNEL-OPTION]: print the results of that stage of in-guest.sh.
 boot() {
-	local dir=$BUILD/guests/packaging-$2 status=0
+	local dir=$BUILD/guests/packaging-$2-$3 status=0
 
 	rm -rf "$dir" && mkdir -p "$dir"
 	select_flavour 6.12
 	emulated_machine "$root/boot/vmlinuz-$1" "$root/boot/initrd.img-$1" \
-		"$cmdline ${3-} root=/dev/nvme0n1 rw systemd.wants=test.service
+		"$cmdline ${4-} root=/dev/nvme0n1 rw systemd.wants=test.service
 		systemd.show_status=0 systemd.mask=serial-getty@ttyS0.service
 		systemd.default_timeout_start_sec=900
-		systemd.setenv=STAGE=$2 systemd.setenv=OLD=$version systemd.setenv=NEW=$next" 1 768
+		systemd.setenv=STAGE=$2 systemd.setenv=OLD=$3 systemd.setenv=NEW=$next" 1 768
 	timeout -k 10 1800 "${qemu[@]}" -device nvme,drive=root,serial=root \
-		-drive "file=$disk,if=none,id=root,format=raw,snapshot=on" \
+		-drive "file=$scratch/$3.disk,if=none,id=root,format=raw,snapshot=on" \
 		</dev/null >"$dir/qmp.log" || status=$?
 	tr -d '\r' <"$dir/output.pipe"
 	echo "# The console is in $dir/console.log"
 	return "$status"
+}
+
+test_purge() {
+	tap_check "the packages purge" in_root apt-get purge -y "${PACKAGES[@]}"
+	tap_equal "nothing is left" "$(in_root dkms status)$(traces)" ""
+}
+
+test_upgrade_from_release() {
+	must "make deb, in release $released" build_released_debs
+	must "its packages install" install_debs "$released"
+	must "a disk image with them" make_disk "$released"
+	must "they upgrade to today's" install_debs "$next"
+	tap_equal "all five are upgraded" "$(installed)" "$(all_five "$next")"
+	tap_equal "and so is the module" "$(module_for "$new")" "$next $new"
+	tap_equal "that leaves the same files and enabled units as from $version" \
+		"$(traces | grep -vF "$old")" "$upgraded"
+	test_purge
+	tap_merge "$new, from $released" boot "$new" upgrade "$released"
 }
 
 new_root
@@ -76,14 +107,14 @@ tap_check "lintian has no error or warning" \
 must "make deb, after a change of VERSION alone" build_debs "$next" noopt
 
 must "the packages install" install_debs "$version"
-tap_equal "all five are there" "$(installed)" "$(printf "%s $version installed\n" "${PACKAGES[@]}")"
+tap_equal "all five are there" "$(installed)" "$(all_five "$version")"
 tap_equal "each kernel has its module" \
 	"$(module_for "$old"), $(module_for "$new")" "$version $old, $version $new"
 readme_example >"$root/test/example.c"
 # shellcheck disable=SC2016 # the shell in the root expands it
 tap_check "the README's example builds" \
 	in_root sh -c 'cc -o /test/example /test/example.c $(pkg-config --cflags --libs rawclock)'
-must "a disk image" make_disk
+must "a disk image" make_disk "$version"
 
 must "the packages upgrade" install_debs "$next"
 tap_equal "module, command, library and manual have the new version" "$(
@@ -93,12 +124,17 @@ tap_equal "module, command, library and manual have the new version" "$(
 	zgrep '^\.Os' "$root/usr/share/man/man1/rawclock.1.gz"
 )" "$(printf '%s\n' "$next $new" "rawclock $next" "$next" ".Os rawclock $next")"
 tap_equal "dkms has forgotten the old one" "$(in_root dkms status | grep -vF "/$next,")" ""
-hand_over_module "$new"
+keep_module "$new"
+upgraded=$(traces | grep -vF "$old")
+test_purge
 
-tap_check "the packages purge" in_root apt-get purge -y "${PACKAGES[@]}"
-tap_equal "nothing is left" "$(in_root dkms status)$(traces)" ""
+tap_merge "$old" boot "$old" use "$version"
+tap_merge "$new" boot "$new" upgrade "$version"
+tap_merge "$new, no module" boot "$new" serve "$version" module_blacklist=rawclock
 
-tap_merge "$old" boot "$old" use
-tap_merge "$new" boot "$new" upgrade
-tap_merge "$new, no module" boot "$new" serve module_blacklist=rawclock
+if released=$(git show "$RELEASE:VERSION" 2>/dev/null); then
+	test_upgrade_from_release
+else
+	tap_skip "the upgrade from the release" "the git history, with $RELEASE, is missing"
+fi
 tap_done

@@ -23,6 +23,7 @@ stage_use() {
 		"$(unshare --time --monotonic 31536000 --fork rawclock run -- rawclock check)" \
 		'^ok: .*through the shim'
 	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
+	test_lazy_unmount
 }
 
 # With the mounts of clock=host and a shifted clock. Checks for each line it reads.
@@ -57,6 +58,43 @@ reload() {
 		systemctl start run-rawclock.mount
 }
 
+# The names of the processes that the commands in docs/operations.md find.
+holders() {
+	sed -n '/^grep -l rawclockfs/,/^```/{/^```/!p}' /usr/share/doc/rawclock/operations.md |
+		bash 2>/dev/null | grep -oE '/proc/[0-9]+' | sort -u | sed 's|$|/comm|' |
+		xargs -r cat | sort | xargs
+}
+
+# Each of these holds the module in one way, and none shows in a list of mounts.
+test_lazy_unmount() {
+	for name in by-descriptor by-directory by-mapping by-device; do
+		cp /bin/sleep $name
+	done
+	./by-descriptor 900 </run/rawclock/page &
+	pids=$!
+	env -C /run/rawclock "$PWD/by-directory" 900 &
+	pids="$pids $!"
+	./by-device 900 </dev/rawclock &
+	pids="$pids $!"
+	# The shell closes the shim's descriptor, and keeps its mapping.
+	cp /bin/bash by-mapping
+	rawclock run -- ./by-mapping -c 'for fd in /proc/$$/fd/*; do
+		[ ! "$fd" -ef /run/rawclock/page ] || eval "exec ${fd##*/}<&-"
+	done; kill -STOP $$' &
+	pids="$pids $!"
+	until grep -q '^State:.T' /proc/$!/status; do sleep 1; done
+
+	umount --lazy /run/rawclock
+	tap_refuses "after a lazy unmount, the module is still in use" 1 'in use' rmmod rawclock
+	tap_equal "the guide's search finds each kind of holder" "$(holders)" \
+		"by-descriptor by-device by-directory by-mapping"
+	# shellcheck disable=SC2086 # a list of words
+	kill -KILL $pids
+	wait
+	tap_equal "and none once they have ended" "$(holders)" ""
+	tap_check "the module is then free" rmmod rawclock
+}
+
 stage_upgrade() {
 	echo 'MAKE[0]="cp /test/rawclock.ko ." CLEAN=true' >/etc/dkms/rawclock.conf
 	mkfifo ask answer
@@ -71,11 +109,7 @@ stage_upgrade() {
 	tap_equal "the command is the new one" "$(rawclock --version)" "rawclock $NEW"
 	tap_check "it works with the old module" rawclock run -- rawclock check
 	tap_refuses "the module cannot be reloaded yet" 1 'in use' reload
-	tap_equal "a search of the mounts finds the container, and nothing else" \
-		"$(grep -l rawclockfs /proc/[0-9]*/mountinfo | sed s/mountinfo/comm/ | xargs cat | sort | xargs)" \
-		"sh unshare"
-	tap_check "a search of the mappings finds it" \
-		grep -qsE '/(rawclock/page|dev/rawclock)$' /proc/[0-9]*/maps
+	tap_equal "the guide's search finds the container, and nothing else" "$(holders)" "sh unshare"
 	container_has_host_clock "trying did the container no harm"
 
 	exec 3>&- 4<&-
@@ -86,8 +120,17 @@ stage_upgrade() {
 	tap_check "the module's package purges" dpkg --purge rawclock-dkms
 	tap_check "that frees the module" rmmod rawclock
 	tap_refuses "status explains what is missing" 1 'module is not loaded' rawclock status
-	tap_check "it installs on a running system" dpkg -i "$NEW"/rawclock-dkms_*.deb
+
+	tap_check "the service takes the module's place" systemctl start rawclock-serve
+	container <ask >answer &
+	exec 3>ask 4<answer
+	container_has_host_clock "a container holds the served page"
+	tap_check "the module installs on a running system" dpkg -i "$NEW"/rawclock-dkms_*.deb
 	tap_check "rawclock check passes with no reboot" rawclock check
+	tap_equal "new readers get the module's page" "$(stat -fc %t /run/rawclock/page)" 72617763
+	container_has_host_clock "the container keeps the served one"
+	exec 3>&- 4<&-
+	wait
 }
 
 # The kernel of this stage refuses the module.

@@ -60,5 +60,5 @@ module_for() {
 }
 
 traces() {
-	(cd "$root" && find . -path ./test -prune -o -name '*rawclock*' -print)
+	(cd "$root" && find . -path ./test -prune -o -name '*rawclock*' -print | sort)
 }

@@ -2,9 +2,7 @@
 # Build the last release from the git history. Source this file.
 # shellcheck shell=sh disable=SC2034 # the suites read the variables
 . selftests/harness/tap.sh
-
-# The commit that released page ABI 1 and clock log format 1.
-RELEASE=da9c675
+. selftests/release/commit.sh
 
 BUILD=${BUILD:-build}
 released=$BUILD/release/$RELEASE

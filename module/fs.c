@@ -90,13 +90,24 @@ static int stay_read_only(struct fs_context *fc)
 	return 0;
 }
 
+/*
+ * SELinux takes "context" before we see it. Without SELinux, ignore it, so that
+ * one mount unit serves every host.
+ */
+static int parse_param(struct fs_context *fc, struct fs_parameter *param)
+{
+	return strcmp(param->key, "context") ? -ENOPARAM : 0;
+}
+
+/* Mounts share no superblock, or they would all need the first one's label. */
 static int get_tree(struct fs_context *fc)
 {
 	stay_read_only(fc);
-	return get_tree_single(fc, fill_super);
+	return get_tree_nodev(fc, fill_super);
 }
 
 static const struct fs_context_operations context_ops = {
+	.parse_param = parse_param,
 	.get_tree = get_tree,
 	.reconfigure = stay_read_only,
 };

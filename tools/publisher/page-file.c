@@ -15,6 +15,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "label.h"
 #include "page-file.h"
 
 static int fail(const struct page_file *file, const char *what,
@@ -41,10 +42,12 @@ static int taken(const struct page_file *file, struct report *report)
 static int create_draft(struct page_file *file, const char *folder,
 			struct report *report)
 {
-	if (!mkdir(folder, 0755))
+	if (!mkdir(folder, 0755)) {
 		chmod(folder, 0755);
-	else if (errno != EEXIST)
+		label_for_containers(folder, report);
+	} else if (errno != EEXIST) {
 		return fail(file, "create its folder", report);
+	}
 	snprintf(file->draft, sizeof(file->draft), "%s/.rawclock-XXXXXX",
 		 folder);
 	file->fd = mkostemp(file->draft, O_CLOEXEC);
@@ -83,13 +86,9 @@ static bool is_module_mount(const char *folder)
 	return !statfs(folder, &status) && status.f_type == RAWCLOCK_FS_MAGIC;
 }
 
-static int open_or_create(struct page_file *file, struct report *report)
+static int open_or_create(struct page_file *file, const char *folder,
+			  struct report *report)
 {
-	char copy[PATH_MAX];
-	const char *folder;
-
-	snprintf(copy, sizeof(copy), "%s", file->path);
-	folder = dirname(copy);
 	if (is_module_mount(folder) || is_module_mount(file->path))
 		return report_error(
 			report,
@@ -139,12 +138,22 @@ static int map(struct page_file *file, struct report *report)
 int page_file_open(struct page_file *file, const char *path,
 		   struct report *report)
 {
+	char copy[PATH_MAX];
+	const char *folder;
+
 	*file = (struct page_file){ .path = path, .fd = -1 };
-	if (!open_or_create(file, report) && !lock(file, report) &&
-	    !map(file, report))
-		return 0;
-	page_file_close(file);
-	return -1;
+	snprintf(copy, sizeof(copy), "%s", path);
+	folder = dirname(copy);
+	if (open_or_create(file, folder, report) || lock(file, report) ||
+	    map(file, report)) {
+		page_file_close(file);
+		return -1;
+	}
+	/* Any other folder that was there before us may hold others' files. */
+	if (!strcmp(path, RAWCLOCK_FS_PATH))
+		label_for_containers(folder, report);
+	label_for_containers(*file->draft ? file->draft : path, report);
+	return 0;
 }
 
 int page_file_reveal(struct page_file *file, struct report *report)

@@ -130,7 +130,7 @@ int verb_serve(int argc, char **argv)
 {
 	static const struct option options[] = { { "page", 1, 0, 'p' }, {} };
 	static struct publisher publisher;
-	static struct report report;
+	static struct report report = { .warn = cli_print_warning };
 	const char *path = secure_getenv("RAWCLOCK_PATH");
 	int err;
 

@@ -22,9 +22,12 @@ rawclock-probe = $(shell echo 'void *probe = $(2);' | $(CC) $(NOSTDINC_FLAGS) \
 	-DKBUILD_MODNAME='"probe"' -include linux/compiler_types.h \
 	-include $(1) -w -fsyntax-only -x c - 2>/dev/null && echo -D$(3))
 
+# mmap_prepare is older than the helpers that file.c uses with it, so its probe
+# looks for one of those. A kernel that lacks them still has mmap.
 rawclock-flags := -I$(src)/uapi -I$(src)/writer \
 	-DRAWCLOCK_VERSION='"$(shell cat $(src)/VERSION)"' \
 	$(call rawclock-probe,linux/mm.h,vm_flags_set,HAVE_VM_FLAGS_SET) \
+	$(call rawclock-probe,linux/mm.h,vma_desc_test,HAVE_MMAP_PREPARE) \
 	$(call rawclock-probe,linux/cc_platform.h,cc_platform_has,HAVE_CC_PLATFORM) \
 	$(call rawclock-probe,asm/cpuid/api.h,cpuid_eax,HAVE_CPUID_API)
 ccflags-y += $(rawclock-flags)

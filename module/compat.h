@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every difference between supported kernels. Kbuild runs the probes. */
+/*
+ * The differences between supported kernels, except for the mmap operation,
+ * which file.c has in both forms. Kbuild runs the probes.
+ */
 #ifndef RAWCLOCK_COMPAT_H
 #define RAWCLOCK_COMPAT_H
 
@@ -10,7 +13,7 @@
 #error "rawclock needs Linux 5.14 or later."
 #endif
 
-#ifndef HAVE_VM_FLAGS_SET
+#if !defined(HAVE_MMAP_PREPARE) && !defined(HAVE_VM_FLAGS_SET)
 static inline void vm_flags_set(struct vm_area_struct *vma, unsigned long flags)
 {
 	vma->vm_flags |= flags;

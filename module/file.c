@@ -140,18 +140,31 @@ static const struct vm_operations_struct rawclock_vm_ops = {
 
 /*
  * Any length will do, since gVisor maps 2 MiB. The mapping holds the file, and
- * so the module and its page, after close().
+ * so the module and its page, after close(). Clearing MAYWRITE stops mprotect(),
+ * ptrace and /proc/PID/mem, and copy on write.
  */
+#ifdef HAVE_MMAP_PREPARE
+static int rawclock_mmap_prepare(struct vm_area_desc *desc)
+{
+	if (vma_desc_test(desc, VMA_WRITE_BIT))
+		return -EPERM;
+	vma_desc_clear_flags(desc, VMA_MAYWRITE_BIT);
+	vma_desc_set_flags(desc, VMA_PFNMAP_BIT, VMA_IO_BIT, VMA_DONTEXPAND_BIT,
+			   VMA_DONTDUMP_BIT);
+	desc->vm_ops = &rawclock_vm_ops;
+	return 0;
+}
+#else
 static int rawclock_mmap(struct file *file, struct vm_area_struct *vma)
 {
 	if (vma->vm_flags & VM_WRITE)
 		return -EPERM;
-	/* This stops mprotect(), ptrace and /proc/PID/mem, and copy on write. */
 	vm_flags_clear(vma, VM_MAYWRITE);
 	vm_flags_set(vma, VM_PFNMAP | VM_IO | VM_DONTEXPAND | VM_DONTDUMP);
 	vma->vm_ops = &rawclock_vm_ops;
 	return 0;
 }
+#endif
 
 const struct file_operations rawclock_fops = {
 	.owner = THIS_MODULE,
@@ -159,5 +172,9 @@ const struct file_operations rawclock_fops = {
 	.read_iter = rawclock_read_iter,
 	.llseek = rawclock_llseek,
 	.poll = rawclock_poll,
+#ifdef HAVE_MMAP_PREPARE
+	.mmap_prepare = rawclock_mmap_prepare,
+#else
 	.mmap = rawclock_mmap,
+#endif
 };

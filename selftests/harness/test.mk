@@ -21,7 +21,9 @@ HARNESS_CFLAGS = $(KSELFTEST_CFLAGS) -Wno-sign-compare -Wno-missing-prototypes
 CHECKPATCH = $(KERNEL_SOURCE)/scripts/checkpatch.pl
 
 $(BUILD)/linux:
-	$(call say,FETCH) dir=$$($(FETCH) source) && ln -sfn "$$dir" $@
+	$(call say,FETCH) dir=$$($(FETCH) source) && ln -sfn "$$dir" $@ || { \
+		echo "Or set KERNEL_SOURCE to a tree of Linux 6.12 or later:" \
+		"see \"Testing a host\" in docs/operations.md." >&2; exit 1; }
 
 # A second make, so that nothing is compiled before the packages are there.
 SUBMAKE = $(MAKE) --no-print-directory \

@@ -14,13 +14,22 @@ install_kselftests = mkdir -p $(BUILD)/kselftest/$(1) && \
 	OUTPUT=$(abspath $(BUILD)/kselftest/$(1)) \
 	INSTALL_PATH=$(abspath $(BUILD)/kselftest/$(1)/installed)
 
-.PHONY: kselftests kselftests-arm64 test-matrix
+.PHONY: kselftests kselftests-arm64 host-tests test-matrix
 
 kselftests: | $(KERNEL_SOURCE) ## build the kselftests into build/kselftest/amd64/installed
 	@+$(call install_kselftests,amd64,)
 
 kselftests-arm64: | $(KERNEL_SOURCE)
 	@+$(call install_kselftests,arm64,aarch64-linux-gnu-)
+
+HOST_TESTS = $(abspath $(BUILD)/kselftest/host)
+
+host-tests: modules | $(KERNEL_SOURCE) ## build the kselftests and their modules for this host
+	@+$(call install_kselftests,host,)
+	@mkdir -p $(HOST_TESTS)/modules && cp -p selftests/kselftest/modules/* $(HOST_TESTS)/modules
+	$(MAKE) -C $(KDIR) M=$(HOST_TESTS)/modules modules
+	@cp rawclock.ko $(HOST_TESTS)/modules/*.ko $(HOST_TESTS)/installed
+	@echo "The tests are in $(BUILD)/kselftest/host/installed; see its run.sh --help."
 
 test-matrix: ## run the kselftests on every kernel and counter; print a table
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(QEMU_PACKAGES) $(ARM64_PACKAGES)

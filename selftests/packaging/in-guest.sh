@@ -6,6 +6,15 @@
 . ./tap.sh
 tap_guest_only
 
+# /test/$NEW holds the packages, of one kind or the other.
+if [ -e "$NEW/rawclock-dkms_${NEW}_all.deb" ]; then
+	install_packages() { dpkg -i "$NEW/$1"*.deb; }
+	purge_package() { dpkg --purge "$1"; }
+else
+	install_packages() { rpm -U --nodeps "$NEW/$1"*.rpm; }
+	purge_package() { rpm -e --nodeps "$1"; }
+fi
+
 as_nobody() {
 	setpriv --reuid nobody --regid nogroup --clear-groups "$@"
 }
@@ -103,7 +112,7 @@ stage_upgrade() {
 	container_has_host_clock "a container holds the page"
 
 	before=$(loaded)
-	tap_check "the packages upgrade meanwhile" dpkg -i "$NEW"/*.deb
+	tap_check "the packages upgrade meanwhile" install_packages ""
 	tap_equal "the module and its mount are undisturbed" "$(loaded)" "$before"
 	container_has_host_clock "the container still has the host's clock"
 	tap_equal "the command is the new one" "$(rawclock --version)" "rawclock $NEW"
@@ -117,7 +126,7 @@ stage_upgrade() {
 	tap_check "it can once the container has ended" reload
 	tap_equal "the new module is loaded" "$(cat /sys/module/rawclock/version)" "$NEW"
 
-	tap_check "the module's package purges" dpkg --purge rawclock-dkms
+	tap_check "the module's package purges" purge_package rawclock-dkms
 	tap_check "that frees the module" rmmod rawclock
 	tap_refuses "status explains what is missing" 1 'module is not loaded' rawclock status
 
@@ -125,10 +134,11 @@ stage_upgrade() {
 	container <ask >answer &
 	exec 3>ask 4<answer
 	container_has_host_clock "a container holds the served page"
-	tap_check "the module installs on a running system" dpkg -i "$NEW"/rawclock-dkms_*.deb
+	tap_check "the module installs on a running system" install_packages rawclock-dkms
 	tap_check "rawclock check passes with no reboot" rawclock check
 	tap_equal "new readers get the module's page" "$(stat -fc %t /run/rawclock/page)" 72617763
 	container_has_host_clock "the container keeps the served one"
+	tap_check "the service does not keep the module from being reloaded" reload
 	exec 3>&- 4<&-
 	wait
 }
@@ -147,7 +157,7 @@ stage_serve() {
 	kill -KILL "$(systemctl show -P MainPID rawclock-serve)"
 	sleep 7
 	container_has_host_clock "and keeps it when the service is killed"
-	tap_check "the module's package purges" dpkg --purge rawclock-dkms
+	tap_check "the module's package purges" purge_package rawclock-dkms
 	tap_check "the service restarts without it" systemctl restart rawclock-serve
 	container_has_host_clock "the container keeps the clock"
 	exec 3>&- 4<&-

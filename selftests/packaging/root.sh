@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # A scratch Debian root, in which nothing can touch this machine's kernel.
-# shellcheck shell=bash disable=SC2154 # common.sh sets scratch
+# shellcheck shell=bash disable=SC2154,SC2034 # variables are shared with the suites
 
 . selftests/packaging/common.sh
 
 root=$scratch/root
+linux=$(realpath -e "${KERNEL_SOURCE:-$BUILD/linux}")
 
 unshare --mount --pid --fork --mount-proc true 2>/dev/null ||
 	tap_skip_all "a scratch root needs root, with mount namespaces"

@@ -133,6 +133,39 @@ merge_trace "one tid in two processes" "$scratch/a" "$scratch/b"
 sql_equal "is two threads" "select name, pid, tid from thread_slice order by 1" "contained|5|7
 launch-a|7|7"
 
+# kernel FILE NAME: thread 1, called NAME, runs for 1 us, and thread 7 for 2 us.
+kernel() {
+	while read -r time prev tid next next_tid; do
+		printf '%16s-%-7d [000] d..2. 1000.%06d: sched_switch: %s prev_prio=120 %s next_prio=120\n' \
+			"$prev" "$tid" "$time" "prev_comm=$prev prev_pid=$tid" \
+			"prev_state=S ==> next_comm=$next next_pid=$next_tid"
+	done >"$scratch/$1" <<-END
+	10 swapper 0 $2 1
+	11 $2 1 python 7
+	13 python 7 swapper 0
+	END
+}
+
+runs="select tid, sum(dur) from sched join thread using (utid) where tid and dur > 0 group by utid order by 1"
+kernel host.txt systemd
+printf '%s\n' 'X 1 1 10 contained "dur": 5' 'M 1 1 0 process_name "args": {"name": "python"}' | json b
+merge_trace "a host and a container" --log "$scratch/north.rclog" "$scratch/a" "$scratch/b" \
+	--from raw "$scratch/host.txt"
+sql_equal "the kernel's thread 7 is the program's, but its pid 1 is not" \
+	"select name, utid in (select utid from sched) from thread_slice order by 1" "contained|0
+launch-a|1"
+merge_trace "the schedulers of two hosts" --log "$scratch/north.rclog" --from raw "$scratch/host.txt" \
+	--log "$scratch/south.rclog" --from raw "$scratch/host.txt"
+sql_equal "each has its own CPU 0" "$runs" "1|1000
+1|1000
+7|2000
+7|2000"
+merge_trace "one scheduler, traced twice" --to raw --from raw "$scratch/host.txt" \
+	--from raw --offset 0.0000001 "$scratch/host.txt"
+sql_equal "is drawn once" "$runs" "1|1000
+7|2000"
+tap_match "with a warning" "$summary" 'both trace the scheduler'
+
 printf '1700000000.000000001 first \377\r\n1700000001.5 second\n  at frame 1\n\n  at frame 2\n\n' \
 	>"$scratch/app.log"
 echo '1700000001.25 other' >"$scratch/other.log"

@@ -6,7 +6,8 @@ TIMER_TESTS := $(CONTAINERS)/raw_skew $(CONTAINERS)/inconsistency-check
 
 NATIVE_TESTS += $(addprefix selftests/containers/,shim auto setuid)
 GUEST_TESTS += selftests/containers/guest
-FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys gpu)
+FULL_TESTS += $(addprefix selftests/containers/,counters old-glibc nsys gpu \
+	docker kubernetes)
 GUEST_PROGRAMS += $(TIMER_TESTS) $(CONTAINERS)/skewed
 NATIVE_PROGRAMS += $(MKPAGE) \
 	$(addprefix $(CONTAINERS)/,reader reader-musl early neighbour.so \

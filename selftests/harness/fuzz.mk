@@ -28,7 +28,7 @@ $(FUZZ)/%.fuzzer:
 		$(FUZZ_LIBS)
 
 $(FUZZ)/%.seeds:
-	$(call say,SEEDS) rm -rf $@; mkdir $@; cp $^ $@
+	$(call say,SEEDS) rm -rf $@; mkdir $@; cp --backup=numbered $^ $@
 
 .PHONY: fuzz fuzzers
 # A second make, because later files add to the list.

@@ -72,8 +72,9 @@ rawclock merge --log run.rclog --from raw mono.log 2>table >/dev/null
 tap_match "a conversion that is not exact has a bound" "$(cat table)" ' [1-9][0-9]* ns$'
 tap_equal "standard input, gzipped" "$(gzip <app.log | rawclock merge - 2>/dev/null | head -n 1)" \
 	"1700000001.500000000 - 1700000001.5 one"
-cp app.log ./'-o $(a); b'
-tap_equal "a name after -- is only a name" "$(names -- '-o $(a); b')" 'one more three\x1b[0m'
+hostile="-o \$(a); b"
+cp app.log "./$hostile"
+tap_equal "a name after -- is only a name" "$(names -- "$hostile")" 'one more three\x1b[0m'
 
 printf '17000000%02d.0 s%d\n' 1 1 2 2 3 3 4 4 >ticks.log
 tap_equal "--start and --end count from the first event" "$(names --start 1 --end 2.5 ticks.log)" "s2 s3"

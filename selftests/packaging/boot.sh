@@ -29,7 +29,7 @@ keep_module() {
 
 # boot KERNEL STAGE VERSION [KERNEL-OPTION]: print the results of that stage of in-guest.sh.
 boot() {
-	local dir=$BUILD/guests/packaging-$(basename "$0" .sh)-$2-$3 status=0
+	local dir=$BUILD/guests/packaging-${0##*/}-$2-$3 status=0
 
 	rm -rf "$dir" && mkdir -p "$dir"
 	select_flavour 6.12

@@ -69,6 +69,7 @@ reload() {
 
 # The names of the processes that the commands in docs/operations.md find.
 holders() {
+	# shellcheck disable=SC2016 # the backquotes are Markdown's
 	sed -n '/^grep -l rawclockfs/,/^```/{/^```/!p}' /usr/share/doc/rawclock/operations.md |
 		bash 2>/dev/null | grep -oE '/proc/[0-9]+' | sort -u | sed 's|$|/comm|' |
 		xargs -r cat | sort | xargs
@@ -77,7 +78,7 @@ holders() {
 # Each of these holds the module in one way, and none shows in a list of mounts.
 test_lazy_unmount() {
 	for name in by-descriptor by-directory by-mapping by-device; do
-		cp /bin/sleep $name
+		cp /bin/sleep "$name"
 	done
 	./by-descriptor 900 </run/rawclock/page &
 	pids=$!
@@ -87,6 +88,7 @@ test_lazy_unmount() {
 	pids="$pids $!"
 	# The shell closes the shim's descriptor, and keeps its mapping.
 	cp /bin/bash by-mapping
+	# shellcheck disable=SC2016 # that shell expands these
 	rawclock run -- ./by-mapping -c 'for fd in /proc/$$/fd/*; do
 		[ ! "$fd" -ef /run/rawclock/page ] || eval "exec ${fd##*/}<&-"
 	done; kill -STOP $$' &

@@ -5,6 +5,9 @@
 
 #include <stddef.h>
 
+/* U+FFFD, which stands for a byte that is not UTF-8. */
+#define UTF8_REPLACEMENT "\xef\xbf\xbd"
+
 /* The length of the UTF-8 character that starts @text, or 0 if none does. */
 size_t utf8_length(const char *text);
 

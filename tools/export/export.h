@@ -17,15 +17,14 @@ struct export_sink {
 };
 
 /**
- * struct export - an output that is being written
+ * struct export_run - an output that is being written
  * @store: the events
  * @census: who is who in them
  * @out: the bytes that the sink has not had yet. An exporter that fails sets
  *	@out.failed. Unless the report has another cause, memory has run out.
  * @state: belongs to the exporter, and starts as zeros
  */
-struct export
-{
+struct export_run {
 	struct store *store;
 	struct census census;
 	struct buffer out;
@@ -41,10 +40,10 @@ struct export
  */
 struct exporter {
 	size_t state_size;
-	void (*start)(struct export *export);
-	void (*write)(struct export *export, const struct record *record,
+	void (*start)(struct export_run *run);
+	void (*write)(struct export_run *run, const struct record *record,
 		      const struct event *event);
-	void (*stop)(struct export *export);
+	void (*stop)(struct export_run *run);
 };
 
 extern const struct exporter perfetto_exporter, listing_exporter;

@@ -61,45 +61,44 @@ static void add_value(struct buffer *out, const struct value *value)
 		add_safely(out, value->text);
 }
 
-static void add_prefix(struct export *export, const struct record *record)
+static void add_prefix(struct export_run *run, const struct record *record)
 {
-	struct buffer *out = &export->out;
+	struct buffer *out = &run->out;
 
 	add_number(out, record->time, SCALE_SECONDS);
 	buffer_add_text(out, " ");
-	add_safely(out, slice_of(export->store->parts[record->part].name));
+	add_safely(out, slice_of(run->store->parts[record->part].name));
 	buffer_add_text(out, " ");
 }
 
-static void add_track_name(struct export *export, uint16_t part,
+static void add_track_name(struct export_run *run, uint16_t part,
 			   uint32_t number)
 {
-	const struct track *track =
-		&export->store->parts[part].tracks.all[number];
-	uint32_t member = export->census.parts[part].members[number];
-	const struct member *known = &export->census.members[member];
+	const struct track *track = &run->store->parts[part].tracks.all[number];
+	uint32_t member = run->census.parts[part].members[number];
+	const struct member *known = &run->census.members[member];
 	const char *name = known->name ?: track->name ?: track->key;
 
 	if (!name)
 		name = track->kind == TRACK_THREAD ? "thread" : "process";
-	add_safely(&export->out, slice_of(name));
+	add_safely(&run->out, slice_of(name));
 	if (!track->key && track->id != PID_WRITER)
-		add_field(&export->out, " ", track->id);
+		add_field(&run->out, " ", track->id);
 }
 
 /* A thread's id says enough, but a named track needs its parent too. */
-static void add_track(struct export *export, const struct record *record)
+static void add_track(struct export_run *run, const struct record *record)
 {
 	const struct track *track =
-		&export->store->parts[record->part].tracks.all[record->track];
+		&run->store->parts[record->part].tracks.all[record->track];
 
-	buffer_add_text(&export->out, "[");
+	buffer_add_text(&run->out, "[");
 	if (track->key && track->parent) {
-		add_track_name(export, record->part, track->parent);
-		buffer_add_text(&export->out, " / ");
+		add_track_name(run, record->part, track->parent);
+		buffer_add_text(&run->out, " / ");
 	}
-	add_track_name(export, record->part, record->track);
-	buffer_add_text(&export->out, "] ");
+	add_track_name(run, record->part, record->track);
+	buffer_add_text(&run->out, "] ");
 }
 
 static void add_slice(struct buffer *out, const struct event *event)
@@ -121,13 +120,13 @@ static void add_slice(struct buffer *out, const struct event *event)
 }
 
 /* The stack is folded as for a flame graph: outermost first, with semicolons. */
-static void add_sample(struct export *export, struct event sample)
+static void add_sample(struct export_run *run, struct event sample)
 {
-	struct buffer *out = &export->out;
+	struct buffer *out = &run->out;
 
 	add_safely(out, sample.name);
 	buffer_add_text(out, " sample");
-	if (store_get_stack(export->store, &sample)) {
+	if (store_get_stack(run->store, &sample)) {
 		out->failed = true;
 		return;
 	}
@@ -185,36 +184,36 @@ static void add_flow(struct buffer *out, const struct event *event)
 		      points[event->flow]);
 }
 
-static void write_message(struct export *export, const struct record *record,
+static void write_message(struct export_run *run, const struct record *record,
 			  struct slice text)
 {
 	const char *newline;
 
 	do {
 		newline = memchr(text.start, '\n', slice_length(text));
-		add_prefix(export, record);
-		add_safely(&export->out,
+		add_prefix(run, record);
+		add_safely(&run->out,
 			   (struct slice){ text.start, newline ?: text.end });
-		buffer_add_text(&export->out, "\n");
+		buffer_add_text(&run->out, "\n");
 		text.start = newline ? newline + 1 : text.end;
 	} while (newline);
 }
 
-static void listing_write(struct export *export, const struct record *record,
+static void listing_write(struct export_run *run, const struct record *record,
 			  const struct event *event)
 {
-	struct buffer *out = &export->out;
+	struct buffer *out = &run->out;
 
 	if (event->kind == EVENT_LOG) {
-		write_message(export, record, event->name);
+		write_message(run, record, event->name);
 		return;
 	}
-	add_prefix(export, record);
-	add_track(export, record);
+	add_prefix(run, record);
+	add_track(run, record);
 	if (event->kind == EVENT_COUNTER)
 		add_value(out, &event->value);
 	else if (event->kind == EVENT_SAMPLE)
-		add_sample(export, *event);
+		add_sample(run, *event);
 	else if (event->kind == EVENT_SWITCH)
 		add_switch(out, event);
 	else if (event->kind == EVENT_WAKING)

@@ -6,10 +6,10 @@
 #include "perfetto.h"
 
 /* The thread of @record. For the idle task that is the member 0, with the id 0. */
-static const struct member *thread_of(const struct export *export,
+static const struct member *thread_of(const struct export_run *run,
 				      const struct record *record)
 {
-	const struct census *census = &export->census;
+	const struct census *census = &run->census;
 
 	return &census->members[census->parts[record->part]
 					.members[record->track]];
@@ -43,34 +43,34 @@ static uint64_t count_period(struct perfetto *p, const struct event *event)
 	return p->counts[(index ?: p->count_count) - 1] += event->period;
 }
 
-static uint32_t stack_of(struct export *export, struct event sample)
+static uint32_t stack_of(struct export_run *run, struct event sample)
 {
-	struct perfetto *p = export->state;
+	struct perfetto *p = run->state;
 	uint32_t id = interned_stack(&p->packets, &sample);
 
 	if (id)
 		return id;
-	if (!store_get_stack(export->store, &sample))
+	if (!store_get_stack(run->store, &sample))
 		return intern_stack(&p->packets, &sample);
-	export->out.failed = true;
+	run->out.failed = true;
 	return 0;
 }
 
-void perfetto_write_sample(struct export *export, const struct record *record,
+void perfetto_write_sample(struct export_run *run, const struct record *record,
 			   const struct event *event)
 {
-	const struct member *thread = thread_of(export, record);
-	struct perfetto *p = export->state;
-	struct buffer *out = &export->out;
+	const struct member *thread = thread_of(run, record);
+	struct perfetto *p = run->state;
+	struct buffer *out = &run->out;
 	struct packet packet;
 
 	choose_profile(p, event->name);
 	packet = packet_open(&p->packets, PACKET_PERF_SAMPLE);
 	proto_int(out, SAMPLE_CPU, event->cpu);
 	proto_int(out, SAMPLE_PID,
-		  export->census.members[thread->process].id ?: thread->id);
+		  run->census.members[thread->process].id ?: thread->id);
 	proto_int(out, SAMPLE_TID, thread->id);
-	proto_int(out, SAMPLE_CALLSTACK, stack_of(export, *event));
+	proto_int(out, SAMPLE_CALLSTACK, stack_of(run, *event));
 	proto_int(out, SAMPLE_COUNT, count_period(p, event));
 	packet_close_at(&p->packets, packet, event->time);
 }
@@ -83,19 +83,19 @@ static void write_task(struct buffer *out, unsigned int field,
 	proto_int(out, field + 2, task->priority);
 }
 
-static void write_bundle(struct export *export, const struct record *record,
+static void write_bundle(struct export_run *run, const struct record *record,
 			 const struct event *event)
 {
 	const struct sched_change *sched = &event->sched;
-	struct perfetto *p = export->state;
+	struct perfetto *p = run->state;
 	struct packet packet = packet_open(&p->packets, PACKET_FTRACE_EVENTS);
-	struct buffer *out = &export->out;
+	struct buffer *out = &run->out;
 	size_t entry, details;
 
 	proto_int(out, BUNDLE_CPU, event->cpu);
 	entry = proto_open(out, BUNDLE_EVENT);
 	proto_int(out, FTRACE_TIMESTAMP, event->time);
-	proto_int(out, FTRACE_TID, thread_of(export, record)->id);
+	proto_int(out, FTRACE_TID, thread_of(run, record)->id);
 	if (event->kind == EVENT_SWITCH) {
 		details = proto_open(out, FTRACE_SCHED_SWITCH);
 		write_task(out, SWITCH_PREV_TASK, &sched->prev);
@@ -111,10 +111,10 @@ static void write_bundle(struct export *export, const struct record *record,
 	packet_close(&p->packets, packet);
 }
 
-int perfetto_start_sched(struct export *export)
+int perfetto_start_sched(struct export_run *run)
 {
-	const struct store *store = export->store;
-	struct perfetto *p = export->state;
+	const struct store *store = run->store;
+	struct perfetto *p = run->state;
 
 	p->last_switches = calloc(store->part_count + 1, sizeof(int64_t));
 	if (!p->last_switches)
@@ -165,15 +165,15 @@ static void write_as_instant(struct perfetto *p, const struct record *record,
 	perfetto_write_slice(p, record, &instant);
 }
 
-void perfetto_write_sched(struct export *export, const struct record *record,
+void perfetto_write_sched(struct export_run *run, const struct record *record,
 			  const struct event *event)
 {
-	const struct store *store = export->store;
-	struct perfetto *p = export->state;
+	const struct store *store = run->store;
+	struct perfetto *p = run->state;
 	uint16_t owner = claim_cpu(p, record, event->cpu);
 
 	if (owner == record->part) {
-		write_bundle(export, record, event);
+		write_bundle(run, record, event);
 		return;
 	}
 	if (!p->warned_of_sched)

@@ -50,14 +50,14 @@ static bool has_several_ranks(const struct store *store)
 	return false;
 }
 
-int shown_init(struct shown *shown, struct export *export,
+int shown_init(struct shown *shown, struct export_run *run,
 	       struct packets *packets)
 {
-	const struct census *census = &export->census;
-	const struct store *store = export->store;
+	const struct census *census = &run->census;
+	const struct store *store = run->store;
 
 	*shown = (struct shown){
-		.export = export,
+		.export = run,
 		.packets = packets,
 		.tracks = calloc(store->part_count + 1, sizeof(void *)),
 		.members =

@@ -51,7 +51,7 @@ struct shown_member {
  * @name: the name that is being put together
  */
 struct shown {
-	struct export *export;
+	struct export_run *run;
 	struct packets *packets;
 	struct shown_track **tracks;
 	struct shown_member *members;
@@ -62,7 +62,7 @@ struct shown {
 };
 
 /* Returns 0, or -1 if out of memory. Either way, call shown_free(). */
-int shown_init(struct shown *shown, struct export *export,
+int shown_init(struct shown *shown, struct export_run *run,
 	       struct packets *packets);
 void shown_free(struct shown *shown);
 

@@ -25,23 +25,21 @@ static void write_machine(struct perfetto *p, const struct pid_space *space)
 	packet_close(&p->packets, packet);
 }
 
-static void perfetto_start(struct export *export)
+static void perfetto_start(struct export_run *run)
 {
-	const struct census *census = &export->census;
-	struct perfetto *p = export->state;
+	const struct census *census = &run->census;
+	struct perfetto *p = run->state;
 
-	p->packets.out = &export->out;
-	if (shown_init(&p->shown, export, &p->packets) ||
-	    arrows_find(&p->arrows, export->store) ||
-	    perfetto_start_sched(export)) {
-		export->out.failed = true;
+	p->packets.out = &run->out;
+	if (shown_init(&p->shown, run, &p->packets) ||
+	    arrows_find(&p->arrows, run->store) || perfetto_start_sched(run)) {
+		run->out.failed = true;
 		return;
 	}
 	for (size_t i = 0; i < census->part_count; i++)
 		packets_start_sequence(&p->packets, census->parts[i].space,
 				       (struct slice){});
-	for (size_t i = 0; i < census->space_count && export->store->count;
-	     i++) {
+	for (size_t i = 0; i < census->space_count && run->store->count; i++) {
 		packets_start_sequence(&p->packets, i, (struct slice){});
 		write_machine(p, &census->spaces[i]);
 		shown_write_tree(&p->shown, i);
@@ -167,28 +165,28 @@ static void write_message(struct perfetto *p, const struct record *record,
 	packet_close_at(&p->packets, packet, event->time);
 }
 
-static void perfetto_write(struct export *export, const struct record *record,
+static void perfetto_write(struct export_run *run, const struct record *record,
 			   const struct event *event)
 {
-	struct perfetto *p = export->state;
+	struct perfetto *p = run->state;
 
 	p->packets.sequence.id = record->part + 1;
-	p->packets.sequence.machine = export->census.parts[record->part].space;
+	p->packets.sequence.machine = run->census.parts[record->part].space;
 	if (record_is_slice(record))
 		perfetto_write_slice(p, record, event);
 	else if (event->kind == EVENT_SWITCH || event->kind == EVENT_WAKING)
-		perfetto_write_sched(export, record, event);
+		perfetto_write_sched(run, record, event);
 	else if (event->kind == EVENT_SAMPLE)
-		perfetto_write_sample(export, record, event);
+		perfetto_write_sample(run, record, event);
 	else if (event->kind == EVENT_COUNTER)
 		write_counter(p, record, event);
 	else if (event->kind == EVENT_LOG)
 		write_message(p, record, event);
 }
 
-static void perfetto_stop(struct export *export)
+static void perfetto_stop(struct export_run *run)
 {
-	struct perfetto *p = export->state;
+	struct perfetto *p = run->state;
 
 	packets_free(&p->packets);
 	shown_free(&p->shown);

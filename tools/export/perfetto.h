@@ -39,12 +39,12 @@ struct perfetto {
 void perfetto_write_slice(struct perfetto *p, const struct record *record,
 			  const struct event *event);
 
-void perfetto_write_sample(struct export *export, const struct record *record,
+void perfetto_write_sample(struct export_run *run, const struct record *record,
 			   const struct event *event);
 
 /* Returns 0, or -1 if out of memory. */
-int perfetto_start_sched(struct export *export);
-void perfetto_write_sched(struct export *export, const struct record *record,
+int perfetto_start_sched(struct export_run *run);
+void perfetto_write_sched(struct export_run *run, const struct record *record,
 			  const struct event *event);
 
 #endif /* EXPORT_PERFETTO_H */

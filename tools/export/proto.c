@@ -5,7 +5,6 @@
 #include "common/utf8.h"
 #include "proto.h"
 
-#define REPLACEMENT "\xef\xbf\xbd"
 #define UTF8_MAX 4
 
 void proto_fixed64(struct buffer *out, unsigned int field, uint64_t value)
@@ -45,7 +44,7 @@ static void add_repaired(struct buffer *out, struct slice text)
 		if (length)
 			buffer_add(out, next, length);
 		else
-			buffer_add_text(out, REPLACEMENT);
+			buffer_add_text(out, UTF8_REPLACEMENT);
 		text.start += length ?: 1;
 	}
 }

@@ -78,7 +78,7 @@ void decoder_skip(struct decoder *decoder, const char *reason, uint64_t count)
 
 static void stop_format(struct decoder *decoder)
 {
-	if (decoder->state && decoder->ops->stop)
+	if (decoder->ops && decoder->ops->stop && decoder->state)
 		decoder->ops->stop(decoder);
 	free(decoder->state);
 	decoder->state = NULL;

@@ -51,9 +51,9 @@ static void read_cpu(struct dat_options *options, const char *row,
 	    !strcmp(clock, "tsc2nsec"))
 		return;
 	if (!options->by_buffer)
-		strcpy(options->clock, clock);
+		snprintf(options->clock, CLOCK_SIZE, "%s", clock);
 	else if (strcmp(options->clock, clock) != 0)
-		strcpy(options->rival, clock);
+		snprintf(options->rival, CLOCK_SIZE, "%s", clock);
 	options->by_buffer = true;
 }
 
@@ -159,7 +159,7 @@ static int run_report(struct decoder *decoder, const char *path)
 	struct dat_options options = {};
 
 	read_options(path, &options);
-	strcpy(decoder->origin.host, options.host);
+	memcpy(decoder->origin.host, options.host, HOST_NAME_SIZE);
 	if (choose_clock(decoder, &options, &argv[ARRAY_SIZE(argv) - 2]))
 		return -1;
 	return tracer_run(decoder, &command);

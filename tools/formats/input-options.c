@@ -104,7 +104,7 @@ int input_options_set(struct input_options *options, enum input_option option,
 		return report_error(
 			report,
 			"give --field once, with commas between the fields");
-	if (input_has(options, option) && value)
+	if (input_has(options, option) && option != INPUT_SKIP)
 		report_warning(report,
 			       "warning: --%s %s replaces an earlier --%s",
 			       input_option_name(option), value,

@@ -17,20 +17,20 @@
 /**
  * struct clock_scope - what a clock log covers; all zeros if there is no log
  * @count: the number of @ranges
+ * @other_counter: the host's counter is never the TSC
  * @ranges: the values of the input's domain that the log covers. If that domain
  *	is not known yet, they are values of realtime. Only a jump of more than
  *	a day, such as from 1970 to the present, starts another range.
- * @other_counter: the host's counter is never the TSC
  * @shift: the offsets of the time namespace that the recorded command ran in
  * @host: the name of the log's host, or ""
  */
 struct clock_scope {
 	int count;
+	bool other_counter;
 	struct scope_range {
 		int64_t first;
 		int64_t last;
 	} ranges[SCOPE_MAX_RANGES];
-	bool other_counter;
 	struct timens_offsets shift;
 	char host[HOST_NAME_MAX + 1];
 };

@@ -160,7 +160,8 @@ int tracer_finish(struct decoder *decoder)
 		return -1;
 	decoder->origin.kernel_pids = true;
 	if (*decoder->reader->host)
-		strcpy(decoder->origin.host, decoder->reader->host);
+		snprintf(decoder->origin.host, HOST_NAME_SIZE, "%s",
+			 decoder->reader->host);
 	decoder->place = (struct input_place){};
 	if (tracer->broken_switches)
 		decoder_warn(

@@ -61,7 +61,7 @@ static bool take_state(struct slice *rest, uint32_t *state)
 	}
 	if (!slice_length(word))
 		return false;
-	letter = memchr(STATE_LETTERS, *word.start, strlen(STATE_LETTERS));
+	letter = *word.start ? strchr(STATE_LETTERS, *word.start) : NULL;
 	if (*word.start == 'R')
 		*state = word.end[-1] == '+' ? STATE_PREEMPTED : 0;
 	/* Older plugins print I as W, and kernels before 4.14 print it as D|N. */

@@ -103,7 +103,7 @@ static int open_or_create(struct page_file *file, const char *folder,
 }
 
 /* The lock belongs to the open file, so it ends with us, however we end. */
-static int lock(const struct page_file *file, struct report *report)
+static int lock_file(const struct page_file *file, struct report *report)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 
@@ -119,7 +119,7 @@ static int lock(const struct page_file *file, struct report *report)
 	return taken(file, report);
 }
 
-static int map(struct page_file *file, struct report *report)
+static int map_file(struct page_file *file, struct report *report)
 {
 	void *mapping;
 
@@ -144,8 +144,8 @@ int page_file_open(struct page_file *file, const char *path,
 	*file = (struct page_file){ .path = path, .fd = -1 };
 	snprintf(copy, sizeof(copy), "%s", path);
 	folder = dirname(copy);
-	if (open_or_create(file, folder, report) || lock(file, report) ||
-	    map(file, report)) {
+	if (open_or_create(file, folder, report) || lock_file(file, report) ||
+	    map_file(file, report)) {
 		page_file_close(file);
 		return -1;
 	}

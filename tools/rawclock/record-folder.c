@@ -161,7 +161,7 @@ static int keep_recording(struct folder *folder, struct recorder *recorder)
 }
 
 /* Only its owner can open the lock's file, so no reader can keep us out. */
-static int lock(const struct folder *folder)
+static int lock_folder(const struct folder *folder)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 	int fd = open(".lock", O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
@@ -186,5 +186,5 @@ int record_folder(struct recorder *recorder, const char *path, uint64_t limit)
 		snprintf(folder.boot + 2 * i, 3, "%02x", id[i]);
 	if ((mkdir(path, 0777) && errno != EEXIST) || chdir(path))
 		return cli_fail("%s: %s", path, strerror(errno));
-	return lock(&folder) ?: keep_recording(&folder, recorder);
+	return lock_folder(&folder) ?: keep_recording(&folder, recorder);
 }

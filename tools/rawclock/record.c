@@ -123,10 +123,9 @@ static int record_page(struct recorder *recorder, const struct options *o)
 		return cli_fail("no snapshot of the clocks: %s",
 				rawclock_strerror(err));
 	catch_record_signals(o->command);
-	if (o->folder)
-		return record_folder(recorder, o->folder,
-				     o->limit ?: DEFAULT_LIMIT);
-	return record_file(recorder, o);
+	if (o->output)
+		return record_file(recorder, o);
+	return record_folder(recorder, o->folder, o->limit ?: DEFAULT_LIMIT);
 }
 
 static int parse_port(const char *text)

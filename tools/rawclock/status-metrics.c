@@ -34,7 +34,7 @@ static void print_label(const char *lead, const char *name, const char *text)
 		else if (length)
 			fwrite(text, 1, length, stdout);
 		else
-			fputs("\ufffd", stdout);
+			fputs(UTF8_REPLACEMENT, stdout);
 		text += length ?: 1;
 	}
 	putchar('"');

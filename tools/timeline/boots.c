@@ -40,7 +40,7 @@ int boots_open(struct boots *boots, const struct history *latest,
 		if (from->axis != to->axis &&
 		    (require(log, from, report) || require(log, to, report)))
 			return -1;
-	boots->all = calloc(count, sizeof(*boots->all));
+	boots->all = calloc(count ?: 1, sizeof(*boots->all));
 	if (!boots->all)
 		return report_no_memory(report);
 

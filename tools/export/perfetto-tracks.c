@@ -13,17 +13,17 @@ struct spot {
 
 static const struct track *track_at(const struct shown *shown, struct spot at)
 {
-	return &shown->export->store->parts[at.part].tracks.all[at.track];
+	return &shown->run->store->parts[at.part].tracks.all[at.track];
 }
 
 static uint32_t member_at(const struct shown *shown, struct spot at)
 {
-	return shown->export->census.parts[at.part].members[at.track];
+	return shown->run->census.parts[at.part].members[at.track];
 }
 
 static void choose_main_tracks(struct shown *shown, uint16_t part)
 {
-	uint32_t count = shown->export->store->parts[part].tracks.count;
+	uint32_t count = shown->run->store->parts[part].tracks.count;
 
 	for (struct spot at = { part, 1 }; at.track < count; at.track++) {
 		const struct shown_track *track =
@@ -57,7 +57,7 @@ int shown_init(struct shown *shown, struct export_run *run,
 	const struct store *store = run->store;
 
 	*shown = (struct shown){
-		.export = run,
+		.run = run,
 		.packets = packets,
 		.tracks = calloc(store->part_count + 1, sizeof(void *)),
 		.members =
@@ -87,7 +87,7 @@ int shown_init(struct shown *shown, struct export_run *run,
 void shown_free(struct shown *shown)
 {
 	for (size_t i = 0; shown->tracks && shown->tracks[i]; i++) {
-		uint32_t count = shown->export->store->parts[i].tracks.count;
+		uint32_t count = shown->run->store->parts[i].tracks.count;
 
 		for (uint32_t j = 0; j < count; j++)
 			lanes_free(&shown->tracks[i][j].lanes);
@@ -119,7 +119,7 @@ static void write_name(struct shown *shown, unsigned int field)
 static void add_whereabouts(struct shown *shown, int64_t rank,
 			    const char *otherwise)
 {
-	const struct census *census = &shown->export->census;
+	const struct census *census = &shown->run->census;
 	const char *host =
 		census->spaces[shown->packets->sequence.machine].label;
 	const char *before = " (";
@@ -141,7 +141,7 @@ static void add_whereabouts(struct shown *shown, int64_t rank,
 
 static void name_process(struct shown *shown, const char *name, int64_t rank)
 {
-	const struct census *census = &shown->export->census;
+	const struct census *census = &shown->run->census;
 	const struct pid_space *space =
 		&census->spaces[shown->packets->sequence.machine];
 	bool is_clear = census->space_count == 1 || space->label;
@@ -171,7 +171,7 @@ static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid)
 
 static uint32_t describe_process(struct shown *shown, uint32_t number)
 {
-	const struct member *process = &shown->export->census.members[number];
+	const struct member *process = &shown->run->census.members[number];
 	uint32_t *uuid = &shown->members[number].uuid;
 
 	if (!*uuid) {
@@ -184,7 +184,7 @@ static uint32_t describe_process(struct shown *shown, uint32_t number)
 /* Perfetto needs a pid, so a thread of an unknown process stands for its own. */
 static uint32_t describe_thread(struct shown *shown, uint32_t number)
 {
-	const struct member *members = shown->export->census.members;
+	const struct member *members = shown->run->census.members;
 	const struct member *thread = &members[number];
 	uint32_t *uuid = &shown->members[number].uuid;
 
@@ -200,7 +200,7 @@ static uint32_t describe_thread(struct shown *shown, uint32_t number)
 
 static void write_tree_entry(struct shown *shown, const struct member *thread)
 {
-	const struct member *members = shown->export->census.members;
+	const struct member *members = shown->run->census.members;
 	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
 	struct buffer *out = shown->packets->out;
 	size_t entry = proto_open(out, TREE_THREAD);
@@ -211,12 +211,12 @@ static void write_tree_entry(struct shown *shown, const struct member *thread)
 		proto_string(out, TREE_NAME, slice_of(thread->name));
 	proto_close(out, entry);
 	packet_close_at(shown->packets, packet,
-			shown->export->store->records[0].time);
+			shown->run->store->records[0].time);
 }
 
 void shown_write_tree(struct shown *shown, uint32_t space)
 {
-	const struct census *census = &shown->export->census;
+	const struct census *census = &shown->run->census;
 	const struct id_map *threads = &census->spaces[space].threads;
 
 	for (size_t i = 0; i < threads->size; i++) {
@@ -244,12 +244,12 @@ static const char *own_name(const struct track *track)
 
 static void name_row(struct shown *shown, struct spot at)
 {
-	const struct store *store = shown->export->store;
+	const struct store *store = shown->run->store;
 	const struct part *part = &store->parts[at.part];
 	const struct track *track = track_at(shown, at);
 	const struct track *parent = &part->tracks.all[track->parent];
 	uint32_t member = member_at(shown, at);
-	const struct member *known = &shown->export->census.members[member];
+	const struct member *known = &shown->run->census.members[member];
 
 	if (member) {
 		buffer_printf(&shown->name, "%s %" PRId32 " (%s)",
@@ -315,7 +315,7 @@ static void describe_log(struct shown *shown, struct spot at)
 {
 	int32_t *pid = &shown->log_pids[shown->packets->sequence.machine];
 	struct shown_track *track = &shown->tracks[at.part][at.track];
-	struct census *census = &shown->export->census;
+	struct census *census = &shown->run->census;
 
 	if (!*pid) {
 		*pid = census_make_up_id(census);

@@ -75,7 +75,7 @@ static void write_arg(struct packets *packets, const struct arg *arg)
 static void write_flows(struct perfetto *p, const struct record *record,
 			const struct event *event)
 {
-	size_t index = record - p->shown.export->store->records;
+	size_t index = record - p->shown.run->store->records;
 	const struct arrows *arrows = &p->arrows;
 	struct buffer *out = p->packets.out;
 
@@ -150,7 +150,7 @@ static void write_message(struct perfetto *p, const struct record *record,
 	struct packet packet =
 		open_event(p, TYPE_INSTANT, shown_place(&p->shown, record));
 	struct buffer *out = p->packets.out;
-	const char *file = p->shown.export->store->parts[record->part].name;
+	const char *file = p->shown.run->store->parts[record->part].name;
 	struct slice line = event->name;
 	size_t message;
 

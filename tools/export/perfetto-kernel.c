@@ -126,21 +126,32 @@ int perfetto_start_sched(struct export_run *run)
 	return 0;
 }
 
+/* Returns a number that is not 0, and differs between two switches in a row. */
+static uint32_t hash_switch(const struct sched_change *sched)
+{
+	return hash_word(hash_word(0, sched->prev.tid), sched->next.tid) | 1;
+}
+
 /*
  * If perf and ftrace have both traced the scheduler, each switch comes twice, and
  * Perfetto would make nonsense of that. So the first part that has a switch on a
- * CPU owns that CPU until its own switches are over. Returns the owner.
+ * CPU owns that CPU until its own switches are over, and the other part's copy of
+ * the last one has passed. Returns the owner.
  */
 static uint16_t claim_cpu(struct perfetto *p, const struct record *record,
-			  uint32_t cpu)
+			  const struct event *event)
 {
-	uint64_t key = (uint64_t)p->packets.sequence.machine << 32 | cpu;
+	uint64_t key = (uint64_t)p->packets.sequence.machine << 32 | event->cpu;
 	uint32_t owner = id_map_get(&p->cpu_owners, key);
+	uint32_t hash = hash_switch(&event->sched);
 
-	if (owner && record->time <= p->last_switches[owner - 1])
+	if (owner && owner - 1 != record->part &&
+	    (record->time <= p->last_switches[owner - 1] ||
+	     hash == id_map_get(&p->cpu_switches, key)))
 		return owner - 1;
 	if (record->kind == EVENT_SWITCH &&
-	    id_map_put(&p->cpu_owners, key, record->part + 1))
+	    (id_map_put(&p->cpu_owners, key, record->part + 1) ||
+	     id_map_put(&p->cpu_switches, key, hash)))
 		p->packets.out->failed = true;
 	return record->part;
 }
@@ -170,7 +181,7 @@ void perfetto_write_sched(struct export_run *run, const struct record *record,
 {
 	const struct store *store = run->store;
 	struct perfetto *p = run->state;
-	uint16_t owner = claim_cpu(p, record, event->cpu);
+	uint16_t owner = claim_cpu(p, record, event);
 
 	if (owner == record->part) {
 		write_bundle(run, record, event);

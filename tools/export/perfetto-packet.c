@@ -116,7 +116,8 @@ static uint32_t intern_module(struct packets *packets, struct slice path)
 	if (id)
 		return id;
 	/* Perfetto puts a slash before each part of a path. */
-	path.start += starts_with(path, "/");
+	if (starts_with(path, "/"))
+		path.start++;
 	id = intern_text(packets, INTERNED_PATH, path);
 	build = intern_text(packets, INTERNED_BUILD_ID, slice_of(""));
 	entry = open_entry(packets, INTERNED_MAPPING, hash);

@@ -195,6 +195,7 @@ static void perfetto_stop(struct export_run *run)
 	id_map_free(&p->count_index);
 	free(p->counts);
 	id_map_free(&p->cpu_owners);
+	id_map_free(&p->cpu_switches);
 	free(p->last_switches);
 }
 

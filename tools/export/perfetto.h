@@ -18,6 +18,7 @@
  * @counts: the sums of the periods so far
  * @count_count: the number of @counts
  * @cpu_owners: for each CPU, the part whose switches are drawn on it, plus 1
+ * @cpu_switches: for each CPU, a hash of the last switch that was drawn on it
  * @last_switches: for each part, the time of its last switch
  * @warned_of_sched: that warning is given only once
  */
@@ -31,6 +32,7 @@ struct perfetto {
 	uint64_t *counts;
 	size_t count_count;
 	struct id_map cpu_owners;
+	struct id_map cpu_switches;
 	int64_t *last_switches;
 	bool warned_of_sched;
 };

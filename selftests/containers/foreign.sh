@@ -4,10 +4,10 @@
 
 test_foreign_counter() {
 	skewed=$programs/skewed
-	for skew in 100000000000 -1000000000; do
-		gets_host "a counter off by $skew: the shim" \
-			"$skewed" $skew 0 "$rawclock" run -- "$reader" fork
-		gets_host "and the library" "$skewed" $skew 0 "$rawclock" now
+	for cycles in 100000000000 -1000000000; do
+		gets_host "a counter off by $cycles: the shim" \
+			"$skewed" $cycles 0 "$rawclock" run -- "$reader" fork
+		gets_host "and the library" "$skewed" $cycles 0 "$rawclock" now
 	done
 	misses_host "that counter is wrong without rawclock" "$skewed" 100000000000 0 "$reader"
 	check_says "check passes there, and gives the distance" 0 \

@@ -56,7 +56,10 @@ TEST_F(file, read_gives_a_flagged_copy)
 	EXPECT_EQ(RAWCLOCK_MAGIC, live.header.magic);
 	EXPECT_EQ(RAWCLOCK_ABI_VERSION, live.header.version);
 	EXPECT_EQ(0, live.header.flags & RAWCLOCK_HEADER_COPY);
+	EXPECT_EQ(sizeof(struct rawclock_block), live.header.size);
 
+	/* A copy has no journal. */
+	live.header.size = sizeof(copy);
 	live.header.flags |= RAWCLOCK_HEADER_COPY;
 	live.header.asked = sizeof(copy);
 	EXPECT_EQ(0, memcmp(&live.header, &copy.header, sizeof(live.header)));
@@ -159,8 +162,8 @@ TEST_F_SIGNAL(file, long_mapping_faults_beyond_the_end, SIGBUS)
 
 	map = mmap(NULL, 2 << 20, PROT_READ, MAP_SHARED, self->fd, 0);
 	ASSERT_NE(MAP_FAILED, map);
-	for (size_t at = sizeof(struct rawclock_page); at < RAWCLOCK_BLOCK_SIZE;
-	     at++)
+	for (size_t at = sizeof(struct rawclock_block);
+	     at < RAWCLOCK_BLOCK_SIZE; at++)
 		ASSERT_EQ(0, map[at]);
 	EXPECT_EQ(0, map[end]);
 }

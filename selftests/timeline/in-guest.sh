@@ -5,6 +5,7 @@
 tap_guest_only
 
 built=$(realpath "$BUILD")
+three_sources=$PWD/selftests/timeline/three-sources
 export PATH="$built/bin:$PATH"
 mkdir -m 777 /tmp/timeline && cd /tmp/timeline || exit
 
@@ -97,12 +98,20 @@ mkfifo back
 }
 tap_match "a stream follows a step that comes after its start" "$(cat streamed)" '^180000[0-9]{13}$'
 
-tap_check "the guide's commands run" /usr/bin/bash -e -o pipefail "$1"
+tap_check "perf, ftrace and a log are converted" /usr/bin/bash "$three_sources"
 tap_diag "$(cat timeline.txt)"
 tap_equal "and list the three sources in the order of cause and effect" \
 	"$(grep -o -E 'request [a-z]*|exec: filename=[a-z/]*sleep|sys_e[a-z]*_clock_nanosleep|sched_process_exit: comm=sleep' \
 		timeline.txt | sed 's/[:].*//' | tr '\n' ,)" \
 	'request begins,exec,sys_enter_clock_nanosleep,sys_exit_clock_nanosleep,sched_process_exit,request ends,'
+
+mkdir guide && cd guide && cp "$built/selftests/demo/job" . || exit
+tap_run /usr/bin/bash -e "$1"
+tap_diag "$tap_stderr"
+tap_equal "the guide's commands run" "$tap_status" 0
+tap_equal "and merge events from each of four files, and skip none" \
+	"$(echo "$tap_stderr" | sed -nE 's/^([a-z.]+) .* [1-9][0-9]* +0 .*/\1/p' | xargs)" \
+	"perf.data trace.dat profile.json app.log"
 
 RAWCLOCK_DESTRUCTIVE=1 rawclock record -o /results/rclog -- \
 	"$built/selftests/timeline/witness" /results/rclog >/results/readings

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Gather the rows of each record of perf or ftrace, and find its thread. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "tracer-decoder.h"
 

@@ -71,7 +71,7 @@ BENCH_LOOP(run_vdso, bench_vdso(CLOCK_MONOTONIC_RAW))
 BENCH_LOOP(run_syscall, system_call())
 BENCH_LOOP(run_open, first_timestamp())
 
-/* On the other pages, only the cases before PERF are measured. */
+/* Each measurement takes the cases up to some point in this list. */
 enum {
 	BARE,
 	FENCED,
@@ -79,15 +79,15 @@ enum {
 	NOW_RELAXED,
 	COUNTER,
 	COUNTER_RELAXED,
-	PERF,
-	PERF_RELAXED,
-	FTRACE,
-	FTRACE_RELAXED,
 	RAW,
 	REALTIME,
 	VDSO,
 	SYSCALL,
-	OPEN
+	OPEN,
+	PERF,
+	PERF_RELAXED,
+	FTRACE,
+	FTRACE_RELAXED
 };
 
 static struct bench_case cases[] = {
@@ -99,18 +99,18 @@ static struct bench_case cases[] = {
 	[COUNTER] = { .name = "rawclock_counter", .run = run_counter },
 	[COUNTER_RELAXED] = { .name = "rawclock_counter_relaxed",
 			      .run = run_counter_relaxed },
-	[PERF] = { .name = "rawclock_gettime PERF", .run = run_perf },
-	[PERF_RELAXED] = { .name = "rawclock_gettime_relaxed PERF",
-			   .run = run_perf_relaxed },
-	[FTRACE] = { .name = "rawclock_gettime FTRACE", .run = run_ftrace },
-	[FTRACE_RELAXED] = { .name = "rawclock_gettime_relaxed FTRACE",
-			     .run = run_ftrace_relaxed },
 	[RAW] = { .name = "rawclock_gettime RAW", .run = run_raw },
 	[REALTIME] = { .name = "rawclock_gettime REALTIME",
 		       .run = run_realtime },
 	[VDSO] = { .name = "vDSO RAW", .run = run_vdso },
 	[SYSCALL] = { .name = "system call", .run = run_syscall },
 	[OPEN] = { .name = "open, first timestamp, close", .run = run_open },
+	[PERF] = { .name = "rawclock_gettime PERF", .run = run_perf },
+	[PERF_RELAXED] = { .name = "rawclock_gettime_relaxed PERF",
+			   .run = run_perf_relaxed },
+	[FTRACE] = { .name = "rawclock_gettime FTRACE", .run = run_ftrace },
+	[FTRACE_RELAXED] = { .name = "rawclock_gettime_relaxed FTRACE",
+			     .run = run_ftrace_relaxed },
 };
 
 static void at_most(double limit, int read, int baseline)
@@ -128,6 +128,21 @@ static void measure(const char *title, size_t count, double limit)
 	at_most(limit, NOW, FENCED);
 	at_most(1.05, NOW_RELAXED, BARE);
 	at_most(1.05, COUNTER_RELAXED, BARE);
+	if (count <= PERF)
+		return;
+	at_most(1.12, PERF, FENCED);
+	at_most(1.12, FTRACE, FENCED);
+	at_most(1.05, PERF_RELAXED, BARE);
+	at_most(1.05, FTRACE_RELAXED, BARE);
+}
+
+/* A served page lacks these clocks if its publisher is not allowed them. */
+static bool has_trace_clocks(void)
+{
+	uint64_t ns;
+
+	return !rawclock_gettime(host, RAWCLOCK_PERF, &ns) &&
+	       !rawclock_gettime(host, RAWCLOCK_FTRACE, &ns);
 }
 
 static void measure_host(void)
@@ -139,12 +154,8 @@ static void measure_host(void)
 		errx(1, "the page cannot be read");
 	host_path = info.path;
 
-	measure("Reads", BENCH_COUNT(cases), 1.12);
+	measure("Reads", has_trace_clocks() ? BENCH_COUNT(cases) : PERF, 1.12);
 	at_most(0.90, NOW, VDSO);
-	at_most(1.12, PERF, FENCED);
-	at_most(1.12, FTRACE, FENCED);
-	at_most(1.05, PERF_RELAXED, BARE);
-	at_most(1.05, FTRACE_RELAXED, BARE);
 	bench_verdict("open to first timestamp, us",
 		      bench_median(&cases[OPEN]) / 1000, BENCH_AT_MOST, 100);
 	bench_verdict("bytes a handle",
@@ -152,28 +163,29 @@ static void measure_host(void)
 		      1023);
 }
 
-static void measure_file(const char *title, uint32_t mode, double limit)
+static void measure_file(const char *title, uint32_t mode, size_t count,
+			 double limit)
 {
 	struct fixture fixture;
 
 	fixture_create(&fixture, RAWCLOCK_MODE_COUNTER(mode), bench_now());
 	fixture_set_mode(&fixture, mode);
-	if (RAWCLOCK_MODE_STATE(mode) == RAWCLOCK_STATE_LEASED)
-		fixture.page->line.lease.length = UINT64_MAX;
 	host = fixture_open(&fixture);
-	measure(title, PERF, limit);
+	host_path = fixture.path;
+	measure(title, count, limit);
 }
 
 int main(void)
 {
 	measure_host();
-	measure_file("Reads of a file with a lease, like a served page",
-		     RAWCLOCK_MODE_LEASED(FIXTURE_NATIVE), 1.12);
+	measure_file("Reads of a file like the module's page",
+		     RAWCLOCK_MODE_READY(FIXTURE_NATIVE), BENCH_COUNT(cases),
+		     1.12);
 	if (FIXTURE_NATIVE != RAWCLOCK_COUNTER_TSC)
 		return 0;
 	measure_file("Reads of a file on kvm-clock",
-		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK), 1.18);
+		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK), RAW, 1.18);
 	measure_file("Reads of a file on Hyper-V",
-		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK), 1.18);
+		     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK), RAW, 1.18);
 	return 0;
 }

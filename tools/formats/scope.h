@@ -18,21 +18,21 @@
  * struct clock_scope - what a clock log covers; all zeros if there is no log
  * @count: the number of @ranges
  * @other_counter: the host's counter is never the TSC
+ * @host: the name of the log's host, or ""
  * @ranges: the values of the input's domain that the log covers. If that domain
  *	is not known yet, they are values of realtime. Only a jump of more than
  *	a day, such as from 1970 to the present, starts another range.
  * @shift: the offsets of the time namespace that the recorded command ran in
- * @host: the name of the log's host, or ""
  */
 struct clock_scope {
 	int count;
 	bool other_counter;
+	char host[HOST_NAME_MAX + 1];
 	struct scope_range {
 		int64_t first;
 		int64_t last;
 	} ranges[SCOPE_MAX_RANGES];
 	struct timens_offsets shift;
-	char host[HOST_NAME_MAX + 1];
 };
 
 /* How far @value lies outside the nearest range, or 0 if it is inside one. */

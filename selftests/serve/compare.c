@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * compare LOG ORACLE FIRST LAST PERCENT: two clock logs of the same time. Convert
- * the raw times from FIRST to LAST with both, and hold each result to the sum of
- * the two stated bounds. LOG must convert PERCENT of the times that ORACLE does.
+ * compare LOG ORACLE FIRST LAST PERCENT [PAUSE RESUME]
+ *
+ * Take two clock logs of the same time. Convert the raw times from FIRST to LAST
+ * with both, and hold each result to the sum of the two stated bounds. LOG must
+ * convert PERCENT of the times that ORACLE does, but may refuse all of those
+ * from PAUSE to RESUME.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -16,6 +19,7 @@
 
 static struct report report;
 static long least_percent;
+static int64_t pause_at, resume_at;
 
 /* One timeline for each value, so that the bound is that value's own. */
 static int convert(const struct history *log, int domain, int64_t *value,
@@ -48,9 +52,11 @@ static void compare(struct history *const logs[2], int domain, int64_t first,
 
 		if (convert(logs[1], domain, &theirs, &bounds[1]))
 			continue;
-		known++;
-		if (convert(logs[0], domain, &ours, &bounds[0]))
+		if (convert(logs[0], domain, &ours, &bounds[0])) {
+			known += raw < pause_at || raw > resume_at;
 			continue;
+		}
+		known++;
 		converted++;
 		error = llabs(ours - theirs);
 		if (error > worst)
@@ -72,8 +78,13 @@ int main(int argc, char **argv)
 {
 	struct history *logs[2];
 
-	if (argc != 6)
-		errx(2, "usage: compare LOG ORACLE FIRST LAST PERCENT");
+	if (argc != 6 && argc != 8)
+		errx(2,
+		     "usage: compare LOG ORACLE FIRST LAST PERCENT [PAUSE RESUME]");
+	if (argc == 8) {
+		pause_at = strtoll(argv[6], NULL, 10);
+		resume_at = strtoll(argv[7], NULL, 10);
+	}
 	least_percent = strtol(argv[5], NULL, 10);
 	logs[0] = history_load(argv[1], &report);
 	logs[1] = history_load(argv[2], &report);

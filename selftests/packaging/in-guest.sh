@@ -24,6 +24,21 @@ example_is_on_time() {
 		[ "$before" -le "${time% ns}" ] && [ "${time% ns}" -le "$after" ]
 }
 
+# Whether the service's logs cover the present moment.
+is_recorded() {
+	for _ in $(seq 30); do
+		rawclock now | rawclock convert --log /var/log/rawclock --from raw --to tai |
+			grep . && return
+		sleep 1
+	done
+	return 1
+}
+
+test_recorder() {
+	tap_check "the recorder service starts" systemctl enable --now rawclock-record
+	tap_check "and its logs cover the present" is_recorded
+}
+
 stage_use() {
 	tap_equal "anyone may read both files" \
 		"$(stat -c %a /dev/rawclock /run/rawclock/page | xargs)" "444 444"
@@ -32,6 +47,10 @@ stage_use() {
 		"$(unshare --time --monotonic 31536000 --fork rawclock run -- rawclock check)" \
 		'^ok: .*through the shim'
 	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
+	test_recorder
+	tap_check "it does not keep the module from being reloaded" reload
+	tap_check "and comes back afterwards" is_recorded
+	systemctl disable --quiet --now rawclock-record
 	test_lazy_unmount
 }
 
@@ -152,6 +171,7 @@ stage_serve() {
 	tap_check "systemd rates it as hardened" \
 		systemd-analyze security --threshold=20 rawclock-serve
 	tap_check "the README's example prints the time" example_is_on_time
+	test_recorder
 	mkfifo ask answer
 	container <ask >answer &
 	exec 3>ask 4<answer

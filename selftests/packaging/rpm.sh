@@ -26,7 +26,7 @@ installed() {
 }
 
 needed_from_the_system() {
-	in_root rpm -qa --requires | sed 's/[( ].*//' | grep -v 'rpmlib\|rawclock' | LC_ALL=C sort -u
+	in_root rpm -qa --requires | grep -v 'rpmlib\|rawclock' | sed 's/[( ].*//' | LC_ALL=C sort -u
 }
 
 owners() {

@@ -15,7 +15,7 @@
 
 struct mapping {
 	unsigned long inode;
-	bool is_shared_read_only;
+	bool is_shared_read_only, is_code;
 	const char *path;
 };
 
@@ -35,6 +35,7 @@ static bool parse_mapping(char *line, struct mapping *mapping)
 	if (sscanf(line, "%*s %4s %*s %*s %n", permissions, &at) != 1 || !at)
 		return false;
 	mapping->is_shared_read_only = !strcmp(permissions, "r--s");
+	mapping->is_code = !strcmp(permissions, "r-xp");
 	mapping->inode = strtoul(line + at, &line, 10);
 	mapping->path = line + strspn(line, " ");
 	return true;
@@ -119,7 +120,8 @@ static int read_mappings(struct process *process)
 	while (getline(&line, &size, file) > 0 &&
 	       parse_mapping(line, &mapping)) {
 		process->has_memory = true;
-		if (strstr(mapping.path, "/" SHIM_NAME))
+		/* gVisor maps the files of its sandbox, but does not run them. */
+		if (mapping.is_code && strstr(mapping.path, "/" SHIM_NAME))
 			process->has_shim = true;
 		if (mapping.is_shared_read_only && !process->has_live_page)
 			examine_file(process, &mapping);

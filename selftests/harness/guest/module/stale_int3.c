@@ -4,11 +4,18 @@
  * that code just then, QEMU 7.2 keeps the INT3 after it has left memory, and the
  * kernel dies of it. A write to the code makes QEMU translate it again.
  *
- * An INT3 that is in memory, as in a module that was unloaded, stays fatal.
+ * An INT3 that stays in memory, as in a module that was unloaded, is still fatal.
  */
 #include <linux/kdebug.h>
 #include <linux/module.h>
 #include <asm/text-patching.h>
+
+/*
+ * The next patch may put a real INT3 there between the kernel's look at the trap
+ * and ours. The kernel knows that one, so it handles a second try.
+ */
+#define MAX_RETRIES 100
+static DEFINE_PER_CPU(unsigned int, retries);
 
 /* Interrupts are off. write_cr0() would not let go of the write protection. */
 static void touch(u8 *code)
@@ -30,9 +37,12 @@ static int on_trap(struct notifier_block *block, unsigned long kind, void *data)
 	if (kind != DIE_INT3 || user_mode(regs))
 		return NOTIFY_DONE;
 	code = (u8 *)regs->ip - INT3_INSN_SIZE;
-	if (READ_ONCE(*code) == INT3_INSN_OPCODE)
+	if (READ_ONCE(*code) != INT3_INSN_OPCODE) {
+		this_cpu_write(retries, 0);
+		touch(code);
+	} else if (this_cpu_inc_return(retries) > MAX_RETRIES) {
 		return NOTIFY_DONE;
-	touch(code);
+	}
 	regs->ip = (unsigned long)code;
 	return NOTIFY_STOP;
 }

@@ -33,6 +33,8 @@ sql_equal "slices and instants" "select ts, dur, name from slice where ts < 6000
 51000|0|of the process
 52000|0|of all
 53000|0|mark"
+sql_equal "a thread's slice is on the thread's own track" "select tid, t.parent_id is null
+	from thread_slice s join track t on t.id = s.track_id where s.name = 'outer'" "101|1"
 sql_equal "the args of a begin and of its end" "$(args_of "name = 'outer' and category = 'app'")" \
 	"input|int|1
 result|string|done"
@@ -127,6 +129,8 @@ tap_run first_time "{$events,\"beginningOfTime\":1798201100000000}"
 tap_equal "nor does clang" "$tap_stdout" 1798201100.000005001
 tap_run first_time '[{"ph":"i","ts":1798201100000005.001}' --offset 2
 tap_equal "Unix time in ts, with --offset" "$tap_stdout" 1798201102.000005001
+tap_refuses "a counter with no value" 0 'skipped 1 counter events with no value' \
+	first_time '[{"ph":"C","ts":1,"name":"n","args":{}}]' --to monotonic
 tap_refuses "an embedded trace" 0 'systemTraceEvents is left out' \
 	first_time "{$events,\"systemTraceEvents\":\"x\"}" --to monotonic
 tap_refuses "a table of stacks" 0 'stackFrames are left out' \

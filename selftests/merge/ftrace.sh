@@ -51,6 +51,27 @@ sql_equal "one thread has the samples, the markers and the CPU" "select pid, tid
 	join process using (upid) where utid in (select utid from perf_sample) and
 	utid in (select utid from sched) and utid in (select utid from thread_track)" "10|11"
 
+# The second tracer stamps each switch 1 us later than the first.
+for lag in 0 1; do
+	printf '              sh-7       [001] d..2.     1.0000%s: sched_switch: %s\n' \
+		1$lag 'a:7 [120] S ==> b:8 [120]' 2$lag 'b:8 [120] S ==> c:9 [120]' \
+		2$((lag + 1)) 'c:9 [120] S ==> a:7 [120]' >"$scratch/lag$lag.txt"
+done
+merge_trace "two traces of one scheduler" --to ftrace "$scratch/lag0.txt" "$scratch/lag1.txt"
+tap_equal "get one warning" "$(echo "$summary" | grep -c 'lag0.txt and .*lag1.txt both trace')" 1
+sql_equal "the first draws the CPU" "select ts, tid from sched join thread using (utid)
+	order by ts" "1000010000|8
+1000020000|9
+1000021000|7"
+sql_equal "the second gives instants" "select ts from slice where name = 'sched_switch'
+	order by ts" "1000011000
+1000021000
+1000022000"
+tap_match "a switch names a thread that ftrace has forgotten" \
+	"$(printf '           <...>-7       [001] d..2.     1.000001: %s\n' 'a: b' \
+		'sched_switch: worker:7 [120] S ==> c:8 [120]' | rawclock merge --to ftrace - 2>&1)" \
+	'\[worker 7\] a '
+
 for state in S:S D:D 'D|K:D' 'D|K|N:I' T:T t:t X:X Z:Z P:P I:I W:I x:X R:R R+:R+ 1:S 130:D 1024:R+; do
 	tap_equal "the state ${state%:*}" "$(listing "sched_switch: a:b:7 [120] ${state%:*} ==> c:8 [0]" 2>/dev/null)" \
 		"sched_switch on CPU 1: a:b 7 ${state#*:} ==> c 8"

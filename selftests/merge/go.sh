@@ -93,6 +93,9 @@ tap_equal "sequence numbers overrule ticks" \
 0.000007040 runnable (0.000000000 s) by goroutine=1
 0.000007040 running (0.000000640 s)
 0.000007680 waiting: x (0.000000000 s)"
+tap_match "a state that never ends lasts until the last event" \
+	"$(made_up "$wake" "16 9 2 2 20 11 1 0" 2>/dev/null)" \
+	'^0.000006400 .*goroutine 1\] running \(0.000001280 s\)'
 tap_refuses "an event that can never come" 1 \
 	'made: byte 62: an event of goroutine 2 follows one that the trace lacks' \
 	made_up "$wake" "16 9 2 3"
@@ -105,6 +108,22 @@ tap_refuses "a stack that is not there" 1 'byte 52: cannot find stack 7' made_up
 tap_refuses "a goroutine that exists" 1 'goroutine 2 is created twice' made_up "14 1 2 0 0" ""
 tap_refuses "a trace that was never stopped" 1 'first generation; .* call trace.Stop' \
 	made_up "" "" unended
+
+# Past 8 MiB, strings go to a temporary file. Each of these is 1,000 digits that
+# spell its number, and goroutine 1 waits for the last.
+{
+	printf 'go 1.26 trace\0\0\0'
+	batch 0 100 50 8 15625000 51 0 6400 1700000000 0
+	batch 11 100 25 0 1 11 2 20 1 9999 0
+	for first in $(seq 1000 50 9950); do
+		varints 1 1 0 200 $((1 + 50 * 1005)) 4
+		LC_ALL=C awk -v first="$first" 'BEGIN { for (i = first; i < first + 50; i++)
+			printf "\005%c%c\350\007%01000d", i % 128 + 128, int(i / 128), i }'
+	done
+	varints 52
+} >"$scratch/made"
+tap_match "more strings than memory keeps" "$(rawclock merge --to monotonic "$scratch/made" 2>&1)" \
+	"waiting: $(printf %01000d 9999) "
 printf 'go 1.21 trace\0\0\0' >"$scratch/made"
 tap_refuses "an old version" 1 'Go 1.21 trace .* record it with' rawclock merge "$scratch/made"
 tap_done

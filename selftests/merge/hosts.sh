@@ -46,6 +46,8 @@ done
 
 tap_run rawclock merge sent --log ahead sent --log behind received
 tap_match "nor is there one for a file with no log" "$tap_stderr" '^there is no bound between'
+tap_equal "that file alone is named" "$(echo "$tap_stderr" | grep 'no --log')" \
+	'sent: it has no --log, so its times are uncorrected'
 merge ahead behind --to monotonic
 tap_match "other clocks do not compare" "$tap_stderr" 'each host has a monotonic clock of its own'
 tap_done

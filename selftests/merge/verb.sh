@@ -108,12 +108,17 @@ refuses "a time outside the log names its place" 1 'wild.log:2: .*outside the lo
 tap_equal "--skip leaves it out" "$(names --log run.rclog --from mono wild.log --skip)" "a c"
 refuses "and says so" 0 'wild.log: skipped 1 events that cannot be converted' \
 	--skip --log run.rclog --from mono wild.log
+tap_match "with the first one's cause" "$tap_stderr" 'the first skipped event: .*outside the log'
 { yes '1001.0 a' | head -n 70000 && printf '2000.0 b\n' && yes ' more' | head -n 70000; } >long.log
 refuses "the place of a long message is its first line" 1 'long.log:70001: ' \
 	--log run.rclog --from mono long.log
 printf '2023-11-05 %s\n  more\n' '00:30:00 a' '01:30:00 b' '02:30:00 c' >autumn.log
 tap_equal "and a date that daylight saving repeats, with its continuation" \
 	"$(TZ=EST5EDT,M3.2.0,M11.1.0 names --skip autumn.log)" "a more c more"
+TZ=EST5EDT,M3.2.0,M11.1.0 rawclock merge --skip autumn.log 2>table >/dev/null
+summary=$(cat table)
+tap_match "its cause is given too" "$summary" 'autumn.log:3: warning: the first skipped event: '
+tap_equal "dates tell their clock" "$(summary_row autumn.log)" "autumn.log dated realtime the file 2 1 0 ns"
 
 # The wall clock is set back by 3 s in "inner", which lasts for 2 s.
 echo '[{"ph": "B", "ts": 1001e6, "name": "outer"}, {"ph": "B", "ts": 1004e6, "name": "inner"},

@@ -36,6 +36,11 @@ start_serve() {
 	exit 1
 }
 
+# try_serve [OPTION...]: run a serve that should refuse, and end it if it does not.
+try_serve() {
+	timeout 10 "$rawclock" serve "$@"
+}
+
 # stop_serve [SIGNAL]: returns its exit status.
 stop_serve() {
 	kill "-${1:-TERM}" "$server"

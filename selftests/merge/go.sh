@@ -70,13 +70,18 @@ batch() {
 	cat "$scratch/batch"
 }
 
+# The header, and the batch that makes a tick 64 ns long.
+trace_start() {
+	printf 'go 1.26 trace\0\0\0'
+	batch 0 100 50 8 15625000 51 0 6400 1700000000 0
+}
+
 # made_up FIRST SECOND: the events of the threads 11 and 12, from the tick 100 on,
 # in which goroutine 1 runs on the first and goroutine 2 waits.
 # shellcheck disable=SC2086 # lists of numbers
 made_up() {
 	{
-		printf 'go 1.26 trace\0\0\0'
-		batch 0 100 50 8 15625000 51 0 6400 1700000000 0
+		trace_start
 		batch 11 100 25 0 1 11 2 25 0 2 0 4 $1
 		batch 12 100 $2
 		batch 0 200 4 5 1 1 120
@@ -87,14 +92,14 @@ made_up() {
 
 # Thread 12 starts goroutine 2 at tick 109, but thread 11 wakes it only at 110.
 wake="21 10 2 1 0"
+tap_run made_up "$wake" "16 9 2 2 20 11 1 0"
 tap_equal "sequence numbers overrule ticks" \
-	"$(made_up "$wake" "16 9 2 2 20 11 1 0" 2>/dev/null | sed -n 's/ .*goroutine 2\]//p' | sort)" \
+	"$(echo "$tap_stdout" | sed -n 's/ .*goroutine 2\]//p' | sort)" \
 	"0.000006400 waiting (0.000000640 s)
 0.000007040 runnable (0.000000000 s) by goroutine=1
 0.000007040 running (0.000000640 s)
 0.000007680 waiting: x (0.000000000 s)"
-tap_match "a state that never ends lasts until the last event" \
-	"$(made_up "$wake" "16 9 2 2 20 11 1 0" 2>/dev/null)" \
+tap_match "a state that never ends lasts until the last event" "$tap_stdout" \
 	'^0.000006400 .*goroutine 1\] running \(0.000001280 s\)'
 tap_refuses "an event that can never come" 1 \
 	'made: byte 62: an event of goroutine 2 follows one that the trace lacks' \
@@ -112,8 +117,7 @@ tap_refuses "a trace that was never stopped" 1 'first generation; .* call trace.
 # Past 8 MiB, strings go to a temporary file. Each of these is 1,000 digits that
 # spell its number, and goroutine 1 waits for the last.
 {
-	printf 'go 1.26 trace\0\0\0'
-	batch 0 100 50 8 15625000 51 0 6400 1700000000 0
+	trace_start
 	batch 11 100 25 0 1 11 2 20 1 9999 0
 	for first in $(seq 1000 50 9950); do
 		varints 1 1 0 200 $((1 + 50 * 1005)) 4

@@ -115,9 +115,9 @@ refuses "the place of a long message is its first line" 1 'long.log:70001: ' \
 printf '2023-11-05 %s\n  more\n' '00:30:00 a' '01:30:00 b' '02:30:00 c' >autumn.log
 tap_equal "and a date that daylight saving repeats, with its continuation" \
 	"$(TZ=EST5EDT,M3.2.0,M11.1.0 names --skip autumn.log)" "a more c more"
-TZ=EST5EDT,M3.2.0,M11.1.0 rawclock merge --skip autumn.log 2>table >/dev/null
-summary=$(cat table)
-tap_match "its cause is given too" "$summary" 'autumn.log:3: warning: the first skipped event: '
+tap_refuses "its cause is given too" 0 'autumn.log:3: warning: the first skipped event: ' \
+	env TZ=EST5EDT,M3.2.0,M11.1.0 "$BUILD/bin/rawclock" merge --skip autumn.log
+summary=$tap_stderr
 tap_equal "dates tell their clock" "$(summary_row autumn.log)" "autumn.log dated realtime the file 2 1 0 ns"
 
 # The wall clock is set back by 3 s in "inner", which lasts for 2 s.

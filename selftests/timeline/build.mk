@@ -3,7 +3,7 @@
 
 TIMELINE := $(BUILD)/selftests/timeline
 TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loading sources)
-TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd verify witness)
+TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd slow-unshare verify witness)
 MKLOG := $(TIMELINE)/mklog
 
 NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes)
@@ -34,7 +34,7 @@ $(TIMELINE)/sources: $(patsubst %,$(BUILD)/tools/rawclock/%.o,time-service chron
 $(TIMELINE)/sources: WRAPPED := adjtimex ioctl
 
 $(TIMELINE)/witness: $(HOST_HELPERS)
-$(MKLOG) $(TIMELINE)/mock-chronyd $(TIMELINE)/witness: %: %.o $(SIM) $(LIB_STATIC)
+$(filter-out %/verify,$(TIMELINE_TOOLS)): %: %.o $(SIM) $(LIB_STATIC)
 	$(LINK) -pthread
 
 # One source reads both kinds of file; the seeds decide which it explores.

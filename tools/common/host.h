@@ -15,7 +15,11 @@ struct timens_offsets {
 	int64_t boottime;
 };
 
-/* The offsets of the process @pid, or of this one if it is 0; zeros if unknown. */
+/*
+ * The offsets of the process @pid, or of this one if it is 0; zeros if unknown.
+ * The kernel hides which namespace another user's process is in. The result may
+ * then be that of a namespace which the process is still setting up.
+ */
 struct timens_offsets host_timens_offsets(pid_t pid);
 
 /* Returns false if the kernel's id of this boot cannot be read. */

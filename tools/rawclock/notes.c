@@ -9,7 +9,6 @@
 #include <time.h>
 
 #include "common/domain.h"
-#include "common/host.h"
 #include "log-state.h"
 #include "notes.h"
 
@@ -75,23 +74,32 @@ static size_t add_children(pid_t pid, pid_t *all, size_t count)
 	return count;
 }
 
-/* Note the first shifted namespace among @command and its descendants. */
-static int note_shift(struct notes *notes, pid_t command)
+/* The offsets of the first shifted namespace among @command and its descendants. */
+static bool find_shift(pid_t command, struct timens_offsets *shift)
 {
 	pid_t all[MAX_PROCESSES] = { command };
-	uint8_t payload[LOG_NOTE_MAX];
 
-	for (size_t i = 0, count = 1; i < count && !notes->shift_noted; i++) {
-		struct timens_offsets shift = host_timens_offsets(all[i]);
-
-		notes->shift_noted = shift.monotonic || shift.boottime;
-		if (notes->shift_noted)
-			return write_note(notes, LOG_NOTE_ORIGIN, payload,
-					  put_shift(payload, LOG_ORIGIN_COMMAND,
-						    shift));
+	for (size_t i = 0, count = 1; i < count; i++) {
+		*shift = host_timens_offsets(all[i]);
+		if (shift->monotonic || shift->boottime)
+			return true;
 		count = add_children(all[i], all, count);
 	}
-	return 0;
+	return false;
+}
+
+/* Offsets that were seen while they were being set get a second note. */
+static int note_shift(struct notes *notes, pid_t command)
+{
+	uint8_t payload[LOG_NOTE_MAX];
+	struct timens_offsets shift;
+
+	if (!find_shift(command, &shift) ||
+	    !memcmp(&shift, &notes->shift, sizeof(shift)))
+		return 0;
+	notes->shift = shift;
+	return write_note(notes, LOG_NOTE_ORIGIN, payload,
+			  put_shift(payload, LOG_ORIGIN_COMMAND, shift));
 }
 
 /* Realtime, and the raw time at that moment to within @error. */

@@ -10,6 +10,7 @@
 
 #include <rawclock.h>
 
+#include "common/host.h"
 #include "time-service.h"
 
 /**
@@ -18,8 +19,8 @@
  * @fd: its file
  * @clock: the page
  * @service: whom to ask about UTC
+ * @shift: the offsets that were last noted for the command's time namespace
  * @begun: the origin has been noted
- * @shift_noted: so has a shifted time namespace of the command
  * @bounded: the latest answer of the time service had an error bound
  * @generation: the generation in which it was asked
  * @due: the raw time at which to ask it again
@@ -29,7 +30,8 @@ struct notes {
 	int fd;
 	const struct rawclock *clock;
 	struct time_service service;
-	bool begun, shift_noted, bounded;
+	struct timens_offsets shift;
+	bool begun, bounded;
 	uint64_t generation, due;
 };
 

@@ -22,9 +22,11 @@ else
 fi
 
 # At this rate the slew lasts for longer than the messages do.
-chronyd -d -u root 'server 10.0.0.1 minpoll -3 maxpoll -3' 'maxslewrate 1000' 2>chronyd.log &
-until grep -qs 'Selected source' chronyd.log; do sleep 0.1; done
-sleep 3
+chronyd -d -u root 'server 10.0.0.1 minpoll -3 maxpoll -3' 'maxslewrate 1000' \
+	'logdir /results' 'log tracking' 2>chronyd.log &
+# Until it has estimated the frequency, chronyd logs a skew of a million ppm and
+# states an error of up to a second.
+until grep -s '^[0-9]' tracking.log | grep -qv ' 1000000\.000 '; do sleep 0.1; done
 tap_check "the messages are recorded" sh -c "rawclock record -o log -- peer $role >messages"
 # The other host's last note still needs the server.
 [ "$1" = 2 ] || sleep 2

@@ -188,7 +188,7 @@ struct rawclock_page_line {
  * @ftrace: sched_clock(), ftrace's "local"
  * @error: the kernel's clocks are within this many nanoseconds of the folds;
  *	RAWCLOCK_UNBOUNDED if there is no bound
- * @unused: zero
+ * @perf_error: if it is not zero, a tighter bound that holds for @perf alone
  * @lease: for the state LEASED
  * @reserved: zero
  *
@@ -201,14 +201,15 @@ struct rawclock_page_sched {
 	struct rawclock_fold perf;
 	struct rawclock_fold ftrace;
 	uint32_t error;
-	uint32_t unused;
+	uint32_t perf_error;
 	struct rawclock_lease lease;
 	uint8_t reserved[40];
 };
 
 /*
- * The module has found an inconsistency, and now asks the kernel for each clock
- * in turn. The clocks are right but not simultaneous. The slopes are unknown.
+ * The event counts are behind, because the module has found an inconsistency or
+ * the publisher of a served page has not polled since an event. The clocks are
+ * right, but may have been read one after another, and then have no known slope.
  */
 #define RAWCLOCK_SNAPSHOT_INEXACT 0x1
 /* The publisher may not read that clock. Its value in the snapshot is 0. */
@@ -216,6 +217,8 @@ struct rawclock_page_sched {
 #define RAWCLOCK_SNAPSHOT_NO_FTRACE 0x4
 /* The publisher polls. The time of an event is that of the poll that found it. */
 #define RAWCLOCK_SNAPSHOT_POLLED 0x8
+/* Both scheduler clocks are there, and partial_error is a bound of perf alone. */
+#define RAWCLOCK_SNAPSHOT_PERF_ERROR 0x10
 
 /**
  * struct rawclock_page_snapshot - every clock at one counter value
@@ -244,6 +247,7 @@ struct rawclock_page_sched {
  * @flags: RAWCLOCK_SNAPSHOT_*; ignore unknown bits
  * @partial_error: if one of @perf and @ftrace is absent, the error bound of the
  *	other. @sched_error, which vouches for both, is then RAWCLOCK_UNBOUNDED.
+ *	See also RAWCLOCK_SNAPSHOT_PERF_ERROR.
  * @lease: for the state LEASED
  * @reserved: zero
  */
@@ -367,6 +371,18 @@ static inline void rawclock_fold_line(struct rawclock_fold *fold,
 			      (frac << up) & 0xffffffff);
 }
 
+/*
+ * A served page's generation is computed from its line, so that a reader which
+ * takes the line from the kernel gets the same number. Any anchor gives the same
+ * result: it is the time at counter zero, times 2^@shift, plus @mult.
+ */
+static inline uint64_t rawclock_generation_of(uint64_t cycles, uint64_t ns,
+					      uint64_t frac, uint64_t mult,
+					      uint32_t shift)
+{
+	return (ns << shift) + frac - cycles * mult + mult;
+}
+
 /* C99 has no static_assert: a wrong offset makes an array's size negative. */
 #define RAWCLOCK_AT(field, offset) \
 	(offsetof(struct rawclock_page, field) == (offset) ? 1 : -1)
@@ -398,6 +414,7 @@ struct rawclock_abi_offsets {
 	char at_272[RAWCLOCK_AT(sched.perf, 272)];
 	char at_296[RAWCLOCK_AT(sched.ftrace, 296)];
 	char at_320[RAWCLOCK_AT(sched.error, 320)];
+	char at_324[RAWCLOCK_AT(sched.perf_error, 324)];
 	char at_328[RAWCLOCK_AT(sched.lease, 328)];
 	char at_384[RAWCLOCK_AT(snapshot.seq, 384)];
 	char at_388[RAWCLOCK_AT(snapshot.mode, 388)];

@@ -4,12 +4,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "handle.h"
+#include "served.h"
 #include "sys.h"
 
 #define MAX_ERRNO 4095
 #define READ_TRIES 3
 #define COUNTER_TRIES 3
+
+/* arm64's HWCAP2_ECV. */
+#define HAS_ECV (1UL << 19)
 
 const struct rawclock_page rawclock_blank_page = { 0 };
 
@@ -133,7 +136,24 @@ static enum rawclock_kind kind_of(const struct rawclock_page *copy,
 	return RAWCLOCK_KIND_MODULE;
 }
 
-static int map_page(struct rawclock *clock, unsigned int flags)
+/* 0 if the mapped page is a live one that we may believe, or else why not. */
+static int check_live(struct rawclock *clock, const char *path,
+		      unsigned int flags, const struct rawclock_auxv *auxv)
+{
+	int err = 0;
+
+	if (clock->kind == RAWCLOCK_KIND_SAVED)
+		return -ESTALE;
+	/* Whoever can write a file can also make it look like the module's. */
+	if (!(flags & RAWCLOCK_ATTACH_ANY_OWNER))
+		err = rawclock_owner_check(clock->fd, path);
+	if (err || !rawclock_is_served(clock))
+		return err;
+	return rawclock_served_attach(clock, flags, auxv);
+}
+
+static int map_page(struct rawclock *clock, const char *path,
+		    unsigned int flags, const struct rawclock_auxv *auxv)
 {
 	struct rawclock_page copy;
 	long address;
@@ -151,17 +171,18 @@ static int map_page(struct rawclock *clock, unsigned int flags)
 		return (int)address;
 	clock->page = (const struct rawclock_page *)address;
 	clock->prefix.page = clock->page;
-	clock->prefix.how = 0;
+	clock->prefix.how = auxv->hwcap2 & HAS_ECV ?
+				    RAWCLOCK_HOW_ECV & RAWCLOCK_ARCH_HOW :
+				    0;
+	clock->vdso = (struct rawclock_vdso){ 0 };
 	clock->kind = kind_of(&copy, clock->page);
 	clock->echoes = copy.header.asked == sizeof(copy);
 	clock->gave_up = 0;
 
-	if (rawclock_is_served(clock))
-		err = rawclock_served_check(clock, flags);
-	else if (clock->kind == RAWCLOCK_KIND_SAVED)
-		err = -ESTALE;
+	err = check_live(clock, path, flags, auxv);
 	if (err && flags & RAWCLOCK_OPEN_SAVED) {
 		clock->kind = RAWCLOCK_KIND_SAVED;
+		clock->vdso = (struct rawclock_vdso){ 0 };
 		return 0;
 	}
 	if (err)
@@ -219,7 +240,7 @@ static void check_counter(struct rawclock *clock)
 }
 
 static int attach_path(struct rawclock *clock, const char *path,
-		       unsigned int flags)
+		       unsigned int flags, const struct rawclock_auxv *auxv)
 {
 	struct stat file;
 	int err;
@@ -229,7 +250,7 @@ static int attach_path(struct rawclock *clock, const char *path,
 		return clock->fd;
 	err = (int)sys_fstat(clock->fd, &file);
 	if (!err)
-		err = map_page(clock, flags);
+		err = map_page(clock, path, flags, auxv);
 	if (err) {
 		sys_close(clock->fd);
 		return err;
@@ -243,20 +264,22 @@ static int attach_path(struct rawclock *clock, const char *path,
 }
 
 int rawclock_attach(struct rawclock *clock, const char *path,
-		    unsigned int flags)
+		    unsigned int flags, const struct rawclock_auxv *auxv)
 {
 	int err;
 
 	if (path)
-		return attach_path(clock, path, flags);
-	err = attach_path(clock, RAWCLOCK_FS_PATH, flags);
+		return attach_path(clock, path, flags, auxv);
+	err = attach_path(clock, RAWCLOCK_FS_PATH,
+			  flags | RAWCLOCK_ATTACH_CURRENT, auxv);
 	if (err == -ENOENT)
-		return attach_path(clock, RAWCLOCK_DEV_PATH, flags);
+		return attach_path(clock, RAWCLOCK_DEV_PATH, flags, auxv);
+	if (err != -ETIME && err != -ENOLINK)
+		return err;
 	/* The module may have been loaded after `rawclock serve` has ended. */
-	if ((err == -ETIME || err == -ENOLINK) &&
-	    !attach_path(clock, RAWCLOCK_DEV_PATH, flags))
+	if (!attach_path(clock, RAWCLOCK_DEV_PATH, flags, auxv))
 		return 0;
-	return err;
+	return attach_path(clock, RAWCLOCK_FS_PATH, flags, auxv);
 }
 
 bool rawclock_owns_fd(const struct rawclock *clock)

@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # librawclock. The shim links CORE_SOURCES too.
 
-CORE_SOURCES := userlib/attach.c userlib/read.c userlib/fresh.c userlib/served.c
+CORE_SOURCES := $(addprefix userlib/,attach.c owner.c read.c fresh.c served.c \
+	served-attach.c vdso.c vdso-find.c)
 LIB_SOURCES := $(wildcard userlib/*.c)
 LIB_HEADERS := uapi/rawclock-abi.h $(wildcard userlib/include/*.h userlib/include/*.hpp)
 LIB_OBJECTS := $(call objects,$(LIB_SOURCES))

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The handle, and the core that the library and the shim share: attach.c,
- * read.c, fresh.c and served.c. The core allocates nothing, leaves errno alone and calls no
- * libc function, so it works before libc is set up.
+ * The handle, and the core that the library and the shim share; build.mk lists
+ * its files. The core allocates nothing, leaves errno alone and calls no libc
+ * function, so it works before libc is set up.
  */
 #ifndef RAWCLOCK_HANDLE_H
 #define RAWCLOCK_HANDLE_H
@@ -10,8 +10,9 @@
 #include <stdbool.h>
 
 #include "rawclock.h"
+#include "vdso.h"
 
-#define NSEC_PER_SEC 1000000000L
+#define NOINLINE __attribute__((noinline))
 
 enum rawclock_kind {
 	RAWCLOCK_KIND_MODULE,
@@ -22,9 +23,10 @@ enum rawclock_kind {
 };
 
 /**
- * struct rawclock - a handle; only @gave_up changes once it is in use
+ * struct rawclock - a handle; only @vdso and @gave_up change once it is in use
  * @prefix: frozen, since inline readers in old binaries use it. Every read of
  *	the counter goes through its page, which is @page or the blank page.
+ * @vdso: for a served page of this very kernel, the kernel's data; else zeros
  * @page: the mapped file
  * @kind: what was opened
  * @fd: for pread(); the program may close or reuse it behind our back
@@ -38,6 +40,7 @@ enum rawclock_kind {
  */
 struct rawclock {
 	struct rawclock_prefix prefix;
+	struct rawclock_vdso vdso;
 	const struct rawclock_page *page;
 	enum rawclock_kind kind;
 	int fd;
@@ -46,13 +49,15 @@ struct rawclock {
 	bool guarded;
 	bool echoes;
 	uint32_t gave_up;
-	char path[960];
+	char path[864];
 };
 
-/* For rawclock_attach(): accept a served page that may give times later. */
-#define RAWCLOCK_ATTACH_IDLE 0x100
-/* Refuse such a page at once, and do not wait for its publisher. */
-#define RAWCLOCK_ATTACH_NO_WAIT 0x200
+/* For rawclock_attach(): do not wait for a publisher, but accept its idle page. */
+#define RAWCLOCK_ATTACH_NO_WAIT 0x100
+/* Refuse at once a served page that its publisher does not keep up to date. */
+#define RAWCLOCK_ATTACH_CURRENT 0x200
+/* Accept any user's page. This is for looking into a page, not for its time. */
+#define RAWCLOCK_ATTACH_ANY_OWNER 0x400
 
 /* It is never ready, so inline readers call the library. */
 extern const struct rawclock_page rawclock_blank_page
@@ -60,11 +65,11 @@ extern const struct rawclock_page rawclock_blank_page
 
 /*
  * Fill @clock from the page at @path, or if that is NULL from the first of the
- * two standard paths that exists. @flags are RAWCLOCK_OPEN_SAVED and the two
+ * two standard paths that exists. @flags are RAWCLOCK_OPEN_SAVED and the three
  * above. Fails with rawclock_open()'s errors, negated.
  */
 int rawclock_attach(struct rawclock *clock, const char *path,
-		    unsigned int flags);
+		    unsigned int flags, const struct rawclock_auxv *auxv);
 void rawclock_detach(struct rawclock *clock);
 
 /*
@@ -90,18 +95,25 @@ static inline bool rawclock_slope_is_sane(uint32_t mult, uint32_t shift,
 /* 0 if the first bytes of a file are a usable page, or else why not. */
 int rawclock_page_check(const struct rawclock_page *page);
 
-/* The prefix's @how, given getauxval(AT_HWCAP2). Bit 19 is arm64's HWCAP2_ECV. */
-static inline int rawclock_cpu_how(unsigned long hwcap2)
-{
-	return hwcap2 & 1UL << 19 ? RAWCLOCK_HOW_ECV & RAWCLOCK_ARCH_HOW : 0;
-}
+/* 0 if no other ordinary user can change the file @fd at @path, or -errno. */
+int rawclock_owner_check(int fd, const char *path);
 
-/* $RAWCLOCK_PATH, or NULL. Not part of the core: it calls libc. */
+/* These three are not part of the core, because they call libc. */
+struct rawclock_auxv rawclock_auxv_get(void);
+/* $RAWCLOCK_PATH, or NULL. */
 const char *rawclock_env_path(void);
+/* rawclock_open(), but with the flags of rawclock_attach() too. */
+struct rawclock *rawclock_open_with(const char *path, unsigned int flags);
 
 static inline bool rawclock_is_served(const struct rawclock *clock)
 {
 	return clock->kind == RAWCLOCK_KIND_SERVED;
+}
+
+/* Whether the page is served, and we run on the kernel of its publisher. */
+static inline bool rawclock_same_kernel(const struct rawclock *clock)
+{
+	return clock->vdso.raw.head;
 }
 
 /* The reads below take only a handle for which this is true. */
@@ -138,12 +150,23 @@ int rawclock_count_disagreements(const struct rawclock *clock, int tries,
 /* Whether this process's counter proved not to be the host's. */
 static inline bool rawclock_counter_is_foreign(const struct rawclock *clock)
 {
-	return clock->prefix.page != clock->page;
+	return !rawclock_is_served(clock) && clock->prefix.page != clock->page;
 }
 
 /* One try at copying a part of the page, or an entry of its journal. */
 enum rawclock_outcome rawclock_try_copy(const void *part, void *copy,
 					size_t size);
+
+/* What a read has spent on its tries. It starts as zeros. */
+struct rawclock_effort {
+	int tries;
+	int naps;
+};
+
+/* After a try: pause or sleep if another one may succeed, and say whether. */
+bool rawclock_try_again(const struct rawclock *clock,
+			enum rawclock_outcome outcome,
+			struct rawclock_effort *effort);
 
 /* Copy one part of the mapped page to the same place in @copy, untorn. */
 int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
@@ -152,24 +175,5 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 #define rawclock_page_get(clock, copy, part)                                  \
 	rawclock_page_part(clock, copy, offsetof(struct rawclock_page, part), \
 			   sizeof(((struct rawclock_page *)0)->part))
-
-/* A read waits this long for the publisher of a served page. */
-#define RAWCLOCK_RENEWAL_WAIT_MS 250
-
-/*
- * Sleep a little for the publisher of a served page, and count that in @naps.
- * Returns false, without sleeping, once there is no point in waiting.
- */
-bool rawclock_served_nap(const struct rawclock *clock, int *naps);
-
-/* Whether a served page has a lease, even one that has ended. */
-bool rawclock_served_vouches(const struct rawclock *clock);
-
-/* Whether a served page has the perf or the ftrace clock. */
-bool rawclock_served_has(const struct rawclock *clock,
-			 enum rawclock_domain domain);
-
-/* With rawclock_attach()'s @flags: 0, or why a served page gives no time. */
-int rawclock_served_check(const struct rawclock *clock, unsigned int flags);
 
 #endif /* RAWCLOCK_HANDLE_H */

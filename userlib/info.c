@@ -1,8 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* What state a handle is in. */
+#include <errno.h>
 #include <string.h>
 
-#include "handle.h"
+#include "served.h"
+
+static enum rawclock_source served_source(const struct rawclock *clock)
+{
+	struct rawclock_page copy;
+
+	if (rawclock_same_kernel(clock) &&
+	    !rawclock_vdso_read(&clock->vdso, &copy))
+		return RAWCLOCK_SOURCE_SYSCALL;
+	return RAWCLOCK_SOURCE_COUNTER;
+}
 
 enum rawclock_source rawclock_source(const struct rawclock *clock)
 {
@@ -16,7 +27,7 @@ enum rawclock_source rawclock_source(const struct rawclock *clock)
 	case RAWCLOCK_KIND_NO_PAGE:
 		return RAWCLOCK_SOURCE_SYSTEM;
 	case RAWCLOCK_KIND_SERVED:
-		return RAWCLOCK_SOURCE_COUNTER;
+		return served_source(clock);
 	default:
 		return rawclock_page_usable(clock, mode) ?
 			       RAWCLOCK_SOURCE_COUNTER :
@@ -35,18 +46,31 @@ static bool is_withdrawn(const struct rawclock *clock, uint32_t mode)
 static void describe_served(const struct rawclock *clock,
 			    struct rawclock_info *info)
 {
-	uint64_t cycles, generation;
+	struct rawclock_tick now;
+	int err = -ETIME;
 
 	info->flags |= RAWCLOCK_INFO_SERVED;
-	if (info->state != RAWCLOCK_STATE_LEASED)
+	if (rawclock_same_kernel(clock))
+		info->flags |= RAWCLOCK_INFO_SAME_KERNEL;
+	if (rawclock_is_served(clock))
+		err = rawclock_served_await(clock, &now);
+	else if (info->state != RAWCLOCK_STATE_LEASED)
 		return;
-	info->state = RAWCLOCK_STATE_READY;
-	if (rawclock_page_counter(clock, &cycles, &generation)) {
-		info->state = RAWCLOCK_STATE_NOT_READY;
-		info->reason = RAWCLOCK_REASON_EXPIRED;
-		info->flags &= ~RAWCLOCK_INFO_SCHED_READY;
-		info->sched_error = RAWCLOCK_UNBOUNDED;
+	if (!err) {
+		uint64_t polled = RAWCLOCK_LOAD(clock->page->snapshot.raw);
+		int64_t age = (int64_t)(now.ns - polled);
+
+		info->state = RAWCLOCK_STATE_READY;
+		info->sched_error = rawclock_aged_error(info->sched_error, age);
+		info->perf_error = rawclock_aged_error(info->perf_error, age);
+		return;
 	}
+	info->state = RAWCLOCK_STATE_NOT_READY;
+	info->reason = err == -ETIME ? RAWCLOCK_REASON_EXPIRED :
+				       RAWCLOCK_LOAD(clock->page->line.reason);
+	info->flags &= ~RAWCLOCK_INFO_SCHED_READY;
+	info->sched_error = RAWCLOCK_UNBOUNDED;
+	info->perf_error = RAWCLOCK_UNBOUNDED;
 }
 
 int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
@@ -57,6 +81,11 @@ int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
 	err = rawclock_page_get(clock, &copy, sched);
 	if (!err)
 		err = rawclock_page_get(clock, &copy, line);
+	/* A publisher that was killed in an update does not stop these reads. */
+	if (err && rawclock_same_kernel(clock)) {
+		copy = rawclock_blank_page;
+		err = 0;
+	}
 	if (err)
 		return err;
 
@@ -66,6 +95,7 @@ int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
 		.counter = RAWCLOCK_MODE_COUNTER(copy.line.mode),
 		.reason = copy.line.reason,
 		.sched_error = RAWCLOCK_UNBOUNDED,
+		.perf_error = RAWCLOCK_UNBOUNDED,
 	};
 	memcpy(info->id, clock->page->header.id, sizeof(info->id));
 	memcpy(info->clocksource, copy.line.name,
@@ -77,6 +107,7 @@ int rawclock_info(const struct rawclock *clock, struct rawclock_info *info)
 	if (rawclock_page_usable(clock, copy.sched.mode)) {
 		info->flags |= RAWCLOCK_INFO_SCHED_READY;
 		info->sched_error = copy.sched.error;
+		info->perf_error = copy.sched.perf_error ?: copy.sched.error;
 	}
 	if (clock->page->header.flags & RAWCLOCK_HEADER_SERVED)
 		describe_served(clock, info);

@@ -66,7 +66,7 @@ static uint8_t *put_fields(uint8_t *at, const struct log_state *state,
 {
 	for (int i = 0; i < LOG_FIELDS; i++)
 		at = log_put_varint(at, log_zigzag(fields[i] - base[i]));
-	if (state->last.flags & LOG_ABSENT_CLOCKS)
+	if (state->last.flags & LOG_HAS_PARTIAL_ERROR)
 		at = log_put_varint(at, state->last.partial_error);
 	return at;
 }
@@ -160,6 +160,10 @@ int rawclock_log_encode(struct rawclock_log *log,
 		return -EINVAL;
 	if (rawclock_line_check(line) || !line->frequency)
 		return -EDOM;
+	/* Its counts would hide an event, and its line has no lasting anchor. */
+	if (snapshot->flags & RAWCLOCK_SNAPSHOT_POLLED &&
+	    snapshot->flags & RAWCLOCK_SNAPSHOT_INEXACT)
+		return 0;
 	if (!state->records)
 		at = put_header(at);
 	else if (memcmp(state->id, info->id, sizeof(state->id)) != 0)

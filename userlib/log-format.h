@@ -44,9 +44,11 @@
 #define LOG_FIELDS 17
 #define LOG_FIELD_FLAGS 16
 
-/* With one of these flags, the varint partial_error follows the fields. */
 #define LOG_ABSENT_CLOCKS \
 	(RAWCLOCK_SNAPSHOT_NO_PERF | RAWCLOCK_SNAPSHOT_NO_FTRACE)
+
+/* With one of these flags, the varint partial_error follows the fields. */
+#define LOG_HAS_PARTIAL_ERROR (LOG_ABSENT_CLOCKS | RAWCLOCK_SNAPSHOT_PERF_ERROR)
 
 /* The optional records that `rawclock record` writes, which are called notes. */
 #define LOG_NOTE_ORIGIN 0x41

@@ -31,6 +31,8 @@ const char *rawclock_strerror(int error)
 		return "the page's lease has ended, because 'rawclock serve' has stopped";
 	case ENOLINK:
 		return "the kernel's clock cannot be read now without the rawclock module";
+	case EKEYREJECTED:
+		return "another user owns the page or its folder, or may write the page, and so could set the clock";
 	case EOPNOTSUPP:
 		return "the page does not offer this, which needs a loaded and enabled rawclock module";
 	default:
@@ -97,9 +99,11 @@ static const char *fix_for(const char *path, int error)
 	case ENODEV:
 		return "the device is refused here or has no module: load it, or bind the host's /run/rawclock instead";
 	case ETIME:
-		return "start 'rawclock serve' on the host again; a copy of its page cannot be used";
+		return "start 'rawclock serve' on the host again; its page cannot be used on another host, or after a reboot";
 	case ENOLINK:
 		return "'rawclock status' tells why";
+	case EKEYREJECTED:
+		return "serve it as root or as this user, in a folder of that user; a container needs it on a read-only mount";
 	case EISDIR:
 		return "name the file 'page' inside the mount";
 	case ESTALE:

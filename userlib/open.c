@@ -18,21 +18,25 @@ const char *rawclock_env_path(void)
 	return path && *path ? path : NULL;
 }
 
-struct rawclock *rawclock_open(const char *path, unsigned int flags)
+struct rawclock_auxv rawclock_auxv_get(void)
 {
-	struct rawclock *clock;
+	return (struct rawclock_auxv){
+		.vdso = getauxval(AT_SYSINFO_EHDR),
+		.page_size = getauxval(AT_PAGESZ),
+		.hwcap2 = getauxval(AT_HWCAP2),
+	};
+}
+
+struct rawclock *rawclock_open_with(const char *path, unsigned int flags)
+{
+	struct rawclock_auxv auxv = rawclock_auxv_get();
+	struct rawclock *clock = malloc(sizeof(*clock));
 	int err;
 
-	if (flags & ~(RAWCLOCK_OPEN_FALLBACK | RAWCLOCK_OPEN_SAVED)) {
-		errno = EINVAL;
-		return NULL;
-	}
-	clock = malloc(sizeof(*clock));
 	if (!clock)
 		return NULL;
-
-	err = rawclock_attach(clock, path ? path : rawclock_env_path(),
-			      flags & RAWCLOCK_OPEN_SAVED);
+	err = rawclock_attach(clock, path ? path : rawclock_env_path(), flags,
+			      &auxv);
 	if (err == -ENOENT && (flags & RAWCLOCK_OPEN_FALLBACK)) {
 		*clock = (struct rawclock){
 			.prefix.page = &rawclock_blank_page,
@@ -45,8 +49,16 @@ struct rawclock *rawclock_open(const char *path, unsigned int flags)
 		errno = -err;
 		return NULL;
 	}
-	clock->prefix.how = rawclock_cpu_how(getauxval(AT_HWCAP2));
 	return clock;
+}
+
+struct rawclock *rawclock_open(const char *path, unsigned int flags)
+{
+	if (flags & ~(RAWCLOCK_OPEN_FALLBACK | RAWCLOCK_OPEN_SAVED)) {
+		errno = EINVAL;
+		return NULL;
+	}
+	return rawclock_open_with(path, flags);
 }
 
 void rawclock_close(struct rawclock *clock)

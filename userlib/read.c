@@ -1,23 +1,19 @@
 // SPDX-License-Identifier: MIT
 /*
  * Reads that do not give up at the first try. Each repeats its try while a
- * writer is at work. Then it asks the module for a fresh copy of the page, or
- * waits for the publisher of a served page to renew the lease.
+ * writer is at work, and then asks the module for a fresh copy of the page. A
+ * served page has no module to ask, so served.c takes over its reads.
  */
 #include <errno.h>
 
-#include "handle.h"
+#include "served.h"
 
 /* Tens of microseconds. A writer takes longer only if it was stopped. */
 #define MAX_TRIES 2048
 
-struct effort {
-	int tries;
-	int naps;
-};
-
-static bool try_again(const struct rawclock *clock,
-		      enum rawclock_outcome outcome, struct effort *effort)
+bool rawclock_try_again(const struct rawclock *clock,
+			enum rawclock_outcome outcome,
+			struct rawclock_effort *effort)
 {
 	if (outcome == RAWCLOCK_TRY_AGAIN && ++effort->tries < MAX_TRIES) {
 		rawclock_arch_relax();
@@ -34,7 +30,7 @@ static int fall_back(const struct rawclock *clock,
 	if (clock->kind == RAWCLOCK_KIND_MODULE)
 		return rawclock_module_copy(clock, copy);
 	if (rawclock_is_served(clock))
-		return rawclock_served_vouches(clock) ? -ETIME : -ENOLINK;
+		return rawclock_served_error(clock);
 	return outcome == RAWCLOCK_TRY_AGAIN ? -EBUSY : -ESTALE;
 }
 
@@ -55,15 +51,14 @@ int rawclock_page_time(const struct rawclock *clock,
 	const struct rawclock_page *page = clock->prefix.page;
 	enum rawclock_outcome outcome;
 	struct rawclock_point now;
-	struct effort effort = { 0 };
+	struct rawclock_effort effort = { 0 };
 
+	if (rawclock_is_served(clock))
+		return rawclock_served_time(clock, domain, ns);
 	do {
-		if (rawclock_is_served(clock) && domain >= RAWCLOCK_PERF &&
-		    !rawclock_served_has(clock, domain))
-			return -EOPNOTSUPP;
 		outcome = rawclock_try_domain(page, domain,
 					      RAWCLOCK_ORDERED(clock), &now);
-	} while (try_again(clock, outcome, &effort));
+	} while (rawclock_try_again(clock, outcome, &effort));
 	if (RAWCLOCK_RARELY(outcome))
 		return ask_time(clock, outcome, domain, ns);
 	*ns = now.ns;
@@ -76,14 +71,16 @@ int rawclock_page_counter(const struct rawclock *clock, uint64_t *cycles,
 	enum rawclock_outcome outcome;
 	struct rawclock_page copy;
 	struct rawclock_point now;
-	struct effort effort = { 0 };
+	struct rawclock_effort effort = { 0 };
 	int err;
 
+	if (rawclock_is_served(clock))
+		return rawclock_served_counter(clock, cycles, generation);
 	do {
 		outcome = rawclock_try_counter(clock->prefix.page,
 					       RAWCLOCK_ORDERED(clock), &now,
 					       generation);
-	} while (try_again(clock, outcome, &effort));
+	} while (rawclock_try_again(clock, outcome, &effort));
 	if (!outcome) {
 		*cycles = now.cycles;
 		return 0;
@@ -102,7 +99,7 @@ bool rawclock_page_usable(const struct rawclock *clock, uint32_t mode)
 
 	if (rawclock_counter_is_foreign(clock))
 		return false;
-	return rawclock_arch_read(clock->page, mode, NULL, NULL,
+	return rawclock_arch_read(clock->page, rawclock_unleased(mode), NULL,
 				  RAWCLOCK_HOW_ORDERED,
 				  &now) != RAWCLOCK_TRY_UNREADABLE;
 }
@@ -129,11 +126,11 @@ int rawclock_page_part(const struct rawclock *clock, struct rawclock_page *copy,
 {
 	const void *page = clock->page;
 	enum rawclock_outcome outcome;
-	struct effort effort = { 0 };
+	struct rawclock_effort effort = { 0 };
 
 	do {
 		outcome = rawclock_try_copy(page + offset,
 					    (void *)copy + offset, size);
-	} while (try_again(clock, outcome, &effort));
+	} while (rawclock_try_again(clock, outcome, &effort));
 	return outcome ? fall_back(clock, outcome, copy) : 0;
 }

@@ -1,34 +1,28 @@
 // SPDX-License-Identifier: MIT
-/*
- * A served page is an ordinary file, which stays when its publisher has gone.
- * This decides whether such a page is alive, and how long to wait for it.
- */
+/* The reads of a served page that do not give up at the first try. */
 #include <errno.h>
-#include <time.h>
 
-#include "handle.h"
-#include "sys.h"
+#include "served.h"
 
 #define NAP_MS 2
+#define NSEC_PER_MSEC (NSEC_PER_SEC / 1000)
 
-/* Far more than a live page is ever off, and far less than a reboot takes. */
-#define MAX_WALL_DISTANCE_NS (2 * NSEC_PER_SEC)
+/* Even while it gives no time, a publisher dates its snapshot at every poll. */
+#define SILENCE_NS (5 * NSEC_PER_SEC)
 
-static bool is_leased(const uint32_t *mode)
-{
-	return RAWCLOCK_MODE_STATE(RAWCLOCK_LOAD(*mode)) ==
-	       RAWCLOCK_STATE_LEASED;
-}
+/* An estimate of a scheduler clock falls behind by at most 2^-19 of the time. */
+#define GROWTH_SHIFT 19
 
 bool rawclock_served_nap(const struct rawclock *clock, int *naps)
 {
 	const struct rawclock_page_line *line = &clock->page->line;
-	struct timespec nap = { .tv_nsec = NAP_MS * NSEC_PER_SEC / 1000 };
+	struct timespec nap = { .tv_nsec = NAP_MS * NSEC_PER_MSEC };
 	uint32_t *gave_up = (uint32_t *)&clock->gave_up;
 	uint32_t seq = RAWCLOCK_LOAD(line->seq);
 
 	/* If the publisher is dead, only the first failing read is slow. */
-	if (!is_leased(&line->mode) || RAWCLOCK_LOAD(*gave_up) == seq + 1)
+	if (!rawclock_is_leased(RAWCLOCK_LOAD(line->mode)) ||
+	    RAWCLOCK_LOAD(*gave_up) == seq + 1)
 		return false;
 	/* Count naps and not time, of which a paused machine may lose any. */
 	if (++*naps > RAWCLOCK_RENEWAL_WAIT_MS / NAP_MS) {
@@ -41,72 +35,121 @@ bool rawclock_served_nap(const struct rawclock *clock, int *naps)
 	return true;
 }
 
-bool rawclock_served_vouches(const struct rawclock *clock)
+int rawclock_served_error(const struct rawclock *clock)
 {
-	return is_leased(&clock->page->line.mode);
+	const struct rawclock_page *page = clock->page;
+	uint64_t polled = RAWCLOCK_LOAD(page->snapshot.raw);
+
+	if (rawclock_is_leased(RAWCLOCK_LOAD(page->line.mode)))
+		return -ETIME;
+	if (rawclock_same_kernel(clock) &&
+	    rawclock_vdso_ask(&clock->vdso, RAWCLOCK_RAW) - polled > SILENCE_NS)
+		return -ETIME;
+	return -ENOLINK;
 }
 
-bool rawclock_served_has(const struct rawclock *clock,
-			 enum rawclock_domain domain)
+enum rawclock_outcome rawclock_served_try_page(const struct rawclock *clock,
+					       struct rawclock_tick *now)
+{
+	const struct rawclock_page_line *line = &clock->page->line;
+
+	if (rawclock_same_kernel(clock))
+		rawclock_vdso_learn((struct rawclock_vdso *)&clock->vdso);
+	return rawclock_try_leased(clock, line, &line->fold, &line->lease,
+				   RAWCLOCK_ORDERED(clock), now);
+}
+
+int rawclock_served_await(const struct rawclock *clock,
+			  struct rawclock_tick *now)
+{
+	struct rawclock_effort effort = { 0 };
+	enum rawclock_outcome outcome;
+
+	do {
+		outcome = rawclock_served_try_page(clock, now);
+	} while (rawclock_try_again(clock, outcome, &effort));
+	return outcome ? rawclock_served_error(clock) : 0;
+}
+
+static int sched_time(const struct rawclock *clock, enum rawclock_domain domain,
+		      uint64_t *ns)
 {
 	const struct rawclock_page_sched *sched = &clock->page->sched;
+	const struct rawclock_fold *fold =
+		domain == RAWCLOCK_PERF ? &sched->perf : &sched->ftrace;
+	struct rawclock_effort effort = { 0 };
+	enum rawclock_outcome outcome;
+	struct rawclock_tick now;
 
-	return is_leased(&sched->mode) &&
-	       (domain == RAWCLOCK_PERF ? RAWCLOCK_LOAD(sched->perf.rate) :
-					  RAWCLOCK_LOAD(sched->ftrace.rate));
-}
-
-/* Why the page gives no time until its publisher acts; 0 if that is not known. */
-static int why_idle(const struct rawclock *clock)
-{
-	const struct rawclock_page *page = clock->page;
-	const struct rawclock_lease *lease = &page->line.lease;
-	struct rawclock_point now;
-
-	if (!rawclock_served_vouches(clock))
-		return -ENOLINK;
-	if (rawclock_arch_read(page, RAWCLOCK_LOAD(page->line.mode), NULL, NULL,
-			       RAWCLOCK_HOW_ORDERED, &now))
-		return 0;
-	/* A counter that has passed the lease will not come into it. */
-	if (now.cycles >=
-	    RAWCLOCK_LOAD(lease->begin) + RAWCLOCK_LOAD(lease->length))
-		return -ETIME;
+	do {
+		if (!rawclock_is_leased(RAWCLOCK_LOAD(sched->mode)) ||
+		    !RAWCLOCK_LOAD(fold->rate))
+			return -EOPNOTSUPP;
+		if (rawclock_same_kernel(clock))
+			rawclock_vdso_learn(
+				(struct rawclock_vdso *)&clock->vdso);
+		outcome = rawclock_served_try(clock, domain,
+					      RAWCLOCK_ORDERED(clock), &now);
+	} while (rawclock_try_again(clock, outcome, &effort));
+	if (outcome)
+		return rawclock_served_error(clock);
+	*ns = now.ns;
 	return 0;
 }
 
-static bool agrees_with_wall_clock(uint64_t realtime)
+int rawclock_served_time(const struct rawclock *clock,
+			 enum rawclock_domain domain, uint64_t *ns)
 {
-	struct timespec now = { 0 };
+	struct rawclock_page copy;
+	struct rawclock_tick now;
+	int err;
 
-	sys_call(SYS_clock_gettime, CLOCK_REALTIME, (long)&now, 0, 0, 0);
-	realtime -= now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
-	return realtime + MAX_WALL_DISTANCE_NS <= 2 * MAX_WALL_DISTANCE_NS;
+	if (domain > RAWCLOCK_TAI)
+		return sched_time(clock, domain, ns);
+	if (rawclock_same_kernel(clock)) {
+		*ns = rawclock_vdso_read(&clock->vdso, &copy) ?
+			      *rawclock_clock_in(&copy.snapshot, domain) :
+			      rawclock_vdso_ask(&clock->vdso, domain);
+		return 0;
+	}
+	if (domain != RAWCLOCK_RAW)
+		return -EOPNOTSUPP;
+	err = rawclock_served_await(clock, &now);
+	if (!err)
+		*ns = now.ns;
+	return err;
 }
 
-/*
- * The lease alone is no proof of life: after a reboot, or on another host, the
- * counter may pass through the lease of an old file. Such a file has the wrong
- * time of day. So may a sandbox, and then we wait to see the publisher at work.
- */
-int rawclock_served_check(const struct rawclock *clock, unsigned int flags)
+int rawclock_served_counter(const struct rawclock *clock, uint64_t *cycles,
+			    uint64_t *generation)
 {
-	const struct rawclock_page *page = clock->page;
-	uint32_t seq = RAWCLOCK_LOAD(page->snapshot.seq);
-	uint64_t realtime;
-	int err = why_idle(clock), naps = 0;
+	struct rawclock_page copy;
+	struct rawclock_tick now;
 
-	if (err && flags & RAWCLOCK_ATTACH_IDLE)
-		return 0;
-	if (err && flags & RAWCLOCK_ATTACH_NO_WAIT)
-		return err;
-	err = rawclock_page_time(clock, RAWCLOCK_REALTIME, &realtime);
-	if (err)
-		return err;
-	if (agrees_with_wall_clock(realtime))
-		return 0;
-	while (RAWCLOCK_LOAD(page->snapshot.seq) == seq)
-		if (!rawclock_served_nap(clock, &naps))
-			return -ETIME;
+	if (!rawclock_same_kernel(clock)) {
+		int err = rawclock_served_await(clock, &now);
+
+		if (err)
+			return err;
+	} else if (rawclock_vdso_read(&clock->vdso, &copy)) {
+		now.cycles = copy.snapshot.cycles;
+		now.generation = copy.line.generation;
+	} else {
+		now.cycles = rawclock_vdso_ask(&clock->vdso, RAWCLOCK_RAW);
+		now.generation = rawclock_identity_line.generation;
+	}
+	*cycles = now.cycles;
+	*generation = now.generation;
 	return 0;
+}
+
+uint32_t rawclock_aged_error(uint32_t error, int64_t age)
+{
+	int64_t late = age - RAWCLOCK_POLL_MS * NSEC_PER_MSEC;
+
+	/* A bound of 1 ns is that of the kernel's own formula, which does not age. */
+	if (late <= 0 || error <= 1)
+		return error;
+	late = (late >> GROWTH_SHIFT) + error;
+	return late < RAWCLOCK_UNBOUNDED ? (uint32_t)late : RAWCLOCK_UNBOUNDED;
 }

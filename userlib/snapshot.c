@@ -2,6 +2,7 @@
 /* Copies of the line and of the snapshot, in the library's own structs. */
 #include <errno.h>
 
+#include "served.h"
 #include "snapshot.h"
 
 static int export_line(struct rawclock_line *to,
@@ -26,11 +27,10 @@ static int export_line(struct rawclock_line *to,
 /* Nothing is taken from a served page unless its lease holds. */
 static int check_lease(const struct rawclock *clock)
 {
-	uint64_t cycles, generation;
+	struct rawclock_tick now;
 
-	if (!rawclock_is_served(clock))
-		return 0;
-	return rawclock_page_counter(clock, &cycles, &generation);
+	return rawclock_is_served(clock) ? rawclock_served_await(clock, &now) :
+					   0;
 }
 
 int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line)
@@ -41,6 +41,10 @@ int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line)
 
 	if (!rawclock_has_clock(clock))
 		return export_line(line, &identity);
+	if (rawclock_same_kernel(clock)) {
+		rawclock_copy_kernel(clock, &copy);
+		return export_line(line, &copy.line);
+	}
 	err = check_lease(clock);
 	if (!err)
 		err = rawclock_page_get(clock, &copy, line);
@@ -50,8 +54,17 @@ int rawclock_line_get(const struct rawclock *clock, struct rawclock_line *line)
 int rawclock_line_is_current(const struct rawclock *clock,
 			     const struct rawclock_line *line)
 {
-	return !check_lease(clock) &&
-	       line->generation == RAWCLOCK_LOAD(clock->page->line.generation);
+	uint64_t cycles, generation;
+
+	if (!rawclock_same_kernel(clock))
+		return !check_lease(clock) &&
+		       line->generation ==
+			       RAWCLOCK_LOAD(clock->page->line.generation);
+	return !rawclock_line_check(line) &&
+	       !rawclock_page_counter(clock, &cycles, &generation) &&
+	       generation == rawclock_generation_of(line->cycles, line->ns,
+						    line->frac, line->mult,
+						    line->shift);
 }
 
 static void export_snapshot(struct rawclock_snapshot *to,
@@ -88,6 +101,11 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 
 	if (!rawclock_has_clock(clock))
 		return -EOPNOTSUPP;
+	if (rawclock_same_kernel(clock)) {
+		rawclock_copy_latest(clock, &copy);
+		export_snapshot(snapshot, &copy.snapshot);
+		return 0;
+	}
 	err = check_lease(clock);
 	if (!err)
 		err = rawclock_page_get(clock, &copy, snapshot);
@@ -109,79 +127,21 @@ int rawclock_export(struct rawclock_moment *to,
 	return export_line(&to->line, &from->line);
 }
 
-/*
- * Copy a served page's line and a snapshot of the same generation, and give a
- * counter value of that generation too. With @wait, the snapshot is not before
- * the first counter value that this reads.
- */
-static int copy_served(const struct rawclock *clock, bool wait,
-		       struct rawclock_page *copy, uint64_t *cycles)
-{
-	uint64_t generation, since = 0;
-
-	/* If the publisher has stopped, the end of its lease ends this loop. */
-	for (;; rawclock_served_nap(clock, &(int){ 0 })) {
-		int err = rawclock_page_get(clock, copy, snapshot);
-
-		if (!err)
-			err = rawclock_page_get(clock, copy, line);
-		if (!err)
-			err = rawclock_page_counter(clock, cycles, &generation);
-		if (err)
-			return err;
-		if (generation != copy->line.generation ||
-		    generation != copy->snapshot.generation)
-			continue;
-		if (wait && !since)
-			since = rawclock_fold_at(&copy->line.fold, *cycles);
-		if (copy->snapshot.raw >= since)
-			return 0;
-	}
-}
-
-/* Move the snapshot in @copy on to @cycles, as a read of each clock would. */
-static void extend(struct rawclock_page *copy, uint64_t cycles)
-{
-	struct rawclock_page_snapshot *snap = &copy->snapshot;
-	struct rawclock_fold mono = { .rate = snap->mono_rate,
-				      .frac = snap->mono_frac };
-	uint64_t raw, slewed;
-
-	if (cycles <= snap->cycles)
-		return;
-	raw = rawclock_fold_at(&copy->line.fold, cycles) - snap->raw;
-	slewed = rawclock_fold_at(&mono, cycles - snap->cycles);
-	snap->cycles = cycles;
-	snap->raw += raw;
-	snap->monotonic += slewed;
-	snap->boottime += slewed;
-	snap->realtime += slewed;
-	snap->tai += slewed;
-	/* These two follow folds that run 2^-20 slower than the raw clock. */
-	raw -= raw >> 20;
-	if (!(snap->flags & RAWCLOCK_SNAPSHOT_NO_PERF))
-		snap->perf += raw;
-	if (!(snap->flags & RAWCLOCK_SNAPSHOT_NO_FTRACE))
-		snap->ftrace += raw;
-}
-
 int rawclock_snapshot_fresh(const struct rawclock *clock,
 			    struct rawclock_snapshot *snapshot,
 			    struct rawclock_line *line)
 {
 	struct rawclock_page copy;
-	uint64_t cycles;
-	int err;
+	int err = 0;
 
 	if (!rawclock_has_clock(clock))
 		return -EOPNOTSUPP;
-	if (rawclock_is_served(clock)) {
-		err = copy_served(clock, false, &copy, &cycles);
-		if (!err)
-			extend(&copy, cycles);
-	} else {
+	if (rawclock_same_kernel(clock))
+		rawclock_copy_kernel(clock, &copy);
+	else if (rawclock_is_served(clock))
+		err = rawclock_copy_next_poll(clock, &copy);
+	else
 		err = rawclock_module_copy(clock, &copy);
-	}
 	if (err)
 		return err;
 	export_snapshot(snapshot, &copy.snapshot);
@@ -192,12 +152,11 @@ int rawclock_moment_observed(const struct rawclock *clock,
 			     struct rawclock_moment *moment)
 {
 	struct rawclock_page copy;
-	uint64_t cycles;
 	int err;
 
 	if (!rawclock_is_served(clock))
 		return rawclock_snapshot_fresh(clock, &moment->snapshot,
 					       &moment->line);
-	err = copy_served(clock, true, &copy, &cycles);
+	err = rawclock_copy_next_poll(clock, &copy);
 	return err ? err : rawclock_export(moment, &copy);
 }

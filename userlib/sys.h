@@ -10,8 +10,12 @@
 
 #include <fcntl.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
+
+#define NSEC_PER_SEC 1000000000L
 
 static inline long sys_call(long nr, long a, long b, long c, long d, long e)
 {
@@ -69,6 +73,24 @@ static inline long sys_fstat(int fd, struct stat *file)
 
 	sys_filled(file);
 	return err;
+}
+
+static inline long sys_stat(const char *path, struct stat *file, int flags)
+{
+	long err = sys_call(SYS_newfstatat, AT_FDCWD, (long)path, (long)file,
+			    flags, 0);
+
+	sys_filled(file);
+	return err;
+}
+
+/* One of this process's own clocks, whatever a preload makes of libc's call. */
+static inline uint64_t sys_clock_ns(clockid_t id)
+{
+	struct timespec now = { 0 };
+
+	sys_call(SYS_clock_gettime, id, (long)&now, 0, 0, 0);
+	return (uint64_t)now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
 }
 
 static inline long sys_pread(int fd, void *buf, size_t size, long offset)

@@ -14,11 +14,8 @@
 
 static int64_t monotonic_ns(void)
 {
-	struct timespec now = { 0 };
-
 	/* Not libc's: a preload that fakes time must not stretch a timeout. */
-	sys_call(SYS_clock_gettime, CLOCK_MONOTONIC, (long)&now, 0, 0, 0);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return (int64_t)sys_clock_ns(CLOCK_MONOTONIC);
 }
 
 /* Sleep for @ns, or until @fd is readable if it is not negative. */

@@ -89,6 +89,20 @@ static void set_name(struct rawclock_page_line *line, const char *name)
 	line->name[i] = '\0';
 }
 
+/*
+ * A served line that comes back after a withdrawal has its old generation again.
+ * It then keeps its anchor too, since a clock log has one line for each generation.
+ */
+static void name_served_line(struct rawclock_page_line *line,
+			     const struct rawclock_page_line *old)
+{
+	if (old->cycles &&
+	    rawclock_fold_at(&line->fold, old->cycles) == old->ns)
+		anchor(line, old->cycles);
+	line->generation = rawclock_generation_of(
+		line->cycles, line->ns, line->frac, line->mult, line->shift);
+}
+
 static void start_line(struct rawclock_writer *writer,
 		       const struct rawclock_sample *sample)
 {
@@ -123,6 +137,8 @@ static void start_line(struct rawclock_writer *writer,
 		writer->cycle_last |= sample->before & ~now->mask;
 	fold_base(&line.fold, &now->raw, writer->cycle_last);
 	anchor(&line, writer->cycle_last);
+	if (now->polled && !line.reason)
+		name_served_line(&line, &writer->page->line);
 	publish(&writer->page->line, &line);
 }
 
@@ -227,8 +243,28 @@ static uint32_t steps_in(const struct rawclock_reading *last,
 	return now->polled ? 2 + broken : 1;
 }
 
+/* Put the publisher's own fold for the perf clock in the place of the tracker's. */
+static void use_closer_perf(const struct rawclock_polled *polled,
+			    struct rawclock_page_sched *sched,
+			    struct rawclock_page_snapshot *snap)
+{
+	if (!polled->perf_error ||
+	    RAWCLOCK_MODE_STATE(sched->mode) != RAWCLOCK_STATE_LEASED)
+		return;
+	sched->perf = polled->perf;
+	sched->perf_error = polled->perf_error;
+	if (polled->absent || sched->error < sched->perf_error)
+		sched->error = sched->perf_error;
+	snap->perf = rawclock_fold_at(&sched->perf, snap->cycles);
+	snap->sched_error = sched->error;
+	if (!polled->absent) {
+		snap->flags |= RAWCLOCK_SNAPSHOT_PERF_ERROR;
+		snap->partial_error = sched->perf_error;
+	}
+}
+
 /* Give the line and the other parts the lease, and leave out absent clocks. */
-static void publish_polled(struct rawclock_writer *writer, bool sched_changed)
+static void publish_polled(struct rawclock_writer *writer)
 {
 	const struct rawclock_lease *lease = &writer->last.polled->lease;
 	struct rawclock_page_snapshot *snap = &writer->snapshot;
@@ -243,9 +279,13 @@ static void publish_polled(struct rawclock_writer *writer, bool sched_changed)
 	}
 	snap->lease = *lease;
 	snap->flags = RAWCLOCK_SNAPSHOT_POLLED | writer->absent;
-	snap->partial_error = writer->absent ? snap->sched_error : 0;
-	if (writer->absent)
+	snap->partial_error = 0;
+	if (!(writer->absent & RAWCLOCK_SNAPSHOT_NO_PERF))
+		use_closer_perf(writer->last.polled, &sched, snap);
+	if (writer->absent) {
+		snap->partial_error = snap->sched_error;
 		snap->sched_error = RAWCLOCK_UNBOUNDED;
+	}
 	if (writer->absent & RAWCLOCK_SNAPSHOT_NO_PERF) {
 		sched.perf = (struct rawclock_fold){ 0 };
 		snap->perf = 0;
@@ -255,8 +295,7 @@ static void publish_polled(struct rawclock_writer *writer, bool sched_changed)
 		snap->ftrace = 0;
 	}
 	sched.lease = *lease;
-	if (sched_changed || page->sched.lease.begin != lease->begin)
-		publish(&page->sched, &sched);
+	publish(&page->sched, &sched);
 }
 
 /* Returns true if the scheduler part must be published. */
@@ -276,6 +315,8 @@ static bool follow_sched(struct rawclock_writer *writer,
 	writer->absent = absent;
 	if (anew)
 		rawclock_track_reset(tracker, line, now, sample);
+	else if (now->polled && now->polled->perf_jumps)
+		tracker->sched.generation++;
 	return rawclock_track(tracker, line, now, sample,
 			      raw - writer->snapshot.raw) ||
 	       anew;
@@ -310,7 +351,7 @@ static bool follow(struct rawclock_writer *writer,
 	 */
 	rawclock_snapshot_at(writer, sample, snap);
 	if (now->polled)
-		publish_polled(writer, sched_changed);
+		publish_polled(writer);
 	else if (sched_changed)
 		publish(&writer->page->sched, &writer->tracker.sched);
 
@@ -354,6 +395,11 @@ void rawclock_withdraw(struct rawclock_writer *writer, uint32_t reason,
 	line.generation++;
 	line.reason = reason;
 	set_name(&line, name);
+	/* Readers refuse a page with no line, and a new page has none yet. */
+	if (!line.mult) {
+		line.fold.rate = RATE_ONE_NS;
+		line.mult = 1;
+	}
 	*sched = (struct rawclock_page_sched){
 		.generation = sched->generation + 1,
 		.error = RAWCLOCK_UNBOUNDED,
@@ -363,6 +409,20 @@ void rawclock_withdraw(struct rawclock_writer *writer, uint32_t reason,
 
 	publish(&writer->page->line, &line);
 	publish(&writer->page->sched, sched);
+	publish(&writer->page->snapshot, snap);
+}
+
+void rawclock_date_withdrawn(struct rawclock_writer *writer,
+			     const struct rawclock_page_snapshot *clocks)
+{
+	struct rawclock_page_snapshot *snap = &writer->snapshot;
+
+	snap->raw = clocks->raw;
+	snap->monotonic = clocks->monotonic;
+	snap->boottime = clocks->boottime;
+	snap->realtime = clocks->realtime;
+	snap->tai = clocks->tai;
+	snap->flags |= RAWCLOCK_SNAPSHOT_POLLED | RAWCLOCK_SNAPSHOT_INEXACT;
 	publish(&writer->page->snapshot, snap);
 }
 

@@ -40,7 +40,10 @@ static inline uint64_t rawclock_base_ns(const struct rawclock_base *base)
  * @slopes: how many changes of frequency to count since its last poll
  * @absent: RAWCLOCK_SNAPSHOT_NO_PERF and _NO_FTRACE
  * @period_ns: the time until its next poll
- * @good_error_ns: a bound on the perf clock that is worth no further samples
+ * @good_error_ns: a bound of the tracker's that is worth no further samples
+ * @perf: a closer fold for the perf clock than the tracker's
+ * @perf_error: its bound, or 0 if there is no such fold
+ * @perf_jumps: that fold, or its absence, may set the perf clock back
  */
 struct rawclock_polled {
 	struct rawclock_lease lease;
@@ -48,6 +51,9 @@ struct rawclock_polled {
 	uint32_t absent;
 	uint32_t period_ns;
 	uint32_t good_error_ns;
+	struct rawclock_fold perf;
+	uint32_t perf_error;
+	bool perf_jumps;
 };
 
 /**
@@ -187,6 +193,13 @@ bool rawclock_update(struct rawclock_writer *writer,
  */
 void rawclock_withdraw(struct rawclock_writer *writer, uint32_t reason,
 		       const char *name);
+
+/*
+ * Put the POSIX clocks of @clocks into the snapshot of a withdrawn page. They show
+ * that its publisher lives, and give the shim a time to start from.
+ */
+void rawclock_date_withdrawn(struct rawclock_writer *writer,
+			     const struct rawclock_page_snapshot *clocks);
 
 /* Put the latest snapshot into the journal. */
 void rawclock_journal_add(struct rawclock_writer *writer);

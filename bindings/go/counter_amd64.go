@@ -16,6 +16,9 @@ const (
 	pvclockOffset = 4096
 	hvclockOffset = 8192
 	fileSize      = 12288
+
+	vdsoPVClock  = 2
+	lastVDSOMode = 3 // Hyper-V
 )
 
 type pvclock struct {
@@ -48,6 +51,14 @@ func hypervisorCounter(p *page, mode uint32, ordered bool) (uint64, outcome) {
 		return (*hvclock)(unsafe.Add(unsafe.Pointer(p), hvclockOffset)).read(ordered)
 	}
 	return 0, unusable
+}
+
+// recordCounter is the same for a clock mode of the vDSO, and the hypervisor's record.
+func recordCounter(record unsafe.Pointer, mode uint32, ordered bool) (uint64, outcome) {
+	if mode == vdsoPVClock {
+		return (*pvclock)(record).read(ordered)
+	}
+	return (*hvclock)(record).read(ordered)
 }
 
 func (pv *pvclock) read(ordered bool) (uint64, outcome) {

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 
+//go:build linux
+
 package rawclock
 
 import (
@@ -68,6 +70,9 @@ func newPageFile(t *testing.T) pageFile {
 	}
 	t.Cleanup(func() { file.Close() })
 	f := pageFile{file, t}
+	if err := file.Chmod(0o644); err != nil {
+		t.Fatal(err)
+	}
 	f.put(0, []byte("RAWCLOCK"), []uint32{1, 640, 1, 12288}, []byte("the id of a test"), uint32(640))
 	f.put(136, testLine.Generation)
 	f.setLine(testLine)
@@ -84,7 +89,10 @@ func newPageFile(t *testing.T) pageFile {
 }
 
 // newServedFile is the same page with a lease, and with the right time of day.
+// The test then reads it as a sandbox does.
 func newServedFile(t *testing.T) pageFile {
+	findKernel = func() *vdso { return nil }
+	t.Cleanup(func() { findKernel = findVDSO })
 	f := newPageFile(t)
 	f.put(16, uint32(2))
 	f.put(432, uint64(time.Now().UnixNano()))
@@ -113,7 +121,11 @@ func wantReads(t *testing.T, c *Clock, want error) {
 	t.Helper()
 	for d := Raw; d <= TAI; d++ {
 		ns, err := c.Time(d)
-		wantError(t, "Time", err, want)
+		if c.kind == kindServed && d != Raw {
+			wantError(t, "Time of an estimate", err, ErrUnsupported)
+		} else {
+			wantError(t, "Time", err, want)
+		}
 		if (ns == 0) != (err != nil) {
 			t.Errorf("domain %d gives %d with the error %v", d, ns, err)
 		}
@@ -359,8 +371,10 @@ func TestAServedPageMayLackATraceClock(t *testing.T) {
 	_, err = c.Time(Ftrace)
 	wantError(t, "ftrace", err, nil)
 
-	want := currentTimes
-	want[Perf], want[Ftrace] = 0, snapshotTimes[Ftrace]+1000
+	// A fresh snapshot is that of the next poll.
+	want := snapshotTimes
+	want[Raw], want[Perf] = currentTimes[Raw], 0
+	time.AfterFunc(10*time.Millisecond, func() { f.put(400, uint64(1020), want[Raw]) })
 	s, l, err := c.FreshSnapshot()
 	if s.NS != want || s.Cycles != 1020 || !s.NoPerf || s.NoFtrace || s.SchedError != 900 || l != testLine {
 		t.Errorf("got %+v, %+v, %v", s, l, err)

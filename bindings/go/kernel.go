@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
-	"syscall"
-	"unsafe"
 )
 
 // This file has the reads that need a system call.
@@ -74,18 +72,8 @@ func (c *Clock) readLocal(d Domain) (reading, error) {
 	if d == Raw && c.kind == kindDisabled {
 		d = Monotonic
 	}
-	ns, err := localTime(d)
+	ns, err := localTime(clockIDs[d])
 	return reading{cycles: ns, ns: ns}, err
 }
 
-var clockIDs = [...]uintptr{Raw: 4, Monotonic: 1, Boottime: 7, Realtime: 0, TAI: 11}
-
-// localTime is clock_gettime(2), which Go offers for none of these clocks.
-func localTime(d Domain) (uint64, error) {
-	var now syscall.Timespec
-	_, _, errno := syscall.RawSyscall(syscall.SYS_CLOCK_GETTIME, clockIDs[d], uintptr(unsafe.Pointer(&now)), 0)
-	if errno != 0 {
-		return 0, os.NewSyscallError("clock_gettime", errno)
-	}
-	return uint64(now.Nano()), nil
-}
+var clockIDs = [...]int{Raw: 4, Monotonic: 1, Boottime: 7, Realtime: 0, TAI: 11}

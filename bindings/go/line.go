@@ -31,6 +31,10 @@ func (c *Clock) Line() (Line, error) {
 	if !c.hasClock() {
 		return Line{Mult: 1}, nil
 	}
+	if c.kernel != nil {
+		_, line, _ := c.copyKernel()
+		return line, nil
+	}
 	var part linePart
 	fresh, err := c.copyPart(func() outcome { return tryCopy(&part, &c.page.line) })
 	if err != nil {
@@ -49,7 +53,7 @@ func (c *Clock) Line() (Line, error) {
 // copyPart is persist, but takes nothing from a served page unless its lease holds.
 func (c *Clock) copyPart(try func() outcome) (*page, error) {
 	if c.kind == kindServed {
-		if _, err := c.Now(); err != nil {
+		if _, err := c.await(); err != nil {
 			return nil, err
 		}
 	}

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 
+//go:build linux && (amd64 || arm64)
+
 package rawclock
 
 import (
@@ -48,18 +50,13 @@ func kernel(c *Clock, d Domain) uint64 {
 // bracketed reports whether each read lies between two of the kernel's.
 func bracketed(t *testing.T, c *Clock, d Domain, tries int, read func() (uint64, error)) bool {
 	t.Helper()
-	// A served page learns late of a change of frequency, which raw does not have.
-	var slack uint64
-	if c.kind == kindServed && d != Raw {
-		slack = uint64(time.Millisecond)
-	}
 	if c.Source() != SourceCounter {
 		tries = tries/100 + 1
 	}
 	for after := kernel(c, d); tries > 0; tries-- {
 		before := after
 		ns, err := read()
-		if after = kernel(c, d); err != nil || ns < before-slack || ns > after+slack {
+		if after = kernel(c, d); err != nil || ns < before || ns > after {
 			t.Errorf("domain %d: %d, %v is outside %d..%d", d, ns, err, before, after)
 			return false
 		}

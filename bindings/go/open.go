@@ -5,14 +5,9 @@ package rawclock
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"runtime"
 	"sync/atomic"
-	"syscall"
-	"unsafe"
 )
 
 // The standard paths of the page.
@@ -51,6 +46,7 @@ type Clock struct {
 	mapping []byte
 	tried   *page // what the reads of the counter use: page, or a blank one
 	kind    kind
+	kernel  *vdso // for a served page of this very kernel, the kernel's data
 	file    *os.File
 	stat    fs.FileInfo
 	path    string        // absolute, to open the page again
@@ -81,40 +77,19 @@ func (o Options) find() (*Clock, error) {
 	c, err := attach(FSPath, o.Saved)
 	missing := errors.Is(err, fs.ErrNotExist)
 	// The module may have been loaded after "rawclock serve" has ended.
-	if !missing && !errors.Is(err, ErrExpired) && !errors.Is(err, ErrNoTime) {
+	if !missing && !errors.Is(err, ErrExpired) && !errors.Is(err, ErrNoTime) && (err != nil || !c.isAbandoned()) {
 		return c, err
 	}
-	c, devErr := attach(DevPath, o.Saved)
+	device, devErr := attach(DevPath, o.Saved)
 	switch {
 	case missing && errors.Is(devErr, fs.ErrNotExist):
 		return nil, fmt.Errorf("%w; run 'modprobe rawclock' or 'rawclock serve' on the host, and bind /run/rawclock into a container", err)
-	case missing || devErr == nil:
-		return c, devErr
+	case !missing && devErr != nil:
+		return c, err
+	case c != nil:
+		_ = c.Close()
 	}
-	return nil, err
-}
-
-// newClock makes a Clock whose page is all zeros, which means "not ready".
-func newClock(k kind) (*Clock, error) {
-	mapping, err := syscall.Mmap(-1, 0, fileSize, syscall.PROT_READ, syscall.MAP_PRIVATE|syscall.MAP_ANON)
-	if err != nil {
-		return nil, os.NewSyscallError("mmap", err)
-	}
-	c := &Clock{page: (*page)(unsafe.Pointer(&mapping[0])), mapping: mapping, kind: k}
-	c.tried = c.page
-	runtime.SetFinalizer(c, func(c *Clock) { _ = syscall.Munmap(c.mapping) })
-	return c, nil
-}
-
-// remap replaces the first size bytes of the mapping, in one step.
-func (c *Clock) remap(size, flags, fd uintptr) error {
-	defer runtime.KeepAlive(c)
-	_, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(unsafe.Pointer(c.page)), size,
-		syscall.PROT_READ, flags|syscall.MAP_FIXED, fd, 0)
-	if errno != 0 {
-		return os.NewSyscallError("mmap", errno)
-	}
-	return nil
+	return device, devErr
 }
 
 // Close releases the page. Reads that come later, or that race with it, fail
@@ -126,105 +101,9 @@ func (c *Clock) Close() error {
 	if c.file == nil {
 		return nil
 	}
-	// Zeros take the page's place, so that a read needs no lock.
-	err := c.remap(fileSize, syscall.MAP_PRIVATE|syscall.MAP_ANON, ^uintptr(0))
+	err := c.blank()
 	if closeErr := c.file.Close(); err == nil {
 		err = closeErr
 	}
 	return err
-}
-
-// openFile neither blocks nor takes a terminal, whatever path turns out to be.
-func openFile(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_RDONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
-}
-
-func attach(path string, allowSaved bool) (*Clock, error) {
-	c, err := newClock(kindSaved)
-	if err != nil {
-		return nil, err
-	}
-	if c.file, err = openFile(path); err != nil {
-		return nil, err
-	}
-	// Without a path, the only loss is that the page cannot be opened again.
-	c.path, _ = filepath.Abs(path)
-	if c.stat, err = c.file.Stat(); err == nil {
-		err = c.mapPage(allowSaved)
-	}
-	if err != nil {
-		_ = c.Close()
-		return nil, &fs.PathError{Op: "open", Path: path, Err: err}
-	}
-	return c, nil
-}
-
-func (c *Clock) reaches(size int64) bool {
-	_, err := c.file.ReadAt(make([]byte, 1), size-1)
-	return err == nil
-}
-
-// readPage checks the file before it is mapped, because gVisor crashes on a
-// mapping that the host refuses.
-func (c *Clock) readPage(first *page) error {
-	_, err := c.file.ReadAt(first.bytes(), 0)
-	switch {
-	case err == io.EOF, errors.Is(err, syscall.ESPIPE), errors.Is(err, syscall.EINVAL):
-		return ErrNotPage
-	case err != nil:
-		return errors.Unwrap(err)
-	case !c.reaches(blockSize):
-		return ErrNotPage
-	}
-	return first.check()
-}
-
-func (c *Clock) mapPage(allowSaved bool) error {
-	var first page
-	err := c.readPage(&first)
-	// A read has no seqcount, and may have met a served page's update.
-	for i := 0; err == ErrDamaged && i < 3; i++ {
-		err = c.readPage(&first)
-	}
-	if err != nil {
-		return err
-	}
-
-	// Where the file ends early, zeros stand in for the hypervisors' pages.
-	size := uintptr(blockSize)
-	if first.header.fileSize >= fileSize && c.reaches(fileSize) {
-		size = fileSize
-	}
-	if err := c.remap(size, syscall.MAP_SHARED, c.file.Fd()); err != nil {
-		return err
-	}
-	c.echoes = first.header.asked == pageSize
-
-	switch c.kind = kindOf(&first, c.page); c.kind {
-	case kindModule:
-		c.checkCounter()
-	case kindServed:
-		err = c.checkServed()
-	case kindSaved:
-		err = ErrSaved
-	}
-	if err != nil && allowSaved {
-		c.kind, err = kindSaved, nil
-	}
-	return err
-}
-
-func kindOf(first, mapped *page) kind {
-	ready := first.line.state() == stateReady || first.sched.state() == stateReady ||
-		first.snapshot.state() == stateReady
-	switch {
-	case first.header.flags&headerServed != 0 && !ready:
-		return kindServed
-	// Only the module shows this flag to a read and hides it from a mapping.
-	case first.header.flags&headerCopy == 0 || mapped.header.flags&headerCopy != 0:
-		return kindSaved
-	case first.line.mode == modeDisabled:
-		return kindDisabled
-	}
-	return kindModule
 }

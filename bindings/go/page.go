@@ -67,7 +67,7 @@ type linePart struct {
 type schedPart struct {
 	head
 	folds [2]fold // perf and ftrace
-	_     [8]byte
+	_     [8]byte // the two bounds
 	lease lease
 	_     [40]byte
 }
@@ -139,7 +139,7 @@ func (p *page) check() error {
 }
 
 // tryCopy makes one try at copying a part of the mapped page, untorn.
-func tryCopy[T linePart | snapshotPart](to, from *T) outcome {
+func tryCopy[T linePart | schedPart | snapshotPart](to, from *T) outcome {
 	seq := (*uint32)(unsafe.Pointer(from))
 	words := unsafe.Sizeof(*from) / 8
 	source := unsafe.Slice((*uint64)(unsafe.Pointer(from)), words)

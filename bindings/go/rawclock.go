@@ -10,7 +10,8 @@
 // counter value. All times are nanoseconds.
 //
 // The package follows rawclock's specification.md. It needs no cgo and no
-// library, and runs on Linux on amd64 and arm64.
+// library, and runs on Linux on amd64 and arm64. On any other system it compiles,
+// and Open fails with ErrPlatform.
 package rawclock
 
 import "errors"
@@ -28,6 +29,20 @@ const (
 	Perf   // an estimate of perf's default clock
 	Ftrace // an estimate of ftrace's default clock
 )
+
+// A DomainValue is a Domain. Clock.Time takes this and not the Domain itself, so
+// that it does not compile with an untyped number. The system's clock ids are such
+// numbers, and stand for other clocks: unix.CLOCK_MONOTONIC_RAW would be TAI.
+type DomainValue interface{ isDomain() }
+
+func (Domain) isDomain() {}
+
+func domainOf(value DomainValue) Domain {
+	if d, ok := value.(Domain); ok {
+		return d
+	}
+	return Ftrace + 1
+}
 
 // A Source says where a read of the raw clock gets its time.
 type Source string
@@ -54,5 +69,7 @@ var (
 	ErrExpired     = errors.New("the page's lease has ended, because 'rawclock serve' has stopped")
 	ErrNoTime      = errors.New("'rawclock serve' cannot read the kernel's clock now; 'rawclock status' tells why")
 	ErrUnsupported = errors.New("the rawclock page does not offer this")
+	ErrOwner       = errors.New("another user owns the rawclock page or its folder, or may write the page")
+	ErrPlatform    = errors.New("rawclock needs Linux on amd64 or arm64")
 	ErrDomain      = errors.New("unknown rawclock domain")
 )

@@ -36,15 +36,16 @@ func (c *Clock) NowRelaxed() (uint64, error) {
 }
 
 // Time reads any of the host's clocks. Perf and Ftrace fail with ErrUnsupported
-// if the module is disabled, there is no page, or a served page lacks them.
-func (c *Clock) Time(d Domain) (uint64, error) {
-	r, err := c.read(d, true)
+// if the module is disabled, there is no page, or a served page lacks them. In a
+// sandbox such as gVisor, so do a served page's POSIX clocks other than Raw.
+func (c *Clock) Time(d DomainValue) (uint64, error) {
+	r, err := c.read(domainOf(d), true)
 	return r.ns, err
 }
 
 // TimeRelaxed is like Time, but reads the counter as NowRelaxed does.
-func (c *Clock) TimeRelaxed(d Domain) (uint64, error) {
-	r, err := c.read(d, false)
+func (c *Clock) TimeRelaxed(d DomainValue) (uint64, error) {
+	r, err := c.read(domainOf(d), false)
 	return r.ns, err
 }
 
@@ -71,6 +72,12 @@ func (c *Clock) Source() Source {
 		return SourceAlias
 	case kindNoPage:
 		return SourceSystem
+	case kindServed:
+		if c.kernel != nil {
+			if _, _, ok := c.kernel.read(); !ok {
+				return SourceSyscall
+			}
+		}
 	case kindModule:
 		defer runtime.KeepAlive(c)
 		if mode := atomic.LoadUint32(&c.tried.line.mode); mode != modeNative {
@@ -114,9 +121,19 @@ func (c *Clock) try(d Domain, ordered bool) (r reading, o outcome) {
 	// The mode comes last: if Close has zeroed any field above, it is zero too.
 	mode := atomic.LoadUint32(&part.mode)
 
-	if mode&^leaseBit == modeNative {
+	switch {
+	case mode == modeNative:
 		r.cycles = counter(ordered)
-	} else {
+	case mode&0xff != stateLeased:
+		r.cycles, o = hypervisorCounter(p, mode, ordered)
+	// The slope of the snapshot's clocks may have changed since the poll.
+	case c.kind != kindServed || part == &p.snapshot.head:
+		o = unusable
+	case c.kernel != nil:
+		r.cycles, o = c.isOnKernelLine(ordered)
+	case mode == modeNative|leaseBit:
+		r.cycles = counter(ordered)
+	default:
 		r.cycles, o = hypervisorCounter(p, mode&^leaseBit, ordered)
 	}
 	// A rate of 0 stands for a clock that a served page lacks.
@@ -137,7 +154,11 @@ func (c *Clock) try(d Domain, ordered bool) (r reading, o outcome) {
 }
 
 func (c *Clock) read(d Domain, ordered bool) (reading, error) {
-	if r, o := c.try(d, ordered); o == done {
+	if c.kernel != nil && d <= TAI {
+		if r, o := c.kernel.try(d, ordered); o == done && !c.closed.Load() {
+			return r, nil
+		}
+	} else if r, o := c.try(d, ordered); o == done {
 		return r, nil
 	}
 	return c.readSlowly(d)
@@ -151,7 +172,9 @@ func (c *Clock) readSlowly(d Domain) (r reading, err error) {
 		return r, fs.ErrClosed
 	case !c.hasClock():
 		return c.readLocal(d)
-	case c.kind == kindServed && d >= Perf && !c.serves(d):
+	case c.kernel != nil && d <= TAI:
+		return c.kernel.readAlways(d), nil
+	case c.kind == kindServed && d != Raw && (d < Perf || !c.serves(d)):
 		return r, ErrUnsupported
 	}
 	fresh, err := c.persist(func() (o outcome) {
@@ -186,6 +209,9 @@ func (c *Clock) persist(try func() outcome) (*page, error) {
 		case c.kind == kindModule:
 			return c.ask()
 		case c.kind == kindServed:
+			if c.kernel != nil {
+				c.kernel.learn()
+			}
 			if err := c.awaitPublisher(&naps); err != nil {
 				return nil, err
 			}

@@ -5,7 +5,6 @@ package rawclock
 import (
 	"io/fs"
 	"math"
-	"time"
 )
 
 // Unbounded stands for the error of a clock that has no error bound.
@@ -32,7 +31,8 @@ type Snapshot struct {
 	SchedError uint32
 	// A served page may lack either clock. Its value is then 0.
 	NoPerf, NoFtrace bool
-	// The module has faulted, and has read the clocks one after another.
+	// The counts of events are behind, because the module has faulted or a served
+	// page's publisher is late. The clocks may have been read one after another.
 	Inexact bool
 }
 
@@ -77,6 +77,10 @@ func (c *Clock) LatestSnapshot() (Snapshot, error) {
 	if err := c.checkSnapshots(); err != nil {
 		return Snapshot{}, err
 	}
+	if c.kernel != nil {
+		_, _, latest := c.copyKernel()
+		return latest.export(), nil
+	}
 	part, err := c.copySnapshot()
 	switch {
 	case err != nil:
@@ -93,6 +97,7 @@ func (c *Clock) LatestSnapshot() (Snapshot, error) {
 
 // FreshSnapshot takes a snapshot now, and returns it with the line of its
 // generation. It fails as LatestSnapshot does, and with ErrSaved on a saved page.
+// In a sandbox such as gVisor, it waits up to 100 ms for a served page's next poll.
 func (c *Clock) FreshSnapshot() (Snapshot, Line, error) {
 	if err := c.checkSnapshots(); err != nil {
 		return Snapshot{}, Line{}, err
@@ -101,52 +106,15 @@ func (c *Clock) FreshSnapshot() (Snapshot, Line, error) {
 	case kindSaved:
 		return Snapshot{}, Line{}, ErrSaved
 	case kindServed:
-		return c.extendSnapshot()
+		if c.kernel == nil {
+			return c.awaitSnapshot()
+		}
+		now, line, _ := c.copyKernel()
+		return now.export(), line, nil
 	}
 	fresh, err := c.ask()
 	if err != nil {
 		return Snapshot{}, Line{}, err
 	}
 	return fresh.snapshot.export(), fresh.line.export(), nil
-}
-
-// extendSnapshot moves a served page's snapshot on to the present.
-func (c *Clock) extendSnapshot() (Snapshot, Line, error) {
-	// If the publisher has stopped, the end of its lease ends this loop.
-	for ; ; time.Sleep(nap) {
-		part, err := c.copySnapshot()
-		if err != nil {
-			return Snapshot{}, Line{}, err
-		}
-		line, err := c.Line()
-		if err != nil {
-			return Snapshot{}, Line{}, err
-		}
-		now, err := c.read(Raw, true)
-		if err != nil {
-			return Snapshot{}, Line{}, err
-		}
-		if now.generation == line.Generation && now.generation == part.generation {
-			part.extend(now)
-			return part.export(), line, nil
-		}
-	}
-}
-
-func (p *snapshotPart) extend(now reading) {
-	if now.cycles <= p.cycles {
-		return
-	}
-	raw, slewed := now.ns-p.ns[Raw], scale(now.cycles-p.cycles, p.monoRate, p.monoFrac)
-	p.cycles, p.ns[Raw] = now.cycles, now.ns
-	for d := Monotonic; d <= TAI; d++ {
-		p.ns[d] += slewed
-	}
-	// The publisher's estimates of these two run 2^-20 slower than the raw clock.
-	if p.flags&snapshotNoPerf == 0 {
-		p.ns[Perf] += raw - raw>>20
-	}
-	if p.flags&snapshotNoFtrace == 0 {
-		p.ns[Ftrace] += raw - raw>>20
-	}
 }

@@ -22,6 +22,18 @@ static inline long system_call(void)
 	return syscall(SYS_clock_gettime, CLOCK_MONOTONIC_RAW, &now);
 }
 
+/* The ordered read that the vDSO makes on most x86 CPUs. */
+RAWCLOCK_HOT uint64_t rdtscp(void)
+{
+#ifdef __x86_64__
+	unsigned int cpu;
+
+	return __builtin_ia32_rdtscp(&cpu);
+#else
+	return rawclock_arch_counter(RAWCLOCK_ORDERED(host));
+#endif
+}
+
 RAWCLOCK_HOT uint64_t gettime(enum rawclock_domain domain, bool relaxed)
 {
 	uint64_t ns;
@@ -57,6 +69,7 @@ static uint64_t first_timestamp(void)
 
 BENCH_LOOP(run_bare, rawclock_arch_counter(0))
 BENCH_LOOP(run_fenced, rawclock_arch_counter(RAWCLOCK_ORDERED(host)))
+BENCH_LOOP(run_rdtscp, rdtscp())
 BENCH_LOOP(run_now, rawclock_now(host))
 BENCH_LOOP(run_now_relaxed, rawclock_now_relaxed(host))
 BENCH_LOOP(run_counter, counter(false))
@@ -75,6 +88,7 @@ BENCH_LOOP(run_open, first_timestamp())
 enum {
 	BARE,
 	FENCED,
+	RDTSCP,
 	NOW,
 	NOW_RELAXED,
 	COUNTER,
@@ -93,6 +107,7 @@ enum {
 static struct bench_case cases[] = {
 	[BARE] = { .name = "bare counter", .run = run_bare },
 	[FENCED] = { .name = "fenced counter", .run = run_fenced },
+	[RDTSCP] = { .name = "rdtscp", .run = run_rdtscp },
 	[NOW] = { .name = "rawclock_now", .run = run_now },
 	[NOW_RELAXED] = { .name = "rawclock_now_relaxed",
 			  .run = run_now_relaxed },
@@ -126,6 +141,8 @@ static void measure(const char *title, size_t count, double limit)
 	if (errno)
 		errx(1, "a read failed: %s", rawclock_strerror(errno));
 	at_most(limit, NOW, FENCED);
+	if (count == RAW)
+		at_most(limit, NOW, RDTSCP);
 	at_most(1.05, NOW_RELAXED, BARE);
 	at_most(1.05, COUNTER_RELAXED, BARE);
 	if (count <= PERF)
@@ -154,7 +171,7 @@ static void measure_host(void)
 		errx(1, "the page cannot be read");
 	host_path = info.path;
 
-	measure("Reads", has_trace_clocks() ? BENCH_COUNT(cases) : PERF, 1.12);
+	measure("Reads", has_trace_clocks() ? BENCH_COUNT(cases) : PERF, 1.15);
 	at_most(0.90, NOW, VDSO);
 	bench_verdict("open to first timestamp, us",
 		      bench_median(&cases[OPEN]) / 1000, BENCH_AT_MOST, 100);

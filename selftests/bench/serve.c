@@ -103,7 +103,7 @@ static void measure_idle(const struct rawclock *clock)
 	for (int i = 0; i < IDLE_SECONDS; i++) {
 		sleep(1);
 		rawclock_info(clock, &info);
-		bounds[i] = info.sched_error / 1e3;
+		bounds[i] = info.perf_error / 1e3;
 	}
 	bench_verdict("idle, % of a CPU",
 		      100.0 * (double)(bench_vdso(cpu) - used) /
@@ -115,7 +115,7 @@ static void measure_idle(const struct rawclock *clock)
 		printf("The perf clock is absent or has no formula here.\n");
 	else
 		bench_verdict("widest bound of the perf clock, us",
-			      bounds[IDLE_SECONDS - 1], BENCH_AT_MOST, 5);
+			      bounds[IDLE_SECONDS - 1], BENCH_AT_MOST, 0.6);
 }
 
 /* How far the worst read lies outside the kernel's reads around it. */

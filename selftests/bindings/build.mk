@@ -13,7 +13,7 @@ LINT_PACKAGES += $(BINDING_PACKAGES) flake8 mypy \
 
 NATIVE_TESTS += selftests/bindings/native selftests/bindings/install
 NATIVE_PACKAGES += $(BINDING_PACKAGES) clang cmake git mypy runsc
-NATIVE_PROGRAMS += $(addprefix $(BINDINGS)/,pages go.test go-example python rust.test cxx.test)
+NATIVE_PROGRAMS += $(addprefix $(BINDINGS)/,pages go.test go-dynamic go-example python rust.test cxx.test)
 GUEST_TESTS += selftests/bindings/guest
 FULL_TESTS += selftests/bindings/guests
 SUPERSEDED_TESTS += selftests/bindings/guest
@@ -35,6 +35,11 @@ $(BINDINGS)/pages: $(BUILD)/selftests/bindings/pages
 $(BINDINGS)/arm64/go.test: export GOARCH = arm64
 $(BINDINGS)/go.test $(BINDINGS)/arm64/go.test: $(GO_SOURCES)
 	$(call say,GO) cd bindings/go && $(GO) test -c -o $(abspath $@) && touch $(abspath $@)
+
+# A position-independent program needs the loader, even without cgo.
+$(BINDINGS)/go-dynamic: $(GO_SOURCES)
+	$(call say,GO) cd bindings/go && $(GO) test -c -buildmode=pie -ldflags=-s -o $(abspath $@) && \
+		touch $(abspath $@)
 
 $(BINDINGS)/go-example: bindings/go/README.md $(GO_SOURCES)
 	$(call say,GO) selftests/bindings/example go $< >$@.go && \

@@ -57,8 +57,8 @@ test_not_ready() {
 	gets_host "not ready: a device on its descriptor is left alone" \
 		wrapped "$reader" device
 	gets_host "not ready: after chroot" wrapped "$reader" jail
-	tap_refuses "not ready: cut off from the file, the call fails" 1 \
-		"clock 4: No such device" wrapped "$reader" cut-off
+	gets_host "not ready: cut off from the file, the clock goes on" wrapped "$reader" cut-off
+	tap_match "and the shim says how" "$tap_stderr" "follows its local clock"
 	check_says "not ready: check passes" 0 "ok: " wrapped "$rawclock" check
 	check_says "not ready: status gives the finding and the fix" 0 \
 		"finding: .*$slow_clocksource.*fix: .*current_clocksource" "$rawclock" status
@@ -75,8 +75,8 @@ test_setuid() {
 		switch_to "$slow_clocksource" syscall
 		gets_host "not ready: a setuid program asks the module" \
 			shifted /bin/busybox su nobody -c /setuid-reader
-		tap_refuses "not ready: it never opens the page a second time" 1 \
-			"clock 4: No such device" su nobody -c "/setuid-reader close"
+		tap_refuses "not ready: it never opens the page a second time" 0 \
+			"follows its local clock" su nobody -c "/setuid-reader close"
 		switch_to "$native_clocksource" counter
 	fi
 	rm /etc/ld.so.preload /setuid-reader

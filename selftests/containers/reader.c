@@ -247,19 +247,29 @@ static void no_system_call(void)
 }
 
 /* Read without pause, and answer each byte of input with a reading. */
-static void follow(void)
+static void follow_with_pauses(int ms)
 {
 	struct pollfd input = { .fd = STDIN_FILENO, .events = POLLIN };
 	char byte;
 
 	for (;;) {
 		many(NULL);
-		if (poll(&input, 1, 0) < 1)
+		if (poll(&input, 1, ms) < 1)
 			continue;
 		if (read(input.fd, &byte, 1) != 1)
 			return;
 		once();
 	}
+}
+
+static void follow(void)
+{
+	follow_with_pauses(0);
+}
+
+static void follow_slowly(void)
+{
+	follow_with_pauses(20);
 }
 
 static void hold(void)
@@ -290,6 +300,7 @@ static const struct {
 	{ "local", local_raw },
 	{ "seccomp", no_system_call },
 	{ "follow", follow },
+	{ "follow-slowly", follow_slowly },
 	{ "device", reuse_for_device },
 	{ "hold", hold },
 	{ "environment", show_environment },

@@ -90,33 +90,44 @@ TEST_F(page, a_relaxed_read_lies_between_ordered_ones)
 	EXPECT_EQ(-EINVAL, rawclock_gettime_relaxed(self->clock, -1, NULL));
 }
 
-TEST_F(page, a_lease_limits_every_read)
+TEST_F(page, in_a_sandbox_a_lease_limits_every_read)
 {
 	struct rawclock_page *page = self->f.page;
 	struct rawclock_lease *leases[] = { &page->line.lease,
 					    &page->sched.lease,
 					    &page->snapshot.lease };
+	const struct rawclock_auxv no_vdso = { 0 };
 	uint64_t cycles, generation, ns;
+	struct rawclock sandbox;
 	struct {
 		struct rawclock_lease lease;
 		int error;
-	} cases[3] = { [1].error = -ESTALE, [2].error = -ESTALE };
+	} cases[3] = { [1].error = -ETIME, [2].error = -ETIME };
 
 	ASSERT_EQ(0, rawclock_counter(self->clock, &cycles, &generation));
 	cases[0].lease = (struct rawclock_lease){ cycles, 1ULL << 50 };
 	cases[1].lease = (struct rawclock_lease){ 0, cycles };
 	cases[2].lease =
 		(struct rawclock_lease){ cycles + (1ULL << 50), 1ULL << 50 };
-	fixture_set_mode(&self->f, RAWCLOCK_MODE_LEASED(variant->counter));
+	fixture_make_served(&self->f, variant->counter);
+	page->snapshot.realtime = sys_clock_ns(CLOCK_REALTIME);
+	ASSERT_EQ(0, rawclock_attach(&sandbox, self->f.path, 0, &no_vdso));
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		for (size_t part = 0; part < ARRAY_SIZE(leases); part++)
 			*leases[part] = cases[i].lease;
-		EXPECT_EQ(cases[i].error, raw_error(self->clock));
-		for (int domain = 0; domain <= RAWCLOCK_FTRACE; domain++)
-			EXPECT_EQ(cases[i].error,
-				  rawclock_gettime_relaxed(self->clock, domain,
+		EXPECT_EQ(cases[i].error, raw_error(&sandbox));
+		for (int domain = 0; domain <= RAWCLOCK_FTRACE; domain++) {
+			bool estimated = domain > RAWCLOCK_RAW &&
+					 domain <= RAWCLOCK_TAI;
+
+			EXPECT_EQ(estimated ? -EOPNOTSUPP : cases[i].error,
+				  rawclock_gettime_relaxed(&sandbox, domain,
 							   &ns));
+		}
+		/* A saved copy of such a page has no time at all. */
+		EXPECT_EQ(-ESTALE, raw_error(self->clock));
 	}
+	rawclock_detach(&sandbox);
 }
 
 TEST_F(page, a_counter_value_converts_later)

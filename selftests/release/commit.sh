@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh disable=SC2034 # the suites read the variable
 
-# The commit that released page ABI 1 and clock log format 1.
-RELEASE=da9c675
+# The last release, 1.1.0.
+RELEASE=64f52ce

@@ -29,7 +29,7 @@ build_release() {
 
 # against_release OUTPUT SOURCE [OPTION...]: build as a user of the release did.
 against_release() {
-	cc -O2 -Wall -Werror -I"$released/uapi" -I"$released/userlib" -o "$@" \
+	cc -O2 -Wall -Werror -I"$released/uapi" -I"$released/userlib/include" -o "$@" \
 		-L"$released/build/lib" -lrawclock
 }
 

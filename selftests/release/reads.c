@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * reads PAGE: a program of release 1.0 that opens any page, even a saved one. It
+ * reads PAGE: a program of the last release that opens the page. It
  * prints whether each kind of raw read is right, is wrong, or fails.
  */
 #include <stdio.h>
@@ -45,7 +45,7 @@ static uint64_t by_snapshot(const struct rawclock *clock)
 
 int main(int argc, char **argv)
 {
-	struct rawclock *clock = rawclock_open(argv[1], RAWCLOCK_OPEN_SAVED);
+	struct rawclock *clock = rawclock_open(argv[1], 0);
 	uint64_t before = kernel_now(), times[5], after;
 
 	if (!clock)

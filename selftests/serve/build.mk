@@ -3,14 +3,15 @@
 
 SERVE := $(BUILD)/selftests/serve
 
-NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease files record folder)
-GUEST_TESTS += selftests/serve/guest
-FULL_TESTS += selftests/serve/counters
-NATIVE_PROGRAMS += $(SERVE)/client $(SERVE)/slopes
+NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease sandbox owners files \
+	record folder)
+GUEST_TESTS += selftests/serve/guest selftests/serve/events
+FULL_TESTS += selftests/serve/counters selftests/serve/events-counters
+NATIVE_PROGRAMS += $(SERVE)/client $(SERVE)/exact $(SERVE)/slopes
 GUEST_PROGRAMS += $(SERVE)/compare
 NATIVE_PACKAGES += jq linux-perf runsc strace
 
-$(SERVE)/client: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
+$(SERVE)/client $(SERVE)/exact: %: %.o $(HOST_HELPERS) $(LIB_STATIC)
 	$(LINK) -pthread
 
 $(SERVE)/compare.o $(SERVE)/slopes.o: TARGET_CFLAGS = $(HARNESS_CFLAGS)

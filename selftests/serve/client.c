@@ -2,11 +2,15 @@
 /* A reader of the served page at $RAWCLOCK_PATH, for the suites in this folder. */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <linux/perf_event.h>
 #include <poll.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "kselftest/lib/check.h"
@@ -17,6 +21,22 @@
 
 static struct rawclock *page;
 static const char *argument;
+
+/* What the publisher has written, which the handle's own reads may not use. */
+static const volatile struct rawclock_page *
+file_of(const struct rawclock *clock)
+{
+	struct rawclock_info info;
+	void *mapping;
+
+	if (rawclock_info(clock, &info))
+		errx(1, "the page has no state");
+	mapping = mmap(NULL, sizeof(struct rawclock_page), PROT_READ,
+		       MAP_SHARED, open(info.path, O_RDONLY), 0);
+	if (mapping == MAP_FAILED)
+		err(1, "%s", info.path);
+	return mapping;
+}
 
 /* So many raw reads, each between two of the kernel's. */
 static bool exact(void)
@@ -55,33 +75,65 @@ static bool sealed(void)
 	return needs_no_syscall(read_raw_every_way, page);
 }
 
-/*
- * Monotonic may be off by the dither for as long as its snapshot is old. Only a
- * time service's change of frequency could add to that, and it is an event.
- */
-static bool slewed(void)
+static bool posix(void)
 {
-	struct rawclock_snapshot first, later;
-	struct rawclock_line line;
-	uint64_t before, ours, after, slack;
+	return domains_are_bracketed(
+		page, argument ? strtol(argument, NULL, 10) : 20000);
+}
 
-	for (int domain = RAWCLOCK_MONOTONIC; domain <= RAWCLOCK_TAI;) {
-		if (rawclock_line_get(page, &line) ||
-		    rawclock_snapshot_latest(page, &first))
-			return fail("no snapshot");
-		before = kernel_ns(posix_clocks[domain]);
-		if (rawclock_gettime(page, domain, &ours))
-			return fail("cannot read %s", domain_names[domain]);
-		after = kernel_ns(posix_clocks[domain]);
-		wait_for_ticks(page, 2);
-		rawclock_snapshot_latest(page, &later);
-		if (later.events != first.events)
-			continue;
-		slack = ((later.cycles - first.cycles) >> line.shift) + 2;
-		if (!in_order(domain_names[domain++], before - slack, ours,
-			      after + slack))
-			return false;
-	}
+/* The kernel's line has the generation and the anchor that the page gives it. */
+static bool named(void)
+{
+	struct rawclock_page_line theirs = file_of(page)->line;
+	struct rawclock_line ours;
+
+	return !rawclock_line_get(page, &ours) &&
+	       rawclock_line_is_current(page, &ours) &&
+	       ours.generation == theirs.generation &&
+	       ours.cycles == theirs.cycles &&
+	       theirs.mode == file_of(page)->snapshot.mode && !(theirs.seq & 1);
+}
+
+static bool uncounted(void)
+{
+	uint8_t record[RAWCLOCK_LOG_SAMPLE_MAX];
+	struct rawclock_log log = { 0 };
+	struct rawclock_snapshot now;
+	struct rawclock_line line;
+	struct rawclock_info info;
+
+	return !rawclock_snapshot_fresh(page, &now, &line) &&
+	       !rawclock_info(page, &info) &&
+	       now.flags & RAWCLOCK_SNAPSHOT_INEXACT &&
+	       now.flags & RAWCLOCK_SNAPSHOT_NO_PERF &&
+	       !rawclock_log_encode(&log, &info, &line, &now, record);
+}
+
+/* Whether raw is the host's, by the counter, given what our namespace adds. */
+static bool undoes(uint64_t offset)
+{
+	uint64_t before = kernel_ns(CLOCK_MONOTONIC_RAW),
+		 ours = rawclock_now(page);
+
+	return in_order("raw", before - offset, ours,
+			kernel_ns(CLOCK_MONOTONIC_RAW) - offset) &&
+	       rawclock_source(page) == RAWCLOCK_SOURCE_COUNTER;
+}
+
+/* The kernel rearranges the vDSO's data under a handle that is open. */
+static bool timens(void)
+{
+	int outside = open("/proc/self/ns/time", O_RDONLY), inside;
+
+	if (unshare(CLONE_NEWTIME) ||
+	    !write_text("/proc/self/timens_offsets", "monotonic 1000 0"))
+		return fail("cannot make a time namespace");
+	inside = open("/proc/self/ns/time_for_children", O_RDONLY);
+	if (setns(inside, CLONE_NEWTIME) || !undoes(1000 * NSEC_PER_SEC))
+		return fail("wrong after entering it");
+	page = open_clock(NULL);
+	if (!page || setns(outside, CLONE_NEWTIME) || !undoes(0))
+		return fail("wrong after leaving it");
 	return true;
 }
 
@@ -90,6 +142,7 @@ static bool watch(void)
 {
 	struct pollfd input = { .events = POLLIN };
 	uint64_t reads = 0, wrong = 0, generations = 0, generation = 0;
+	const volatile struct rawclock_page *file = file_of(page);
 	int state = -1;
 
 	while (!poll(&input, 1, 1)) {
@@ -107,8 +160,8 @@ static bool watch(void)
 				       before);
 			state = error;
 		}
-		generations += generation != live_page(page)->line.generation;
-		generation = live_page(page)->line.generation;
+		generations += generation != file->line.generation;
+		generation = file->line.generation;
 	}
 	printf("reads %" PRIu64 " wrong %" PRIu64 " generations %" PRIu64 "\n",
 	       reads, wrong, generations);
@@ -131,7 +184,7 @@ static bool sched_agrees(const struct rawclock *module, int domain)
 	    rawclock_gettime(page, domain, &ns) ||
 	    rawclock_gettime(module, domain, &after))
 		return fail("cannot read %s", domain_names[domain]);
-	slack = ours.sched_error;
+	slack = domain == RAWCLOCK_PERF ? ours.perf_error : ours.sched_error;
 	if (theirs.sched_error != RAWCLOCK_UNBOUNDED)
 		slack += theirs.sched_error;
 	return in_order(domain_names[domain], before - slack, ns,
@@ -145,11 +198,11 @@ static bool twin(void)
 	struct rawclock_snapshot ours, theirs;
 	struct rawclock_page_line a, b;
 
-	if (!module || rawclock_snapshot_fresh(page, &ours, NULL) ||
+	if (!module || rawclock_snapshot_latest(page, &ours) ||
 	    rawclock_snapshot_fresh(module, &theirs, NULL))
 		return fail("no snapshot");
-	a = live_page(page)->line;
-	b = live_page(module)->line;
+	a = file_of(page)->line;
+	b = file_of(module)->line;
 	if (memcmp(&a.fold, &b.fold, sizeof(a.fold)) != 0 || a.mult != b.mult ||
 	    a.shift != b.shift || strcmp(a.name, b.name) != 0 ||
 	    RAWCLOCK_MODE_COUNTER(a.mode) != RAWCLOCK_MODE_COUNTER(b.mode))
@@ -171,6 +224,50 @@ static bool sched(void)
 			return false;
 	}
 	return module;
+}
+
+/* With no tolerance but the 1 ns that the page states. */
+static bool sampled(void)
+{
+	struct perf_event_attr attr = { .size = sizeof(attr),
+					.type = PERF_TYPE_SOFTWARE,
+					.config = PERF_COUNT_SW_PAGE_FAULTS,
+					.sample_period = 1,
+					.sample_type = PERF_SAMPLE_TIME };
+	int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
+	size_t size = getpagesize();
+	const volatile struct perf_event_mmap_page *ring =
+		mmap(NULL, 2 * size, PROT_READ, MAP_SHARED, fd, 0);
+
+	for (int i = 0; i < FAULTS && ring != MAP_FAILED; i++) {
+		volatile char *bait = mmap(NULL, size, PROT_READ,
+					   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+		const volatile uint64_t *words =
+			(const volatile void *)ring + size;
+		uint64_t before, after, head, hardware[2], formula[2];
+
+		hardware[0] = rawclock_arch_counter(1);
+		if (rawclock_gettime(page, RAWCLOCK_PERF, &before))
+			return fail("no perf clock");
+		hardware[1] = rawclock_arch_counter(1);
+		(void)*bait;
+		head = ring->data_head;
+		rawclock_gettime(page, RAWCLOCK_PERF, &after);
+		for (int n = 0; n < 2; n++)
+			formula[n] = ring->time_zero +
+				     (uint64_t)((unsigned __int128)hardware[n] *
+							ring->time_mult >>
+						ring->time_shift);
+		if (!in_order("perf's sample", before - 1,
+			      words[(head - 1) % size / sizeof(*words)],
+			      after + 1) ||
+		    !in_order("perf's formula", formula[0], before, formula[1]))
+			return false;
+	}
+	return ring != MAP_FAILED &&
+	       file_of(page)->sched.perf.ns == ring->time_zero &&
+	       file_of(page)->sched.perf.rate ==
+		       (uint64_t)ring->time_mult << (32 - ring->time_shift);
 }
 
 /* For `perf record`: print an address, and the raw times around its page fault. */
@@ -200,9 +297,11 @@ int main(int argc, char **argv)
 		bool (*run)(void);
 	} verbs[] = {
 		{ "exact", exact },   { "frozen", frozen },
-		{ "sealed", sealed }, { "slewed", slewed },
-		{ "watch", watch },   { "twin", twin },
-		{ "sched", sched },   { "faults", faults },
+		{ "sealed", sealed }, { "posix", posix },
+		{ "named", named },   { "uncounted", uncounted },
+		{ "timens", timens }, { "watch", watch },
+		{ "twin", twin },     { "sched", sched },
+		{ "faults", faults }, { "sampled", sampled },
 	};
 
 	setvbuf(stdout, NULL, _IOLBF, 0);

@@ -54,15 +54,25 @@ has_readable_clock() {
 		$CLOCKSOURCE/current_clocksource
 }
 
+offers() {
+	grep -qw "$1" $CLOCKSOURCE/available_clocksource
+}
+
 need_readable_clock() {
 	has_readable_clock || tap_skip_all "userspace cannot read this machine's clocksource"
 }
 
-# Keep reading the page from now on. This uses descriptor 3.
+lease_has_ended() {
+	"$rawclock" status 2>&1 | grep 'lease has ended'
+}
+
+# start_watcher [COMMAND...]: keep reading the page from now on. This uses descriptor 3.
+# shellcheck disable=SC2120 # most callers name no command
 start_watcher() {
 	rm -f "$scratch/watching"
 	mkfifo "$scratch/watching"
-	"$client" watch <"$scratch/watching" >"$scratch/watched" &
+	[ $# -gt 0 ] || set -- "$client" watch
+	"$@" <"$scratch/watching" >"$scratch/watched" 4>&- 5<&- &
 	watcher=$!
 	exec 3>"$scratch/watching"
 	eventually watcher_gets times

@@ -12,7 +12,8 @@
  * switch or a resume does, and then stops the readers as the kernel does. It
  * leaves the page ready or not.
  *
- * With SERVED, the writer is `rawclock serve`. The counter then changes with no
+ * With SERVED, the writer is `rawclock serve`, and the reader is in a sandbox;
+ * served.pml has the reader on the same kernel. The counter then changes with no
  * reader stopped, and once more after the last update. Each update vouches for
  * the counter that it saw, by a lease. The writer may be killed at any point,
  * and the next update is then that of its successor.

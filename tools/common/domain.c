@@ -42,3 +42,16 @@ const char *domain_permission(enum rawclock_domain domain)
 		       "CAP_PERFMON, or kernel.perf_event_paranoid at 2 or less" :
 		       "write access to tracefs at /sys/kernel/tracing";
 }
+
+uint32_t domain_error(const struct rawclock_snapshot *snapshot,
+		      enum rawclock_domain domain)
+{
+	if (snapshot->flags &
+	    (RAWCLOCK_SNAPSHOT_NO_PERF | RAWCLOCK_SNAPSHOT_NO_FTRACE))
+		return snapshot->partial_error;
+	if (domain == RAWCLOCK_PERF &&
+	    snapshot->flags & RAWCLOCK_SNAPSHOT_PERF_ERROR &&
+	    snapshot->partial_error)
+		return snapshot->partial_error;
+	return snapshot->sched_error;
+}

@@ -18,6 +18,13 @@ int domain_parse(const char *name, enum rawclock_domain *domain);
 /* What a process needs in order to get the perf or the ftrace clock by itself. */
 const char *domain_permission(enum rawclock_domain domain);
 
+/*
+ * The error bound of the perf or the ftrace clock in @snapshot. If that clock is
+ * absent, this is the bound of the other.
+ */
+uint32_t domain_error(const struct rawclock_snapshot *snapshot,
+		      enum rawclock_domain domain);
+
 /* The name in DOMAIN_NAMES. */
 const char *domain_name(enum rawclock_domain domain);
 

@@ -2,6 +2,8 @@
 /* Write one JSON value to a stream. */
 #include <inttypes.h>
 
+#include <rawclock-abi.h>
+
 #include "json-writer.h"
 #include "utf8.h"
 
@@ -137,4 +139,12 @@ void json_put_null(struct json_writer *json, const char *key)
 {
 	start_value(json, key);
 	fputs("null", json->out);
+}
+
+void json_put_bound(struct json_writer *json, const char *name, uint32_t ns)
+{
+	if (ns == RAWCLOCK_UNBOUNDED)
+		json_put_null(json, name);
+	else
+		json_put_unsigned(json, name, ns);
 }

@@ -61,4 +61,7 @@ void json_put_unsigned(struct json_writer *json, const char *key,
 		       uint64_t value);
 void json_put_null(struct json_writer *json, const char *key);
 
+/* An error bound of the page's, which is null for RAWCLOCK_UNBOUNDED. */
+void json_put_bound(struct json_writer *json, const char *name, uint32_t ns);
+
 #endif /* TOOLS_JSON_WRITER_H */

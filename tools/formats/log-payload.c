@@ -62,7 +62,9 @@ static void add_fields(struct sample *sample, uint64_t *fields,
 	for (int i = 0; i < LOG_FIELDS; i++)
 		fields[i] += log_unzigzag(bytes_varint(in));
 	*error = 0;
-	if (fields[LOG_FIELD_FLAGS] & LOG_ABSENT_CLOCKS)
+	/* A writer that does not know the other flag passes it on, with no value. */
+	if (fields[LOG_FIELD_FLAGS] &
+	    (in->left ? LOG_HAS_PARTIAL_ERROR : LOG_ABSENT_CLOCKS))
 		*error = narrow(in, bytes_varint(in));
 }
 

@@ -13,25 +13,6 @@ struct __attribute__((may_alias)) record {
 	uint64_t words[3];
 };
 
-uint32_t counter_kind(int32_t vdso_mode)
-{
-	/* In the order of the kernel's enum vdso_clock_mode. */
-	static const uint32_t kinds[] = {
-		RAWCLOCK_COUNTER_NONE,
-#ifdef __x86_64__
-		RAWCLOCK_COUNTER_TSC,
-		RAWCLOCK_COUNTER_PVCLOCK,
-		RAWCLOCK_COUNTER_HVCLOCK,
-#else
-		RAWCLOCK_COUNTER_CNTVCT,
-		RAWCLOCK_COUNTER_CNTVCT, /* but not for 32-bit programs */
-#endif
-	};
-
-	return (uint32_t)vdso_mode < ARRAY_SIZE(kinds) ? kinds[vdso_mode] :
-							 RAWCLOCK_COUNTER_NONE;
-}
-
 static struct record *record_in(const void *file, uint32_t kind)
 {
 	return (void *)file + (kind == RAWCLOCK_COUNTER_PVCLOCK ?
@@ -58,7 +39,7 @@ bool counter_read(const struct counter *counter, uint64_t *cycles)
 	struct rawclock_point now;
 
 	if (rawclock_arch_read((const void *)counter->image,
-			       RAWCLOCK_MODE_READY(counter->kind), NULL, NULL,
+			       RAWCLOCK_MODE_READY(counter->kind), NULL,
 			       RAWCLOCK_HOW_ORDERED, &now))
 		return false;
 	*cycles = now.cycles;

@@ -14,17 +14,14 @@
  * @image: stands in for the page's file, and holds our copy of @record
  *
  * A hypervisor's page cannot be mapped into a file, so a served page holds a
- * copy of the record. We read the counter through a copy too, so that whatever
- * we prove about it also holds for the readers.
+ * copy of the record. The probes read the counter through our copy, as the page's
+ * readers in a sandbox will.
  */
 struct counter {
 	uint32_t kind;
 	const void *record;
 	uint64_t image[RAWCLOCK_ARCH_FILE_SIZE / sizeof(uint64_t)];
 };
-
-/* The RAWCLOCK_COUNTER_* that a clock mode of the vDSO stands for. */
-uint32_t counter_kind(int32_t vdso_mode);
 
 static inline bool counter_has_record(uint32_t kind)
 {

@@ -9,14 +9,6 @@
 #include "live.h"
 #include "message.h"
 
-static bool is_served(const struct rawclock *clock)
-{
-	struct rawclock_info info;
-
-	return !rawclock_info(clock, &info) &&
-	       info.flags & RAWCLOCK_INFO_SERVED;
-}
-
 static uint32_t absent_in(const struct rawclock *clock)
 {
 	struct rawclock_snapshot snapshot = { 0 };
@@ -85,13 +77,24 @@ static int do_without(struct live_page *live, int error,
 int live_page_open(struct live_page *live, struct poll_options options,
 		   struct report *report)
 {
+	struct rawclock_info info = { 0 };
+
 	*live = (struct live_page){ .shared = rawclock_open(NULL, 0) };
 	if (!live->shared)
 		return do_without(live, errno, options, report);
 	live->clock = live->shared;
-	live->is_polled = is_served(live->shared);
-	if (live->is_polled)
-		improve_on_served(live, options);
+	rawclock_info(live->shared, &info);
+	if (!(info.flags & RAWCLOCK_INFO_SERVED))
+		return 0;
+	/* Such a page still gives the time here, but no snapshots of its own. */
+	if (info.reason)
+		return do_without(live,
+				  info.reason == RAWCLOCK_REASON_EXPIRED ?
+					  ETIME :
+					  ENOLINK,
+				  options, report);
+	live->is_polled = true;
+	improve_on_served(live, options);
 	return 0;
 }
 

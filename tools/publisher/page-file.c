@@ -15,14 +15,15 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
+#include "handle.h"
 #include "label.h"
 #include "page-file.h"
 
-static int fail(const struct page_file *file, const char *what,
-		struct report *report)
+static int fail(struct page_file *file, const char *what, struct report *report)
 {
 	bool forbidden = errno == EACCES || errno == EPERM || errno == EROFS;
 
+	file->error = errno;
 	return report_error(
 		report, "%s: cannot %s: %s%s", file->path, what,
 		strerror(errno),
@@ -89,7 +90,10 @@ static bool is_module_mount(const char *folder)
 static int open_or_create(struct page_file *file, const char *folder,
 			  struct report *report)
 {
-	if (is_module_mount(folder) || is_module_mount(file->path))
+	if (is_module_mount(folder) && !strcmp(file->path, RAWCLOCK_FS_PATH) &&
+	    !access(PAGE_SECOND_PATH, F_OK))
+		file->path = PAGE_SECOND_PATH;
+	else if (is_module_mount(folder) || is_module_mount(file->path))
 		return report_error(
 			report,
 			"%s is on the rawclock module's mount; the module publishes the page there, so there is no need to serve one",
@@ -102,8 +106,29 @@ static int open_or_create(struct page_file *file, const char *folder,
 	return fail(file, "open it for writing", report);
 }
 
+/* Publish no page that readers would refuse. */
+static int check_owner(struct page_file *file, struct report *report)
+{
+	struct stat status;
+	int err;
+
+	if (fstat(file->fd, &status))
+		return fail(file, "examine it", report);
+	file->device = status.st_dev;
+	file->inode = status.st_ino;
+	if (status.st_uid == geteuid() && status.st_mode & 022)
+		fchmod(file->fd, status.st_mode & 0755);
+	err = rawclock_owner_check(file->fd, file->path);
+	if (err)
+		return report_error(
+			report,
+			"%s: %s; name a file in a folder of your own with --page",
+			file->path, rawclock_strerror(err));
+	return 0;
+}
+
 /* The lock belongs to the open file, so it ends with us, however we end. */
-static int lock_file(const struct page_file *file, struct report *report)
+static int lock_file(struct page_file *file, struct report *report)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 
@@ -144,29 +169,54 @@ int page_file_open(struct page_file *file, const char *path,
 	*file = (struct page_file){ .path = path, .fd = -1 };
 	snprintf(copy, sizeof(copy), "%s", path);
 	folder = dirname(copy);
-	if (open_or_create(file, folder, report) || lock_file(file, report) ||
-	    map_file(file, report)) {
+	if (open_or_create(file, folder, report) || check_owner(file, report) ||
+	    lock_file(file, report) || map_file(file, report)) {
 		page_file_close(file);
 		return -1;
 	}
 	/* Any other folder that was there before us may hold others' files. */
-	if (!strcmp(path, RAWCLOCK_FS_PATH))
+	if (!strcmp(file->path, RAWCLOCK_FS_PATH))
 		label_for_containers(folder, report);
-	label_for_containers(*file->draft ? file->draft : path, report);
+	label_for_containers(*file->draft ? file->draft : file->path, report);
 	return 0;
+}
+
+/* This fails where /run is not ours to write, and the unit file then sees to it. */
+static void give_second_name(void)
+{
+	static const char draft[] = PAGE_SECOND_PATH ".new";
+
+	if (link(RAWCLOCK_FS_PATH, draft))
+		return;
+	rename(draft, PAGE_SECOND_PATH);
+	/* It is still there if both were the same file. */
+	unlink(draft);
 }
 
 int page_file_reveal(struct page_file *file, struct report *report)
 {
-	if (!*file->draft)
-		return 0;
-	/* Unlike rename(), this fails if another publisher was quicker. */
-	if (link(file->draft, file->path))
-		return errno == EEXIST ? taken(file, report) :
-					 fail(file, "create it", report);
-	unlink(file->draft);
-	file->draft[0] = '\0';
+	if (*file->draft) {
+		/* Unlike rename(), this fails if another publisher was quicker. */
+		if (link(file->draft, file->path))
+			return errno == EEXIST ?
+				       taken(file, report) :
+				       fail(file, "create it", report);
+		unlink(file->draft);
+		file->draft[0] = '\0';
+	}
+	if (!strcmp(file->path, RAWCLOCK_FS_PATH))
+		give_second_name();
 	return 0;
+}
+
+bool page_file_is_at(const struct page_file *file, const char *path)
+{
+	struct stat named;
+
+	if (stat(path, &named))
+		return false;
+	return (named.st_dev == file->device && named.st_ino == file->inode) ||
+	       is_module_mount(path);
 }
 
 void page_file_close(struct page_file *file)

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "private-page.h"
@@ -59,7 +60,8 @@ static int map_file(struct private_page *page)
 	uint8_t id[16];
 
 	page->fd = memfd_create("rawclock", MFD_CLOEXEC);
-	if (page->fd < 0 || ftruncate(page->fd, RAWCLOCK_ARCH_FILE_SIZE) ||
+	if (page->fd < 0 || fchmod(page->fd, 0600) ||
+	    ftruncate(page->fd, RAWCLOCK_ARCH_FILE_SIZE) ||
 	    getrandom(id, sizeof(id), 0) != sizeof(id))
 		return errno;
 	page->mapping = mmap(NULL, RAWCLOCK_ARCH_FILE_SIZE,
@@ -98,6 +100,23 @@ static int open_handle(struct private_page *page)
 	return page->clock ? 0 : errno;
 }
 
+/* A page that gives no time at its start may never give any. */
+static int check_ready(const struct rawclock *clock, struct report *report)
+{
+	struct rawclock_info info = { 0 };
+
+	rawclock_info(clock, &info);
+	if (!info.reason)
+		return 0;
+	if (info.reason != RAWCLOCK_REASON_COUNTER)
+		return report_error(report, "%s",
+				    rawclock_reason_text(info.reason));
+	return report_error(
+		report,
+		"userspace cannot read the clocksource %s; switch to another one, or load the rawclock module",
+		info.clocksource);
+}
+
 struct private_page *private_page_start(struct poll_options options,
 					struct report *report)
 {
@@ -119,9 +138,11 @@ struct private_page *private_page_start(struct poll_options options,
 		err = start_thread(page);
 	if (!err)
 		err = open_handle(page);
-	if (!err)
+	if (err)
+		report_error(report, "cannot make a page in memory: %s",
+			     strerror(err));
+	else if (!check_ready(page->clock, report))
 		return page;
-	report_error(report, "cannot make a page in memory: %s", strerror(err));
 	private_page_stop(page);
 	return NULL;
 }

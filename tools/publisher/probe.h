@@ -7,6 +7,7 @@
 #define PUBLISHER_PROBE_H
 
 #include "counter.h"
+#include "writer.h"
 
 /* The clock showed @ns at some counter value from @before to @after. */
 struct bracket {
@@ -15,14 +16,19 @@ struct bracket {
 	uint64_t after;
 };
 
+/* The first and the last of these events stamp with raw, and the other with perf. */
+#define PERF_RINGS 3
+
 /**
  * struct perf_probe - all zeros while it is closed
- * @ring: the mapping of a perf event that samples this thread's page faults
- * @bait: a page to fault on
+ * @rings: the mappings of perf events that record this thread's new mappings
+ * @bait: a page whose protection we change, which counts as a new mapping
+ * @readable: whether it may be read now
  */
 struct perf_probe {
-	const struct perf_event_mmap_page *ring;
+	const struct perf_event_mmap_page *rings[PERF_RINGS];
 	char *bait;
+	bool readable;
 };
 
 /**
@@ -42,9 +48,16 @@ struct ftrace_probe {
  * opens a probe must be the one that reads it.
  */
 void perf_probe_open(struct perf_probe *probe);
-bool perf_probe_read(const struct perf_probe *probe,
-		     const struct counter *counter, struct bracket *bracket);
 void perf_probe_close(struct perf_probe *probe);
+
+/* @raw is the kernel's line on @counter. */
+bool perf_probe_read(struct perf_probe *probe, const struct counter *counter,
+		     const struct rawclock_base *raw, struct bracket *bracket);
+
+/* Get the kernel's own formula for the perf clock, if it has one on @counter. */
+bool perf_probe_formula(const struct perf_probe *probe,
+			const struct counter *counter,
+			struct rawclock_fold *fold);
 
 void ftrace_probe_open(struct ftrace_probe *probe);
 bool ftrace_probe_read(const struct ftrace_probe *probe,

@@ -10,6 +10,7 @@
 
 #include "common/domain.h"
 #include "common/macros.h"
+#include "handle.h"
 #include "sample.h"
 
 #define CLOCKSOURCE \
@@ -23,7 +24,7 @@
 /* About twice what a probe takes, when it has the CPU's caches to itself. */
 #define GOOD_ERROR_NS 3000
 
-/* A search fails if the clocksource changes in the middle of it. */
+/* A reading fails if the clocksource changes in the middle of it. */
 #define READ_TRIES 3
 
 static void read_name(struct publisher *publisher)
@@ -51,16 +52,46 @@ static uint32_t reason_for(const char *clocksource)
 	return RAWCLOCK_REASON_COUNTER;
 }
 
-static bool on_one_line(const struct rawclock_base *a,
-			const struct rawclock_base *b)
+/* Fill in the counter and the clocks of the reading, as of this moment. */
+static bool read_kernel(struct publisher *publisher, uint64_t *generation)
 {
-	struct rawclock_fold x, y;
+	const struct rawclock_vdso *vdso = &publisher->vdso;
+	struct rawclock_reading *now = &publisher->now;
+	struct counter *counter = &publisher->counter;
+	const struct rawclock_page_snapshot *snap;
+	const struct rawclock_page_line *line;
+	struct rawclock_page copy;
+	uint32_t down;
 
-	rawclock_fold_line(&x, a->cycle_last, a->ns, a->frac, a->mult,
-			   a->shift);
-	rawclock_fold_line(&y, b->cycle_last, b->ns, b->frac, b->mult,
-			   b->shift);
-	return !memcmp(&x, &y, sizeof(x));
+	if (!rawclock_vdso_read(vdso, &copy))
+		return false;
+	line = &copy.line;
+	snap = &copy.snapshot;
+	down = RAWCLOCK_MAX_SHIFT - line->shift;
+	*generation = line->generation;
+	now->counter = RAWCLOCK_MODE_COUNTER(line->mode);
+	now->mask = rawclock_vdso_host(vdso, vdso->raw).tail->mask;
+	now->raw = (struct rawclock_base){
+		.ns = snap->raw,
+		.frac = (uint64_t)rawclock_fold_frac_at(&line->fold,
+							snap->cycles) >>
+			down,
+		.cycle_last = snap->cycles,
+		.mult = line->mult,
+		.shift = line->shift,
+	};
+	now->mono = now->raw;
+	now->mono.ns = snap->monotonic;
+	now->mono.frac = (uint64_t)snap->mono_frac >> down;
+	now->mono.mult = (uint32_t)(snap->mono_rate >> down);
+	now->offs_boot = snap->boottime - snap->monotonic;
+	now->offs_real = snap->realtime - snap->monotonic;
+	now->offs_tai = snap->tai - snap->monotonic;
+
+	counter->kind = now->counter;
+	counter->record =
+		vdso->hypervisor[counter->kind == RAWCLOCK_COUNTER_HVCLOCK];
+	return counter_refresh(counter);
 }
 
 /* Read the timekeeper before and after the probes, which take too long to retry. */
@@ -68,55 +99,37 @@ static bool try_reading(struct publisher *publisher,
 			struct rawclock_sample *sample)
 {
 	struct rawclock_reading *now = &publisher->now;
-	struct rawclock_base raw = now->raw;
 	struct brackets brackets;
-	uint64_t cycles;
+	uint64_t first, second;
+	bool anew;
 
-	if (!vdso_read(&publisher->vdso, now, &cycles))
+	if (!read_kernel(publisher, &first))
 		return false;
-	if (!on_one_line(&raw, &now->raw))
+	anew = first != publisher->generation;
+	if (anew)
 		read_name(publisher);
-	raw = now->raw;
+	publisher->generation = first;
+	perf_clock_follow(&publisher->perf_clock, &publisher->perf,
+			  &publisher->counter, &now->raw, anew,
+			  &publisher->polled);
 	brackets_take(&brackets, publisher);
-	if (!vdso_read(&publisher->vdso, now, &cycles) ||
-	    !on_one_line(&raw, &now->raw))
+	if (!read_kernel(publisher, &second) || first != second)
 		return false;
-	*sample = brackets_at(&brackets, &raw, cycles);
+	*sample = brackets_at(&brackets, &now->raw, now->raw.cycle_last);
 	publisher->polled.absent = brackets.absent;
 	now->sched_unstable = brackets.absent == SAMPLE_ALL_ABSENT;
 	return true;
 }
 
-/* Returns 0, or the error of the last search. */
-static int take_reading(struct publisher *publisher,
-			struct rawclock_sample *sample)
+static bool take_reading(struct publisher *publisher,
+			 struct rawclock_sample *sample)
 {
-	int err = 0;
-
-	for (int i = 0; i < READ_TRIES; i++) {
+	for (int i = 0; i < READ_TRIES; i++)
 		if (try_reading(publisher, sample))
-			return 0;
-		/* The counter may be another one now. */
-		err = vdso_find(&publisher->vdso);
-		read_name(publisher);
-	}
-	return err ? err : -ENODATA;
-}
-
-static int explain(const struct publisher *publisher, int err,
-		   struct report *report)
-{
-	if (err != -ENODATA)
-		return report_error(report, "cannot read /proc/self/maps: %s",
-				    strerror(-err));
-	if (reason_for(publisher->name) == RAWCLOCK_REASON_COUNTER)
-		return report_error(
-			report,
-			"userspace cannot read the clocksource %s; switch to another one, or load the rawclock module",
-			publisher->name);
-	return report_error(
-		report,
-		"no clock that agrees with the vDSO is in the kernel's data for it: this is a sandbox such as gVisor, or a kernel with an unknown layout; run this on the host, or load the rawclock module there");
+			return true;
+	read_name(publisher);
+	publisher->generation = 0;
+	return false;
 }
 
 int publisher_open(struct publisher *publisher, uint32_t period_ms,
@@ -124,17 +137,17 @@ int publisher_open(struct publisher *publisher, uint32_t period_ms,
 {
 	/* This timer never expires. A step or a resume cancels it. */
 	const struct itimerspec never = { .it_value.tv_sec = INT64_MAX };
-	struct rawclock_sample sample;
-	int err;
+	struct rawclock_auxv auxv = rawclock_auxv_get();
 
 	publisher->now.clocksource = (struct clocksource *)publisher;
 	publisher->now.name = publisher->name;
 	publisher->now.polled = &publisher->polled;
 	publisher->polled.period_ns = period_ms * NSEC_PER_MSEC;
 	publisher->polled.good_error_ns = GOOD_ERROR_NS;
-	err = take_reading(publisher, &sample);
-	if (err)
-		return explain(publisher, err, report);
+	if (!rawclock_vdso_find(&publisher->vdso, &auxv))
+		return report_error(
+			report,
+			"the kernel's clock data is not where the vDSO has it: this is a sandbox such as gVisor, or a kernel with an unknown layout; run this on the host, or load the rawclock module there");
 
 	publisher->timer = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC);
 	if (publisher->timer >= 0 &&
@@ -200,10 +213,17 @@ static struct rawclock_lease lease_at(const struct rawclock_base *raw,
 static void withdraw(struct publisher *publisher)
 {
 	const struct rawclock_page_line *line = &publisher->writer.page->line;
+	const struct rawclock_vdso *vdso = &publisher->vdso;
 	uint32_t reason = reason_for(publisher->name);
+	struct rawclock_page copy;
 
 	if (line->reason != reason || strcmp(line->name, publisher->name) != 0)
 		rawclock_withdraw(&publisher->writer, reason, publisher->name);
+	rawclock_vdso_ask_all(vdso, &copy);
+	/* A reader recognises its kernel by the exact difference of these two. */
+	copy.snapshot.realtime =
+		copy.snapshot.monotonic + rawclock_vdso_wall_offset(vdso);
+	rawclock_date_withdrawn(&publisher->writer, &copy.snapshot);
 }
 
 uint32_t publisher_poll(struct publisher *publisher)
@@ -212,15 +232,16 @@ uint32_t publisher_poll(struct publisher *publisher)
 	const struct rawclock_reading *now = &publisher->now;
 	struct rawclock_sample sample;
 
-	if (take_reading(publisher, &sample)) {
+	if (!take_reading(publisher, &sample)) {
 		withdraw(publisher);
 		return page->line.reason;
 	}
 	publisher->polled.lease = lease_at(&now->raw, sample.before);
 	publisher->polled.slopes =
 		slopes_count(&publisher->slopes, now, sample.before);
-	counter_publish(&publisher->vdso.counter, page);
+	counter_publish(&publisher->counter, page);
 	rawclock_update(&publisher->writer, now, &sample);
+	publisher->polled.perf_jumps = false;
 	return page->line.reason;
 }
 

@@ -8,29 +8,35 @@
 #define PUBLISHER_PUBLISHER_H
 
 #include "common/report.h"
-#include "probe.h"
+#include "perf-clock.h"
 #include "slopes.h"
 #include "vdso.h"
 
 /**
  * struct publisher - the state from one poll to the next
  * @vdso: the kernel's clock data
+ * @counter: the counter of the latest reading
  * @perf: the probe of the perf clock, which the caller may open
  * @ftrace: the same for the ftrace clock
+ * @perf_clock: what is known of the perf clock
  * @slopes: monotonic's slope
  * @now: the latest reading
  * @polled: what that reading adds to one of the module's
+ * @generation: that of the line for which @name was read, or 0
  * @name: the clocksource's name
  * @writer: the page's writer
  * @timer: a timerfd that ends the wait for the next poll
  */
 struct publisher {
-	struct vdso vdso;
+	struct rawclock_vdso vdso;
+	struct counter counter;
 	struct perf_probe perf;
 	struct ftrace_probe ftrace;
+	struct perf_clock perf_clock;
 	struct slopes slopes;
 	struct rawclock_reading now;
 	struct rawclock_polled polled;
+	uint64_t generation;
 	char name[32];
 	struct rawclock_writer writer;
 	int timer;
@@ -38,7 +44,7 @@ struct publisher {
 
 /*
  * Set up a zeroed @publisher to poll every @period_ms. Fails, with the reason in
- * @report, if it cannot read the kernel's clock here.
+ * @report, if it cannot find the kernel's clock data here.
  */
 int publisher_open(struct publisher *publisher, uint32_t period_ms,
 		   struct report *report);

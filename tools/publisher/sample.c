@@ -12,9 +12,9 @@
 /* A probe can fail when it meets a change of the hypervisor's record. */
 #define PROBE_TRIES 3
 
-void brackets_take(struct brackets *brackets, const struct publisher *publisher)
+void brackets_take(struct brackets *brackets, struct publisher *publisher)
 {
-	const struct counter *counter = &publisher->vdso.counter;
+	const struct counter *counter = &publisher->counter;
 
 	brackets->absent = SAMPLE_ALL_ABSENT;
 	for (int i = 0; i < PROBE_TRIES; i++) {
@@ -23,7 +23,8 @@ void brackets_take(struct brackets *brackets, const struct publisher *publisher)
 				      &brackets->ftrace))
 			brackets->absent &= ~RAWCLOCK_SNAPSHOT_NO_FTRACE;
 		if (brackets->absent & RAWCLOCK_SNAPSHOT_NO_PERF &&
-		    perf_probe_read(&publisher->perf, counter, &brackets->perf))
+		    perf_probe_read(&publisher->perf, counter,
+				    &publisher->now.raw, &brackets->perf))
 			brackets->absent &= ~RAWCLOCK_SNAPSHOT_NO_PERF;
 	}
 }
@@ -64,13 +65,13 @@ struct rawclock_sample brackets_at(const struct brackets *brackets,
 void rawclock_sample(struct clocksource *clocksource,
 		     struct rawclock_sample *sample)
 {
-	const struct publisher *publisher = (const void *)clocksource;
+	struct publisher *publisher = (void *)clocksource;
 	struct brackets brackets;
 	uint64_t cycles;
 
 	brackets_take(&brackets, publisher);
 	/* On a failure the caller gets its previous sample once more. */
 	if (brackets.absent == publisher->polled.absent &&
-	    counter_read(&publisher->vdso.counter, &cycles))
+	    counter_read(&publisher->counter, &cycles))
 		*sample = brackets_at(&brackets, &publisher->now.raw, cycles);
 }

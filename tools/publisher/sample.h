@@ -15,8 +15,7 @@ struct brackets {
 	uint32_t absent;
 };
 
-void brackets_take(struct brackets *brackets,
-		   const struct publisher *publisher);
+void brackets_take(struct brackets *brackets, struct publisher *publisher);
 
 /* The sample as of @cycles, a later counter value on the same line @raw. */
 struct rawclock_sample brackets_at(const struct brackets *brackets,

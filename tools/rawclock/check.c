@@ -15,8 +15,9 @@
 static const char help[] =
 	"Usage: rawclock check [--pid PID]\n"
 	"Test whether clock_gettime(CLOCK_MONOTONIC_RAW), called by a dynamic program\n"
-	"of this image with this environment, gets the host's raw clock. If not, show\n"
-	"by how much it is off, the likely cause and the fix.\n"
+	"of this image with this environment, gets the host's raw clock, under each\n"
+	"libc of the image. If not, show by how much it is off, the likely cause and\n"
+	"the fix. If so, say which programs are not covered.\n"
 	"\n"
 	"  --pid PID   instead, test whether a running process has the shim and a\n"
 	"              page that gives the time\n"
@@ -101,7 +102,9 @@ static int cannot_tell(const struct finding *why)
 	return fail_in(0, why);
 }
 
-static int judge(const struct probe_report *report, bool dynamic)
+/* Returns EXIT_SUCCESS, and prints nothing, if the program had the host's clock. */
+static int judge(const struct probe_report *report, const char *loader,
+		 bool is_second)
 {
 	char text[SECONDS_SIZE];
 	struct finding why;
@@ -112,16 +115,15 @@ static int judge(const struct probe_report *report, bool dynamic)
 		      rawclock_strerror(report->error));
 		return cannot_tell(&why);
 	}
-	if (!report->offset) {
-		printf("ok: CLOCK_MONOTONIC_RAW is the host's, %s\n",
-		       report->shim_is_first ? "through the shim" :
-					       "with no need for the shim");
+	if (!report->offset)
 		return EXIT_SUCCESS;
-	}
 
-	printf("FAIL:  CLOCK_MONOTONIC_RAW is off the host's by %s s\n",
-	       seconds(text, report->offset));
-	if (dynamic)
+	printf("FAIL:  CLOCK_MONOTONIC_RAW is off the host's by %s s%s%s\n",
+	       seconds(text, report->offset),
+	       is_second ? " in the programs of this image's other loader, " :
+			   "",
+	       is_second ? loader : "");
+	if (loader)
 		find_cause(report, &why);
 	else
 		found(&why, "link the program with librawclock",
@@ -129,25 +131,55 @@ static int judge(const struct probe_report *report, bool dynamic)
 	return fail_in(0, &why);
 }
 
+/* We are static, so @own is what every program gets that the shim does not reach. */
+static void say_what_is_covered(const struct probe_report *own,
+				bool through_shim)
+{
+	char text[SECONDS_SIZE];
+
+	printf("ok: CLOCK_MONOTONIC_RAW is the host's, %s\n",
+	       through_shim ? "through the shim" : "with no need for the shim");
+	printf("note:  the shim does not cover static, Go and 32-bit programs%s; their raw clock is ",
+	       shim_is_listed() ? "" : ", or setuid ones");
+	if (own->offset)
+		printf("off the host's by %s s\n", seconds(text, own->offset));
+	else
+		printf("the host's here without it\n");
+}
+
 static int check_page(const char *path)
 {
-	const char *loader = probe_loader();
-	struct probe_report report = {};
-	const char *trouble = NULL;
+	const char *loaders[PROBE_MAX_LOADERS], *untested = NULL;
+	size_t count = probe_loaders(loaders);
+	struct probe_report own = {}, first = {}, other;
 	struct finding why;
 
+	probe_measure(path, &own);
 	/* With no loader, every program here is static, as we are. */
-	if (loader)
-		trouble = probe_run(loader, path, &report);
-	else
-		probe_measure(path, &report);
-	if (!trouble)
-		return judge(&report, loader);
+	if ((!count || own.error) && judge(&own, NULL, false))
+		return EXIT_FAILURE;
+	for (size_t i = 0; i < count; i++) {
+		struct probe_report *report = i ? &other : &first;
+		const char *trouble = probe_run(loaders[i], path, report);
 
-	found(&why,
-	      "look for a broken preload, or a policy against executing memory files",
-	      "a test program did not run under %s: %s", loader, trouble);
-	return cannot_tell(&why);
+		/* A second loader may be a stub, which runs only programs on a disk. */
+		if (trouble && i) {
+			untested = loaders[i];
+		} else if (trouble) {
+			found(&why,
+			      "look for a broken preload, or a policy against executing memory files",
+			      "a test program did not run under %s: %s",
+			      loaders[i], trouble);
+			return cannot_tell(&why);
+		} else if (judge(report, loaders[i], i)) {
+			return EXIT_FAILURE;
+		}
+	}
+	say_what_is_covered(&own, first.shim_is_first);
+	if (untested)
+		printf("note:  this test does not cover the programs of %s, under which it did not run\n",
+		       untested);
+	return EXIT_SUCCESS;
 }
 
 /*
@@ -189,10 +221,15 @@ static int check_here(void)
 	struct rawclock *clock = open_page(&info, &why);
 	int status;
 
-	if (!clock || page_is_not_host(clock, &why))
+	if (!clock || page_is_not_host(clock, &why)) {
 		status = cannot_tell(&why);
-	else
+	} else if (publisher_has_stopped(&info, &why) ||
+		   served_page_is_abandoned(&info, &why)) {
+		printf("FAIL:  a served page has no publisher\n");
+		status = fail(&why);
+	} else {
 		status = check_clock(clock, &info);
+	}
 	rawclock_close(clock);
 	return status;
 }

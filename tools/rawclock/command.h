@@ -38,11 +38,22 @@ struct finding {
 /* For rawclock_open(): a saved page only if $RAWCLOCK_ALLOW_SAVED is 1. */
 unsigned int open_flags(void);
 
+/* Put into words why the default page did not open, with @error. */
+void explain_open(int error, struct finding *why);
+
 /* The default page and its state, or NULL and @why. */
 struct rawclock *open_page(struct rawclock_info *info, struct finding *why);
 
 /* Why a page that did open is not the host's clock; false if it is. */
 bool page_is_not_host(const struct rawclock *clock, struct finding *why);
+
+/* Whether the page of @info is served, and its publisher is dead or stopped. */
+bool publisher_has_stopped(const struct rawclock_info *info,
+			   struct finding *why);
+
+/* Whether we have the module's page, but some containers have a dead served one. */
+bool served_page_is_abandoned(const struct rawclock_info *info,
+			      struct finding *why);
 
 /* What to do about a page that is not ready for @reason. */
 const char *fix_for_reason(uint32_t reason);
@@ -76,6 +87,7 @@ enum program_kind {
 	PROGRAM_DYNAMIC, /* the interpreter is its loader */
 	PROGRAM_SCRIPT, /* the interpreter is from its first line */
 	PROGRAM_STATIC,
+	PROGRAM_GO, /* dynamic, but it makes its own system calls */
 	PROGRAM_FOREIGN, /* for another architecture or word size */
 };
 

@@ -6,9 +6,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/domain.h"
+#include "publisher/page-file.h"
 #include "command.h"
+#include "handle.h"
 #include "message.h"
 
 bool found(struct finding *why, const char *fix, const char *format, ...)
@@ -77,7 +80,7 @@ static bool explain_not_ready(struct finding *why)
 	return known;
 }
 
-static void explain(int error, struct finding *why)
+void explain_open(int error, struct finding *why)
 {
 	struct rawclock_diagnosis trouble = rawclock_diagnose(NULL, error);
 
@@ -98,9 +101,59 @@ struct rawclock *open_page(struct rawclock_info *info, struct finding *why)
 
 	if (!error)
 		return clock;
-	explain(error, why);
+	explain_open(error, why);
 	rawclock_close(clock);
 	return NULL;
+}
+
+static bool has_expired(const struct rawclock_info *info)
+{
+	return info->flags & RAWCLOCK_INFO_SAME_KERNEL &&
+	       info->reason == RAWCLOCK_REASON_EXPIRED;
+}
+
+bool publisher_has_stopped(const struct rawclock_info *info,
+			   struct finding *why)
+{
+	return has_expired(info) &&
+	       found(why, "start 'rawclock serve' on the host again",
+		     "%s: %s; the POSIX clocks are still exact here, but not in sandboxes such as gVisor",
+		     info->path, rawclock_strerror(ETIME));
+}
+
+static bool is_abandoned(const char *path)
+{
+	struct rawclock *clock = rawclock_open(path, 0);
+	struct rawclock_info info;
+	bool abandoned = clock && !rawclock_info(clock, &info) &&
+			 has_expired(&info);
+
+	rawclock_close(clock);
+	return abandoned;
+}
+
+bool served_page_is_abandoned(const struct rawclock_info *info,
+			      struct finding *why)
+{
+	struct stat second;
+
+	if (info->flags & RAWCLOCK_INFO_SERVED || rawclock_env_path())
+		return false;
+	if (is_abandoned(RAWCLOCK_FS_PATH))
+		return found(
+			why,
+			"start 'rawclock serve' again, or mount the module's page on /run/rawclock",
+			"containers get " RAWCLOCK_FS_PATH
+			", a served page whose publisher has stopped");
+	/* With one link, the page has been removed from under the mount. */
+	if (stat(PAGE_SECOND_PATH, &second) || second.st_nlink < 2 ||
+	    !is_abandoned(PAGE_SECOND_PATH))
+		return false;
+	return found(
+		why,
+		"start 'rawclock serve' again, or remove " PAGE_SECOND_PATH
+		" once those containers have ended",
+		"containers from before the module's mount have a served page whose publisher has stopped");
 }
 
 bool page_is_not_host(const struct rawclock *clock, struct finding *why)

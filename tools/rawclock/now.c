@@ -22,11 +22,15 @@ static int print_time(const struct rawclock *clock, enum rawclock_domain domain)
 	uint64_t ns;
 	int err = rawclock_gettime(clock, domain, &ns);
 
-	if (err == -EOPNOTSUPP &&
+	if (err == -EOPNOTSUPP && domain >= RAWCLOCK_PERF &&
 	    rawclock_source(clock) == RAWCLOCK_SOURCE_COUNTER)
 		return cli_fail(
 			"the served page lacks the %s clock, for which its publisher needs %s; see 'rawclock status'",
 			domain_name(domain), domain_permission(domain));
+	if (err == -EOPNOTSUPP && domain < RAWCLOCK_PERF)
+		return cli_fail(
+			"in a sandbox such as gVisor, a served page could only estimate the %s clock; load the rawclock module on the host",
+			domain_name(domain));
 	if (err)
 		return cli_fail("cannot read the %s clock: %s",
 				domain_name(domain), rawclock_strerror(err));

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,10 +28,21 @@ __asm__(".pushsection .rodata\n"
 extern const char probe_start[] __attribute__((visibility("hidden")));
 extern const char probe_end[] __attribute__((visibility("hidden")));
 
-const char *probe_loader(void)
+static bool is_among(const char *path, const char *const *others, size_t count)
+{
+	struct stat one, other;
+
+	while (count--)
+		if (!stat(path, &one) && !stat(others[count], &other) &&
+		    one.st_dev == other.st_dev && one.st_ino == other.st_ino)
+			return true;
+	return false;
+}
+
+size_t probe_loaders(const char *loaders[PROBE_MAX_LOADERS])
 {
 	static const char *const programs[] = { "/bin/sh", "/usr/bin/env" };
-	static const char *const loaders[] = {
+	static const char *const usual[] = {
 #ifdef __x86_64__
 		"/lib64/ld-linux-x86-64.so.2",
 		"/lib/ld-musl-x86_64.so.1",
@@ -40,16 +52,18 @@ const char *probe_loader(void)
 #endif
 	};
 	static char path[PATH_MAX];
+	size_t count = 0;
 
 	/* An image may hold two libcs. Its shell tells which is its own. */
-	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
+	for (size_t i = 0; i < ARRAY_SIZE(programs) && !count; i++)
 		if (program_inspect(programs[i], path) == PROGRAM_DYNAMIC &&
 		    strlen(path) < PROBE_LOADER_SIZE)
-			return path;
-	for (size_t i = 0; i < ARRAY_SIZE(loaders); i++)
-		if (!access(loaders[i], X_OK))
-			return loaders[i];
-	return NULL;
+			loaders[count++] = path;
+	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
+		if (!access(usual[i], X_OK) &&
+		    !is_among(usual[i], loaders, count))
+			loaders[count++] = usual[i];
+	return count;
 }
 
 static off_t loader_offset(void)

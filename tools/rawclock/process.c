@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "handle.h"
 #include "message.h"
 
+#define USE_GO_PACKAGE "read the clock with rawclock's Go package"
 #define RESTART "restart the process once 'rawclock check' passes where it runs"
 
 struct mapping {
@@ -69,13 +71,18 @@ static int find_file(const char *root, const struct mapping *mapping)
 
 static void judge_page(struct process *process, int fd, const char *name)
 {
+	struct rawclock_info info = { 0 };
 	struct rawclock *clock;
 	char path[32];
 
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	clock = rawclock_open(path, 0);
+	/* The process has judged the page's owner, and may be another user's. */
+	clock = rawclock_open_with(path, RAWCLOCK_ATTACH_ANY_OWNER);
 	if (clock) {
-		if (!page_is_not_host(clock, &process->trouble))
+		rawclock_info(clock, &info);
+		info.path = name;
+		if (!page_is_not_host(clock, &process->trouble) &&
+		    !publisher_has_stopped(&info, &process->trouble))
 			process->has_live_page = true;
 	} else if (errno == ETIME || errno == ENOLINK || errno == ESTALE) {
 		struct rawclock_diagnosis why = rawclock_diagnose(name, errno);
@@ -131,22 +138,32 @@ static int read_mappings(struct process *process)
 	return 0;
 }
 
+static enum program_kind kind_of(const struct process *process,
+				 char loader[PATH_MAX])
+{
+	char program[32];
+
+	snprintf(program, sizeof(program), "/proc/%d/exe", process->pid);
+	return program_inspect(program, loader);
+}
+
 static bool explain_no_shim(const struct process *process, struct finding *why)
 {
-	char program[32], loader[PATH_MAX];
-	enum program_kind kind;
+	char loader[PATH_MAX];
+	enum program_kind kind = kind_of(process, loader);
 
 	if (process->has_live_page)
 		return found(
 			why, "if it also calls clock_gettime(), " USE_RUN,
 			"no shim is loaded, but it has the page, as a user of librawclock does");
-	snprintf(program, sizeof(program), "/proc/%d/exe", process->pid);
-	kind = program_inspect(program, loader);
 	if (kind == PROGRAM_STATIC)
 		return found(
 			why,
 			"link the program with librawclock; for a process under gVisor, run this check inside the sandbox",
 			"no shim: it is statically linked");
+	if (kind == PROGRAM_GO)
+		return found(why, USE_GO_PACKAGE,
+			     "no shim is loaded, and Go would not call it");
 	if (kind == PROGRAM_FOREIGN)
 		return found(why, "use a build for this architecture",
 			     "no shim: it is built for another architecture");
@@ -163,6 +180,7 @@ static bool explain_no_shim(const struct process *process, struct finding *why)
 static bool find_fault(struct process *process, struct finding *why)
 {
 	int error = read_mappings(process);
+	char loader[PATH_MAX];
 
 	if (error == ENOENT)
 		return found(
@@ -178,7 +196,9 @@ static bool find_fault(struct process *process, struct finding *why)
 	if (!process->has_shim)
 		return explain_no_shim(process, why);
 	if (process->has_live_page)
-		return false;
+		return kind_of(process, loader) == PROGRAM_GO &&
+		       found(why, USE_GO_PACKAGE,
+			     "it has the shim and the page, but its Go code does not call the shim");
 	if (!process->trouble.fix)
 		return found(
 			why, RESTART,

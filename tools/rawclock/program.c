@@ -14,6 +14,33 @@
 #define MACHINE EM_AARCH64
 #endif
 
+static bool read_section(int fd, const Elf64_Ehdr *header, size_t index,
+			 Elf64_Shdr *section)
+{
+	off_t at = (off_t)(header->e_shoff + index * sizeof(*section));
+
+	return pread(fd, section, sizeof(*section), at) == sizeof(*section);
+}
+
+/* Since Go 1.13 every Go program has this section, even after `strip`. */
+static bool is_go(int fd, const Elf64_Ehdr *header)
+{
+	static const char wanted[] = ".go.buildinfo";
+	char name[sizeof(wanted)];
+	Elf64_Shdr names, section;
+
+	if (!read_section(fd, header, header->e_shstrndx, &names))
+		return false;
+	for (size_t i = 0;
+	     i < header->e_shnum && read_section(fd, header, i, &section); i++)
+		if (pread(fd, name, sizeof(name),
+			  (off_t)(names.sh_offset + section.sh_name)) ==
+			    sizeof(name) &&
+		    !memcmp(name, wanted, sizeof(name)))
+			return true;
+	return false;
+}
+
 static enum program_kind inspect_elf(int fd, const Elf64_Ehdr *header,
 				     char interpreter[PATH_MAX])
 {
@@ -35,7 +62,7 @@ static enum program_kind inspect_elf(int fd, const Elf64_Ehdr *header,
 		if (got <= 0)
 			return PROGRAM_UNKNOWN;
 		interpreter[got] = '\0';
-		return PROGRAM_DYNAMIC;
+		return is_go(fd, header) ? PROGRAM_GO : PROGRAM_DYNAMIC;
 	}
 	return PROGRAM_STATIC;
 }

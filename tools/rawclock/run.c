@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #include "command.h"
+#include "handle.h"
+#include "probe/probe.h"
 
 /* The kernel follows no longer chain of "#!" lines. */
 #define MAX_INTERPRETERS 5
@@ -21,13 +23,15 @@ static const char help[] =
 	"Run COMMAND so that it and its children get the host's clock from\n"
 	"clock_gettime(CLOCK_MONOTONIC_RAW). Other clocks stay as they are.\n"
 	"\n"
-	"Puts " SHIM_NAME " in front of LD_PRELOAD, which static and\n"
-	"setuid programs ignore.\n"
+	"Puts " SHIM_NAME " in front of LD_PRELOAD. That does not reach\n"
+	"static, Go, 32-bit and setuid programs, so such a COMMAND is refused unless\n"
+	"its own raw clock is the host's.\n"
 	"\n"
-	"  --optional   with no usable page, warn and run COMMAND on its local clock\n"
+	"  --optional   with no usable page, or with such a COMMAND, warn and run\n"
+	"               COMMAND on its local clock\n"
 	"\n"
-	"Exit status: COMMAND's; 1 with no usable page or no shim; 126 if COMMAND\n"
-	"cannot be run; 127 if it is not found.\n";
+	"Exit status: COMMAND's; 1 with no usable page or no shim, or if COMMAND is\n"
+	"refused; 126 if it cannot be run; 127 if it is not found.\n";
 
 /* The file that execvp() will pick. */
 static bool search_path(const char *name, char path[PATH_MAX])
@@ -86,6 +90,8 @@ static const char *obstacle(char path[PATH_MAX])
 			break;
 		case PROGRAM_STATIC:
 			return is_loader(path) ? NULL : "is statically linked";
+		case PROGRAM_GO:
+			return "is a Go program";
 		case PROGRAM_FOREIGN:
 			return "is built for another architecture";
 		default:
@@ -95,26 +101,34 @@ static const char *obstacle(char path[PATH_MAX])
 	return NULL;
 }
 
-/* We are static too, but these verbs hand the shim on to a dynamic program. */
-static bool hands_shim_on(char **argv)
+/* We are static too, but we read the page, or hand the shim on to a program. */
+static bool is_rawclock(const char *command)
 {
-	return !strcmp(basename(argv[0]), "rawclock") && argv[1] &&
-	       (!strcmp(argv[1], "check") || !strcmp(argv[1], "run") ||
-		!strcmp(argv[1], "record"));
+	return !strcmp(basename(command), "rawclock");
 }
 
-static void warn_if_out_of_reach(char **argv)
+/* Being static, we have the clock that a program out of the shim's reach will have. */
+static int check_reach(const struct rawclock *clock, const char *command,
+		       bool optional)
 {
 	char path[PATH_MAX];
+	int64_t offset = 0;
 	const char *why;
 
-	if (hands_shim_on(argv) || !search_path(argv[0], path))
-		return;
+	if (is_rawclock(command) || !search_path(command, path))
+		return EXIT_SUCCESS;
 	why = obstacle(path);
-	if (why)
-		cli_warn(
-			"warning: %s %s, so it is out of the shim's reach and keeps its local raw clock",
+	if (!why || (!probe_compare(clock, &offset) && !offset))
+		return EXIT_SUCCESS;
+	if (!optional)
+		return cli_fail(
+			"%s %s, so it is out of the shim's reach, and its own raw clock is not the host's; "
+			"let it read the page with librawclock or the Go package, or pass --optional to run it all the same",
 			path, why);
+	cli_warn(
+		"warning: %s %s, so it is out of the shim's reach and keeps its local raw clock",
+		path, why);
+	return EXIT_SUCCESS;
 }
 
 static int put_in_front(const char *shim)
@@ -154,40 +168,42 @@ static int add_shim(void)
 	return EXIT_SUCCESS;
 }
 
-static int use_page(const struct rawclock *clock,
-		    const struct rawclock_info *info)
+static int use_page(const struct rawclock *clock, const char *command,
+		    bool optional)
 {
 	struct finding why;
 
-	if (info->state == RAWCLOCK_STATE_DISABLED &&
+	if (rawclock_source(clock) == RAWCLOCK_SOURCE_ALIAS &&
 	    page_is_not_host(clock, &why))
 		cli_warn("warning: %s; %s", why.what, why.fix);
+	else if (check_reach(clock, command, optional))
+		return EXIT_FAILURE;
 	/* Children may start in another directory: hand on an absolute path. */
-	if (getenv("RAWCLOCK_PATH") && *info->path &&
-	    setenv("RAWCLOCK_PATH", info->path, 1))
+	if (getenv("RAWCLOCK_PATH") && *clock->path &&
+	    setenv("RAWCLOCK_PATH", clock->path, 1))
 		return cli_fail("cannot set RAWCLOCK_PATH: %s",
 				strerror(errno));
 	return add_shim();
 }
 
-static int prepare(char **argv, bool optional)
+static int prepare(const char *command, bool optional)
 {
-	struct rawclock_info info;
+	/* As the shim does, take a served page whose publisher has stopped. */
+	struct rawclock *clock = rawclock_open_with(
+		NULL, open_flags() | RAWCLOCK_ATTACH_NO_WAIT);
 	struct finding why;
-	struct rawclock *clock = open_page(&info, &why);
 	int status;
 
-	if (!clock && !optional)
-		return cli_fail("%s; %s", why.what, why.fix);
 	if (!clock) {
+		explain_open(errno, &why);
+		if (!optional)
+			return cli_fail("%s; %s", why.what, why.fix);
 		cli_warn("warning: %s keeps its local raw clock: %s; %s",
-			 argv[0], why.what, why.fix);
+			 command, why.what, why.fix);
 		return EXIT_SUCCESS;
 	}
-	status = use_page(clock, &info);
+	status = use_page(clock, command, optional);
 	rawclock_close(clock);
-	if (!status)
-		warn_if_out_of_reach(argv);
 	return status;
 }
 
@@ -203,7 +219,7 @@ int verb_run(int argc, char **argv)
 		return cli_usage("no command to run");
 	argv += optind;
 
-	if (prepare(argv, optional))
+	if (prepare(argv[0], optional))
 		return EXIT_FAILURE;
 	execvp(argv[0], argv);
 	return cli_cannot_run(argv[0], errno);

@@ -8,12 +8,9 @@
 #include <unistd.h>
 
 #include "common/host.h"
-#include "publisher/page-file.h"
-#include "publisher/publisher.h"
+#include "publisher/page-set.h"
 #include "command.h"
-
-/* A new counter or frequency is noticed within this period. */
-#define PERIOD_MS 100
+#include "served.h"
 
 #define READY "READY=1"
 
@@ -25,8 +22,8 @@ static const char help[] =
 	"  --page FILE   the page, best on a tmpfs; readers find it by RAWCLOCK_PATH\n"
 	"                (default: $RAWCLOCK_PATH, else " RAWCLOCK_FS_PATH ")\n"
 	"\n"
-	"Reads fail 4 to 5 seconds after this has ended, and work again once it is\n"
-	"started on the same FILE.\n";
+	"On this kernel, the POSIX clocks stay exact even if this ends. Sandboxes such\n"
+	"as gVisor, and the perf and ftrace clocks, need it to keep running.\n";
 
 static volatile sig_atomic_t stopping;
 
@@ -52,8 +49,10 @@ static void announce(const struct page_file *file)
 	const struct rawclock_page_line *line = &file->page->line;
 
 	if (line->reason)
-		cli_warn("%s gives no time on clocksource %s: %s", file->path,
-			 line->name, rawclock_reason_text(line->reason));
+		cli_warn(
+			"publishing %s on clocksource %s, with no time for sandboxes: %s",
+			file->path, line->name,
+			rawclock_reason_text(line->reason));
 	else
 		cli_warn("publishing %s on clocksource %s", file->path,
 			 line->name);
@@ -80,9 +79,10 @@ static void notify_ready(void)
 	close(fd);
 }
 
-static int keep_publishing(struct publisher *publisher,
-			   const struct page_file *file, struct report *report)
+static int keep_publishing(struct publisher *publisher, struct page_set *set,
+			   struct report *report)
 {
+	const struct page_file *file = set->files;
 	const struct rawclock_page_line *line = &file->page->line;
 	uint64_t announced = 0;
 
@@ -95,6 +95,8 @@ static int keep_publishing(struct publisher *publisher,
 		if (line->generation != announced)
 			announce(file);
 		announced = line->generation;
+		if (page_set_tend(set, publisher, report))
+			return -1;
 		publisher_wait(publisher);
 	}
 	return 0;
@@ -103,26 +105,29 @@ static int keep_publishing(struct publisher *publisher,
 static int serve(struct publisher *publisher, const char *path,
 		 struct report *report)
 {
-	struct page_file file;
+	static struct page_set set;
+	struct page_file *file = set.files;
 	uint8_t id[16];
 	int err;
 
 	/* The page's id is the boot's, so that it outlasts a restart. */
 	if (!host_boot_id(id))
 		return report_error(report, "cannot read " BOOT_ID_PATH);
-	if (page_file_open(&file, path, report))
+	if (page_file_open(file, path, report))
 		return -1;
+	set.path = path;
+	set.count = 1;
 	perf_probe_open(&publisher->perf);
-	publisher_adopt(publisher, file.page, id);
+	publisher_adopt(publisher, file->page, id);
 	publisher_poll(publisher);
-	err = page_file_reveal(&file, report);
+	err = page_file_reveal(file, report);
 	if (!err) {
 		notify_ready();
 		/* This can take long, so the other clocks do not wait for it. */
 		ftrace_probe_open(&publisher->ftrace);
-		err = keep_publishing(publisher, &file, report);
+		err = keep_publishing(publisher, &set, report);
 	}
-	page_file_close(&file);
+	page_set_close(&set);
 	return err;
 }
 
@@ -145,7 +150,7 @@ int verb_serve(int argc, char **argv)
 
 	cli_hold_standard_streams();
 	catch_signals();
-	if (publisher_open(&publisher, PERIOD_MS, &report))
+	if (publisher_open(&publisher, RAWCLOCK_POLL_MS, &report))
 		return cli_fail_report(&report);
 	err = serve(&publisher, path, &report);
 	publisher_close(&publisher);

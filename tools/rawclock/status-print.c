@@ -52,6 +52,9 @@ static void print_sched_text(const struct status *s)
 	printf("%s, ", sched_is_ready(s) ? "no system call" : "a system call");
 	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
 		printf("no error bound\n");
+	else if (perf_error(s) < sched_error(s))
+		printf("within %" PRIu32 " ns and %" PRIu32 " ns\n",
+		       perf_error(s), sched_error(s));
 	else
 		printf("within %" PRIu32 " ns\n", sched_error(s));
 }
@@ -62,7 +65,9 @@ static void print_offset_text(const struct status *s,
 	char text[SECONDS_SIZE];
 
 	printf("  %-10s", domain_name(domain));
-	if (is_absent(s, domain))
+	if (is_absent(s, domain) && s->info.reason)
+		printf("  absent\n");
+	else if (is_absent(s, domain))
 		printf("  absent: the publisher needs %s\n",
 		       domain_permission(domain));
 	else
@@ -111,10 +116,8 @@ static void print_page_json(struct json_writer *json, const struct status *s)
 		 s->line.generation);
 	json_put_string(json, "generation", generation);
 	json_put_string(json, "sched_source", sched_source(s));
-	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
-		json_put_null(json, "sched_error_ns");
-	else
-		json_put_unsigned(json, "sched_error_ns", sched_error(s));
+	json_put_bound(json, "sched_error_ns", sched_error(s));
+	json_put_bound(json, "perf_error_ns", perf_error(s));
 	json_put_unsigned(json, "raw_ns", s->snapshot.ns[RAWCLOCK_RAW]);
 	json_put_object(json, "offsets_ns", JSON_ROWS);
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {

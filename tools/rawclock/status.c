@@ -13,13 +13,19 @@ static const char help[] =
 	"  --json         print one JSON object\n"
 	"  --prometheus   print metrics in Prometheus's text format\n"
 	"\n"
-	"Exit status: 0 if the page can be read, even with a finding; else 1.\n";
+	"Exit status: 0 if the page can be read and has a publisher, even with a\n"
+	"finding; else 1.\n";
 
 static bool find_slow_raw(const struct status *s, struct finding *why)
 {
 	const char *reason = rawclock_reason_text(s->info.reason);
 	const char *fix = fix_for_reason(s->info.reason);
 
+	if (is_served(s) && s->info.reason)
+		return found(
+			why, fix,
+			"%s (%s), so sandboxes such as gVisor get no time, and here each read costs a system call",
+			reason, s->info.clocksource);
 	if (s->source != RAWCLOCK_SOURCE_SYSCALL)
 		return false;
 	if (s->info.flags & RAWCLOCK_INFO_FOREIGN_COUNTER) {
@@ -71,6 +77,8 @@ static bool gather(const struct rawclock *clock, struct status *s)
 {
 	int err;
 
+	if (publisher_has_stopped(&s->info, s->findings))
+		return false;
 	s->source = rawclock_source(clock);
 	err = read_clocks(clock, s);
 	if (err)
@@ -82,6 +90,7 @@ static bool gather(const struct rawclock *clock, struct status *s)
 	s->count = page_is_not_host(clock, s->findings) ||
 		   find_slow_raw(s, s->findings);
 	s->count += find_slow_sched(s, &s->findings[s->count]);
+	s->count += served_page_is_abandoned(&s->info, &s->findings[s->count]);
 	return true;
 }
 

@@ -26,7 +26,7 @@ struct status {
 	bool has_clock;
 	struct rawclock_line line;
 	struct rawclock_snapshot snapshot;
-	struct finding findings[2];
+	struct finding findings[3];
 	size_t count;
 };
 
@@ -60,9 +60,15 @@ static inline bool is_absent(const struct status *s,
 /* The bound of the perf and ftrace clocks, or of the one that is not absent. */
 static inline uint32_t sched_error(const struct status *s)
 {
-	return is_absent(s, RAWCLOCK_PERF) != is_absent(s, RAWCLOCK_FTRACE) ?
-		       s->snapshot.partial_error :
-		       s->snapshot.sched_error;
+	return domain_error(&s->snapshot, RAWCLOCK_FTRACE);
+}
+
+/* The bound of the perf clock alone. */
+static inline uint32_t perf_error(const struct status *s)
+{
+	return is_absent(s, RAWCLOCK_PERF) ?
+		       RAWCLOCK_UNBOUNDED :
+		       domain_error(&s->snapshot, RAWCLOCK_PERF);
 }
 
 static inline int64_t offset_from_raw(const struct status *s,

@@ -10,6 +10,7 @@
 #include "folder.h"
 #include "interval.h"
 #include "service.h"
+#include "snapshot.h"
 
 /* How often to poll the kernel if no page is published. */
 #define LIVE_POLL_MS 10
@@ -226,12 +227,18 @@ struct history *history_open_live(bool with_ftrace, struct report *report)
 
 int history_refresh(struct history *live, struct report *report)
 {
-	int err = rawclock_snapshot_fresh(live->page.clock, &live->now.snapshot,
-					  &live->now.line);
+	const struct rawclock *clock = live->page.clock;
+	struct rawclock_moment now;
+	int err = rawclock_snapshot_fresh(clock, &now.snapshot, &now.line);
 
+	/* A page that is polled counts an event only at its next poll. */
+	if (!err && now.snapshot.flags & RAWCLOCK_SNAPSHOT_INEXACT)
+		err = rawclock_moment_observed(clock, &now);
 	if (err)
 		return report_error(report, "no snapshot of the clocks: %s",
 				    rawclock_strerror(err));
+	live->now.snapshot = now.snapshot;
+	live->now.line = now.line;
 	live->absent = absent_in(&live->now.snapshot);
 	live->axes = AXES_HOST & ~live->absent;
 	return 0;

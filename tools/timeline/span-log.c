@@ -86,9 +86,9 @@ static void set_sched_straight(struct span *span, const struct interval *in,
 	span->start[axis] =
 		from + lead + wide_share(gain, from - in->from, length);
 	span->end[axis] = to + lead + wide_share(gain, to - in->from, length);
-	span->own[axis] =
-		sched_bound(sched_error_of(x) > sched_error_of(y) ? x : y,
-			    steady ? 0 : length);
+	span->own[axis] = sched_bound(
+		domain_error(x, axis) > domain_error(y, axis) ? x : y, axis,
+		steady ? 0 : length);
 	/* The clock may have made its whole gain in one jump, at any time. */
 	if (!steady)
 		span->own[axis].ns += wide_abs(gain);
@@ -112,7 +112,7 @@ static void set_sched_broken(struct span *span, const struct interval *in,
 	span->start[axis] = span->start[RAWCLOCK_RAW] + lead;
 	span->end[axis] = span->end[RAWCLOCK_RAW] + lead;
 	span->own[axis] =
-		sched_bound(&near->snapshot,
+		sched_bound(&near->snapshot, axis,
 			    before ? in->birth - in->from : in->to - in->birth);
 	if (before && in->hidden_steps)
 		span->axes &= ~AXIS_BIT(axis);

@@ -5,9 +5,10 @@
 /* The scheduler clock is taken to drift from raw by 1 ns in this many. */
 #define SCHED_DRIFT_PER 1000000
 
-struct bound sched_bound(const struct rawclock_snapshot *snapshot, wide_t ns)
+struct bound sched_bound(const struct rawclock_snapshot *snapshot, int axis,
+			 wide_t ns)
 {
-	uint32_t error = sched_error_of(snapshot);
+	uint32_t error = domain_error(snapshot, axis);
 
 	if (error == RAWCLOCK_UNBOUNDED)
 		return BOUND_NONE(DOUBT_SCHED);
@@ -36,7 +37,7 @@ void span_near(struct span *span, const struct sample *sample, wide_t from,
 			span->start[axis] += slew_over(snapshot, from);
 			span->end[axis] += slew_over(snapshot, to);
 		} else if (AXIS_BIT(axis) & AXES_SCHED) {
-			span->own[axis] = sched_bound(snapshot, reach);
+			span->own[axis] = sched_bound(snapshot, axis, reach);
 		}
 	}
 	span->slew.ns = dither_over(&sample->line, reach);

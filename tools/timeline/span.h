@@ -97,13 +97,6 @@ static inline unsigned int absent_in(const struct rawclock_snapshot *snapshot)
 	return axes;
 }
 
-/* The error of those of the perf and ftrace clocks that @snapshot has. */
-static inline uint32_t sched_error_of(const struct rawclock_snapshot *snapshot)
-{
-	return absent_in(snapshot) ? snapshot->partial_error :
-				     snapshot->sched_error;
-}
-
 /* What the slewed clocks gain on raw in @ns, at the slope of @snapshot. */
 wide_t slew_over(const struct rawclock_snapshot *snapshot, wide_t ns);
 
@@ -114,8 +107,9 @@ wide_t slew_over(const struct rawclock_snapshot *snapshot, wide_t ns);
  */
 wide_t dither_over(const struct rawclock_line *line, wide_t ns);
 
-/* The bound of the perf and ftrace clocks, @ns away from @snapshot. */
-struct bound sched_bound(const struct rawclock_snapshot *snapshot, wide_t ns);
+/* The bound of the perf or the ftrace clock, @ns away from @snapshot. */
+struct bound sched_bound(const struct rawclock_snapshot *snapshot, int axis,
+			 wide_t ns);
 
 /* The span from raw time @from to @to, if nothing changes around @sample. */
 void span_near(struct span *span, const struct sample *sample, wide_t from,

@@ -172,10 +172,10 @@ static void json_snapshot(struct json_writer *json, const struct sample *sample)
 	json_put_unsigned(json, "steps", now->steps);
 	json_put_unsigned(json, "step_raw", now->step_raw);
 	json_put_unsigned(json, "sched_generation", now->sched_generation);
-	if (sched_error_of(now) == RAWCLOCK_UNBOUNDED)
-		json_put_null(json, "sched_error");
-	else
-		json_put_unsigned(json, "sched_error", sched_error_of(now));
+	json_put_bound(json, "sched_error", domain_error(now, RAWCLOCK_FTRACE));
+	if (now->flags & RAWCLOCK_SNAPSHOT_PERF_ERROR)
+		json_put_bound(json, "perf_error",
+			       domain_error(now, RAWCLOCK_PERF));
 	json_put_unsigned(json, "flags", now->flags);
 	json_close(json);
 }

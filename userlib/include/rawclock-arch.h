@@ -7,8 +7,8 @@
  * RAWCLOCK_ARCH_FILE_SIZE  how much of the page's file the reads below touch
  * RAWCLOCK_ARCH_HOW        the flags for @how that only some of its CPUs allow
  * rawclock_arch_counter()  the CPU's own counter
- * rawclock_arch_read()     the counter that a mode names, if it is in the lease,
- *                          and a fold's time at it, unless the fold is NULL
+ * rawclock_arch_read()     the counter that a mode names, and a fold's time at
+ *                          it, unless the fold is NULL
  * rawclock_arch_relax()    a pause in a retry loop
  */
 #ifndef RAWCLOCK_ARCH_H
@@ -33,10 +33,21 @@
 #define RAWCLOCK_LOAD(field) \
 	(*RAWCLOCK_AS(volatile __typeof__(field), &(field)))
 
+/* An x86 CPU keeps loads in order, and GCC would count a fence as a call too. */
+#ifdef __x86_64__
+#define RAWCLOCK_ACQUIRE() __asm__ __volatile__("" ::: "memory")
+#else
+#define RAWCLOCK_ACQUIRE() __atomic_thread_fence(__ATOMIC_ACQUIRE)
+#endif
+
 /* Flags for @how. Read the counter after all earlier instructions. */
 #define RAWCLOCK_HOW_ORDERED 0x1
-/* Get that order from arm64's FEAT_ECV, and not from a barrier. */
+/* Fail on any but the usual counter, which keeps the code small. */
+#define RAWCLOCK_HOW_USUAL 0x2
+/* Get an ordered read from arm64's FEAT_ECV, and not from a barrier. */
 #define RAWCLOCK_HOW_ECV 0x100
+/* In a handle only: the page is served, so try the kernel's record instead. */
+#define RAWCLOCK_HOW_SERVED 0x200
 
 /* How one try at a read ends. */
 enum rawclock_outcome {
@@ -62,43 +73,25 @@ RAWCLOCK_HOT uint32_t rawclock_seq_begin(const uint32_t *seq)
 {
 	uint32_t begin = RAWCLOCK_LOAD(*seq);
 
-	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	RAWCLOCK_ACQUIRE();
 	return begin;
 }
 
 /* This fence pairs with the writer's barrier after it makes @seq odd. */
 RAWCLOCK_HOT int rawclock_seq_valid(const uint32_t *seq, uint32_t begin)
 {
-	__atomic_thread_fence(__ATOMIC_ACQUIRE);
+	RAWCLOCK_ACQUIRE();
 	return RAWCLOCK_LOAD(*seq) == begin;
 }
 
-/* This bit is the difference between a ready mode and its leased form. */
-#define RAWCLOCK_LEASE_BIT 2U
-#define RAWCLOCK_UNLEASED(mode) ((mode) & ~RAWCLOCK_LEASE_BIT)
-
-/* Whether a part in @mode holds at @cycles. A null @lease has no limits. */
-RAWCLOCK_HOT enum rawclock_outcome
-rawclock_lease_check(uint32_t mode, const struct rawclock_lease *lease,
-		     uint64_t cycles)
-{
-	if (RAWCLOCK_RARELY(mode & RAWCLOCK_LEASE_BIT) && lease &&
-	    RAWCLOCK_RARELY(cycles - RAWCLOCK_LOAD(lease->begin) >=
-			    RAWCLOCK_LOAD(lease->length)))
-		return RAWCLOCK_TRY_UNREADABLE;
-	return RAWCLOCK_TRY_DONE;
-}
-
-/* rawclock_fold_at() for a fold in the page. */
+/* rawclock_fold_at() for a fold in the page. A wide product needs fewer registers. */
 RAWCLOCK_HOT uint64_t rawclock_fold_load_at(const struct rawclock_fold *fold,
 					    uint64_t cycles)
 {
-	struct rawclock_fold copy;
+	__extension__ unsigned __int128 sum = cycles;
 
-	copy.rate = RAWCLOCK_LOAD(fold->rate);
-	copy.ns = RAWCLOCK_LOAD(fold->ns);
-	copy.frac = RAWCLOCK_LOAD(fold->frac);
-	return rawclock_fold_at(&copy, cycles);
+	sum = sum * RAWCLOCK_LOAD(fold->rate) + RAWCLOCK_LOAD(fold->frac);
+	return (RAWCLOCK_LOAD(fold->ns) + (sum >> 32)) & UINT64_MAX;
 }
 
 #if defined(__x86_64__) && defined(__LP64__)

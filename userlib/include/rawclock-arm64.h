@@ -39,16 +39,15 @@ RAWCLOCK_HOT uint64_t rawclock_arch_counter(int how)
 
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_arch_read(const struct rawclock_page *page, uint32_t mode,
-		   const struct rawclock_lease *lease,
 		   const struct rawclock_fold *fold, int how,
 		   struct rawclock_point *now)
 {
 	(void)page;
-	if (RAWCLOCK_RARELY(RAWCLOCK_UNLEASED(mode) != RAWCLOCK_ARCH_MODE))
+	if (RAWCLOCK_RARELY(mode != RAWCLOCK_ARCH_MODE))
 		return RAWCLOCK_TRY_UNREADABLE;
 	now->cycles = rawclock_arch_counter(how);
 	now->ns = fold ? rawclock_fold_load_at(fold, now->cycles) : 0;
-	return rawclock_lease_check(mode, lease, now->cycles);
+	return RAWCLOCK_TRY_DONE;
 }
 
 RAWCLOCK_HOT void rawclock_arch_relax(void)

@@ -89,8 +89,9 @@ int rawclock_log_wait(const struct rawclock_log *log,
  * @snapshot: the snapshot
  * @buf: RAWCLOCK_LOG_SAMPLE_MAX bytes
  *
- * Return: the number of bytes. That is 0 if @snapshot is older than the
- * previous one, and so is left out. The errors are
+ * Return: the number of bytes. That is 0 if @snapshot is left out, because it is
+ * older than the previous one, or is from a served page and has the flag
+ * RAWCLOCK_SNAPSHOT_INEXACT. The errors are
  *	-EINVAL  @line and @snapshot are of different generations
  *	-EDOM    @line fails rawclock_line_check(), or its frequency is 0
  *	-EXDEV   the log began with another load of the module

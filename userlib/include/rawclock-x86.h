@@ -81,6 +81,9 @@ RAWCLOCK_HOT void rawclock_fold_sum(const struct rawclock_fold *fold,
 		now->ns = rawclock_fold_load_at(fold, now->cycles);
 		return;
 	}
+	/* One multiplication is quicker than the three LEAs that would replace it. */
+	if (period > 1)
+		RAWCLOCK_SETTLE(period);
 	offset = RAWCLOCK_LOAD(fold->ns) + offset * period;
 	RAWCLOCK_SETTLE(offset);
 	now->ns = offset + scaled * period;
@@ -136,47 +139,6 @@ rawclock_read_hvclock(const struct rawclock_hvclock *hv,
 	return RAWCLOCK_TRY_DONE;
 }
 
-/* No ready counter has this value, because the module stops before a wrap. */
-#define RAWCLOCK_NO_CYCLES UINT64_MAX
-
-/*
- * Every counter but a TSC above 1 GHz. A program gets one copy of this for each
- * source file. With a copy in each read, the reads would be several times too
- * large for a compiler to inline them, and all counters would pay for a call.
- *
- * The result comes back in two registers. So a failure is given as the counter
- * value RAWCLOCK_NO_CYCLES, with the outcome in place of the time.
- */
-static __attribute__((__noinline__, __unused__)) struct rawclock_point
-rawclock_read_other(const struct rawclock_page *page, uint32_t mode,
-		    const struct rawclock_fold *fold, int how)
-{
-	const char *file = RAWCLOCK_AS(char, page);
-	enum rawclock_outcome outcome = RAWCLOCK_TRY_DONE;
-	struct rawclock_point now = { 0, 0 };
-
-	if (RAWCLOCK_USUALLY(mode ==
-			     RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_HVCLOCK)))
-		outcome = rawclock_read_hvclock(
-			RAWCLOCK_AS(struct rawclock_hvclock,
-				    file + RAWCLOCK_HVCLOCK_OFFSET),
-			fold, how, &now);
-	else if (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK))
-		outcome = rawclock_read_pvclock(
-			RAWCLOCK_AS(struct rawclock_pvclock,
-				    file + RAWCLOCK_PVCLOCK_OFFSET),
-			fold, how, &now);
-	else if (mode == RAWCLOCK_ARCH_MODE)
-		rawclock_fold_sum(fold, 1, 0, rawclock_arch_counter(how), &now);
-	else
-		outcome = RAWCLOCK_TRY_UNREADABLE;
-	if (RAWCLOCK_RARELY(outcome)) {
-		now.cycles = RAWCLOCK_NO_CYCLES;
-		now.ns = outcome;
-	}
-	return now;
-}
-
 /*
  * The usual case: a TSC above 1 GHz, whose @rate fits in 32 bits. RDTSC gives
  * two halves, and to scale them side by side is quicker than to join them.
@@ -198,22 +160,36 @@ RAWCLOCK_HOT void rawclock_read_tsc(const struct rawclock_fold *fold,
 
 RAWCLOCK_HOT enum rawclock_outcome
 rawclock_arch_read(const struct rawclock_page *page, uint32_t mode,
-		   const struct rawclock_lease *lease,
 		   const struct rawclock_fold *fold, int how,
 		   struct rawclock_point *now)
 {
-	uint64_t rate = fold ? RAWCLOCK_LOAD(fold->rate) : 0;
+	const char *file = RAWCLOCK_AS(char, page);
+	uint64_t rate;
 
-	if (RAWCLOCK_USUALLY(RAWCLOCK_UNLEASED(mode) == RAWCLOCK_ARCH_MODE) &&
-	    RAWCLOCK_USUALLY(!(rate >> 32))) {
-		rawclock_read_tsc(fold, rate, how, now);
-		return rawclock_lease_check(mode, lease, now->cycles);
+	if (!(how & RAWCLOCK_HOW_USUAL)) {
+		if (RAWCLOCK_USUALLY(mode == RAWCLOCK_MODE_READY(
+						     RAWCLOCK_COUNTER_HVCLOCK)))
+			return rawclock_read_hvclock(
+				RAWCLOCK_AS(struct rawclock_hvclock,
+					    file + RAWCLOCK_HVCLOCK_OFFSET),
+				fold, how, now);
+		if (mode == RAWCLOCK_MODE_READY(RAWCLOCK_COUNTER_PVCLOCK))
+			return rawclock_read_pvclock(
+				RAWCLOCK_AS(struct rawclock_pvclock,
+					    file + RAWCLOCK_PVCLOCK_OFFSET),
+				fold, how, now);
 	}
-	*now = rawclock_read_other(page, RAWCLOCK_UNLEASED(mode), fold, how);
-	if (RAWCLOCK_USUALLY(now->cycles != RAWCLOCK_NO_CYCLES))
-		return rawclock_lease_check(mode, lease, now->cycles);
-	return now->ns == RAWCLOCK_TRY_AGAIN ? RAWCLOCK_TRY_AGAIN :
-					       RAWCLOCK_TRY_UNREADABLE;
+	if (RAWCLOCK_RARELY(mode != RAWCLOCK_ARCH_MODE))
+		return RAWCLOCK_TRY_UNREADABLE;
+	rate = fold ? RAWCLOCK_LOAD(fold->rate) : 0;
+	if (RAWCLOCK_USUALLY(rate <= UINT32_MAX)) {
+		rawclock_read_tsc(fold, rate, how, now);
+		return RAWCLOCK_TRY_DONE;
+	}
+	if (how & RAWCLOCK_HOW_USUAL)
+		return RAWCLOCK_TRY_UNREADABLE;
+	rawclock_fold_sum(fold, 1, 0, rawclock_arch_counter(how), now);
+	return RAWCLOCK_TRY_DONE;
 }
 
 RAWCLOCK_HOT void rawclock_arch_relax(void)

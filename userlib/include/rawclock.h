@@ -48,7 +48,7 @@ struct rawclock;
 /* Where a read of the raw clock gets its time. */
 enum rawclock_source {
 	RAWCLOCK_SOURCE_COUNTER, /* the host's time, with no system call */
-	RAWCLOCK_SOURCE_SYSCALL, /* the host's time, by one pread() */
+	RAWCLOCK_SOURCE_SYSCALL, /* the host's time, by one system call */
 	RAWCLOCK_SOURCE_ALIAS, /* module disabled: CLOCK_MONOTONIC */
 	RAWCLOCK_SOURCE_SYSTEM, /* no page: the local CLOCK_MONOTONIC_RAW */
 	RAWCLOCK_SOURCE_SAVED, /* the line of a saved copy of a page */
@@ -81,8 +81,11 @@ const char *rawclock_version(void);
  *	ESTALE           it is a saved copy, and RAWCLOCK_OPEN_SAVED is not set
  *	EPROTONOSUPPORT  it has an incompatible version
  *	EDOM             its parameters are out of range or inconsistent
- *	ETIME            it is a served page whose publisher has stopped
- *	ENOLINK          it is a served page whose publisher cannot read the clock
+ *	EKEYREJECTED     another user could write the page, or owns its folder
+ *	ETIME            it is a served page of another host or boot
+ *
+ * In a sandbox with a kernel of its own, such as gVisor, a served page also fails
+ * to open with the last two errors of rawclock_gettime().
  */
 struct rawclock *rawclock_open(const char *path, unsigned int flags);
 
@@ -120,6 +123,11 @@ enum rawclock_source rawclock_source(const struct rawclock *clock);
 #define RAWCLOCK_INFO_SERVED 0x4
 /* Reads take a system call, as this sandbox's counter is not the host's. */
 #define RAWCLOCK_INFO_FOREIGN_COUNTER 0x8
+/*
+ * This process runs on the kernel of a served page's publisher. It reads the POSIX
+ * clocks from that kernel, so they work whatever the state of the page is.
+ */
+#define RAWCLOCK_INFO_SAME_KERNEL 0x10
 
 /**
  * struct rawclock_info - the state of the page, for diagnostics
@@ -134,6 +142,7 @@ enum rawclock_source rawclock_source(const struct rawclock *clock);
  * @flags: RAWCLOCK_INFO_*
  * @sched_error: the error bound of the perf and ftrace clocks in nanoseconds,
  *	or RAWCLOCK_UNBOUNDED
+ * @perf_error: the bound of the perf clock alone, which may be tighter
  * @reserved: zero
  */
 struct rawclock_info {
@@ -145,7 +154,8 @@ struct rawclock_info {
 	uint32_t reason;
 	uint32_t flags;
 	uint32_t sched_error;
-	uint32_t reserved[13];
+	uint32_t perf_error;
+	uint32_t reserved[12];
 };
 
 /* In C++ this function hides the struct's name, as stat() does. */
@@ -180,12 +190,15 @@ RAWCLOCK_INLINE uint64_t rawclock_now_relaxed(const struct rawclock *clock);
  * Return: 0, or
  *	-EINVAL      an unknown domain
  *	-EOPNOTSUPP  perf or ftrace from a disabled module, with no page, or from
- *	             a served page that lacks the clock
+ *	             a served page that lacks the clock; or a POSIX clock other than
+ *	             raw from a served page, in a sandbox such as gVisor
  *	-ENODEV      the page is not ready, and its file cannot be reached
  *	-ESTALE      a saved page has no formula for this clock on this machine
  *	-EBUSY       a saved page is stuck in the middle of an update
  *	-ETIME       the lease of a served page has ended
  *	-ENOLINK     the publisher of a served page cannot read the clocksource
+ *
+ * On the kernel of a served page's publisher, the POSIX clocks never fail.
  */
 RAWCLOCK_INLINE int rawclock_gettime(const struct rawclock *clock,
 				     enum rawclock_domain domain, uint64_t *ns);
@@ -288,7 +301,8 @@ void rawclock_line_to_cycles_array(const struct rawclock_line *line,
  * @sched_error: their error bound in nanoseconds, or RAWCLOCK_UNBOUNDED
  * @flags: RAWCLOCK_SNAPSHOT_*
  * @partial_error: if @flags says that one of perf and ftrace is absent, the error
- *	bound of the other; @sched_error is then RAWCLOCK_UNBOUNDED
+ *	bound of the other; @sched_error is then RAWCLOCK_UNBOUNDED. With the flag
+ *	RAWCLOCK_SNAPSHOT_PERF_ERROR, the bound of perf alone.
  * @unused: zero
  * @reserved: zero
  */
@@ -322,8 +336,9 @@ int rawclock_snapshot_latest(const struct rawclock *clock,
 
 /*
  * Take a snapshot now, with one system call. If @line is not NULL, it receives
- * the line of the same generation. Fails with -ESTALE on a saved page. On a
- * served page there is no system call: this extends the latest snapshot.
+ * the line of the same generation. Fails with -ESTALE on a saved page. A
+ * served page usually needs no system call, but in a sandbox such as gVisor this
+ * waits up to 100 ms for the publisher's next snapshot.
  */
 int rawclock_snapshot_fresh(const struct rawclock *clock,
 			    struct rawclock_snapshot *snapshot,

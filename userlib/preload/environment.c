@@ -17,25 +17,50 @@ bool is_privileged(void)
 	return !&__libc_enable_secure || __libc_enable_secure;
 }
 
-int cpu_how(void)
+static char **after_list(char **word)
 {
-	return getauxval ? rawclock_cpu_how(getauxval(AT_HWCAP2)) : 0;
-}
-
-static char **variables(void)
-{
-	char **word;
-
-	if (&environ && environ)
-		return environ;
-	if (!&__libc_stack_end)
-		return NULL;
-
-	/* Before glibc's constructor: argc, argv and NULL, then the variables. */
-	word = (char **)__libc_stack_end + 1;
 	while (*word)
 		word++;
 	return word + 1;
+}
+
+/* The stack starts with argc, and three lists: argv, the variables and the auxv. */
+static char **first_variables(void)
+{
+	if (!&__libc_stack_end)
+		return NULL;
+	return after_list((char **)__libc_stack_end + 1);
+}
+
+/* glibc sets environ only in its constructor. */
+static char **variables(void)
+{
+	return &environ && environ ? environ : first_variables();
+}
+
+static unsigned long aux_value(unsigned long type)
+{
+	char **first;
+
+	if (getauxval)
+		return getauxval(type);
+	first = first_variables();
+	if (!first)
+		return 0;
+	for (const Elf64_auxv_t *entry = (const void *)after_list(first);
+	     entry->a_type; entry++)
+		if (entry->a_type == type)
+			return entry->a_un.a_val;
+	return 0;
+}
+
+struct rawclock_auxv process_auxv(void)
+{
+	return (struct rawclock_auxv){
+		.vdso = aux_value(AT_SYSINFO_EHDR),
+		.page_size = aux_value(AT_PAGESZ),
+		.hwcap2 = aux_value(AT_HWCAP2),
+	};
 }
 
 /*

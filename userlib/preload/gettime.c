@@ -6,7 +6,9 @@
 #include "sys.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define NOINLINE __attribute__((noinline))
+
+/* A Go program can have a loader and no libc, and must start all the same. */
+#pragma weak __errno_location
 
 const char rawclock_preload_version[] = RAWCLOCK_VERSION;
 
@@ -16,6 +18,7 @@ static struct {
 	gettime_t vdso;
 	const struct rawclock *clock;
 	const struct rawclock_page *page;
+	const struct rawclock_vdso *kernel;
 	uint64_t second;
 	int how;
 } hot __attribute__((aligned(64)));
@@ -28,7 +31,8 @@ static int as_libc(int err)
 {
 	if (!err)
 		return 0;
-	errno = -err;
+	if (__errno_location)
+		errno = -err;
 	return -1;
 }
 
@@ -88,44 +92,74 @@ static const struct rawclock *find_clock(void)
 {
 	const struct rawclock *clock = host_clock();
 
-	if (clock) {
-		REMEMBER(hot.clock, clock);
-		REMEMBER(hot.how, clock->prefix.how);
+	if (!clock)
+		return NULL;
+	REMEMBER(hot.how, clock->prefix.how);
+	if (rawclock_same_kernel(clock))
+		REMEMBER(hot.kernel, &clock->vdso);
+	else if (!rawclock_is_served(clock))
 		REMEMBER(hot.page, clock->prefix.page);
-	}
+	REMEMBER(hot.clock, clock);
 	return clock;
 }
 
-/* The first try has failed, or there is no page yet. */
+/* The first try has failed, or there was none to make. */
 static NOINLINE int raw_by_library(struct timespec *time)
 {
 	const struct rawclock *clock = RECALL(hot.clock);
 	uint64_t ns;
-	int err;
 
 	if (RAWCLOCK_RARELY(!clock)) {
 		clock = find_clock();
 		if (!clock) {
-			warn_once();
+			warn_once(WARNING_NO_PAGE);
 			return pass_on(CLOCK_MONOTONIC_RAW, time);
 		}
 	}
-	err = rawclock_page_time(clock, RAWCLOCK_RAW, &ns);
-	return RAWCLOCK_RARELY(err) ? as_libc(err) : split(ns, time);
+	if (rawclock_same_kernel(clock) &&
+	    !rawclock_page_time(clock, RAWCLOCK_RAW, &ns))
+		return split(ns, time);
+	ns = steady_time(clock);
+	if (RAWCLOCK_RARELY(RAWCLOCK_LOAD(hot.page)) && steady_has_taken_over())
+		REMEMBER(hot.page, NULL);
+	return split(ns, time);
 }
 
-/* Out of line, so that the other clocks do not pay for its registers. */
-static NOINLINE int raw_time(struct timespec *time)
+RAWCLOCK_HOT int ordered(void)
 {
-	const struct rawclock_page *page = RECALL(hot.page);
+	return RAWCLOCK_HOW_ORDERED | (hot.how & RAWCLOCK_ARCH_HOW);
+}
+
+/* These two are out of line, so that no other read pays for their registers. */
+static NOINLINE int raw_by_page(const struct rawclock_page *page,
+				struct timespec *time)
+{
 	struct rawclock_point now;
 
-	if (RAWCLOCK_RARELY(!page) ||
-	    RAWCLOCK_RARELY(rawclock_try_raw(
-		    page, RAWCLOCK_HOW_ORDERED | (hot.how & RAWCLOCK_ARCH_HOW),
-		    &now)))
+	if (RAWCLOCK_RARELY(rawclock_try_raw(page, ordered(), &now)))
 		return raw_by_library(time);
 	return split(now.ns, time);
+}
+
+static NOINLINE int raw_by_kernel(const struct rawclock_vdso *kernel,
+				  struct timespec *time)
+{
+	struct rawclock_tick now;
+
+	if (RAWCLOCK_RARELY(
+		    rawclock_vdso_try(kernel, RAWCLOCK_RAW, ordered(), &now)))
+		return raw_by_library(time);
+	return split(now.ns, time);
+}
+
+RAWCLOCK_HOT int raw_time(struct timespec *time)
+{
+	const struct rawclock_vdso *kernel = RECALL(hot.kernel);
+	const struct rawclock_page *page = RECALL(hot.page);
+
+	if (kernel)
+		return raw_by_kernel(kernel, time);
+	return page ? raw_by_page(page, time) : raw_by_library(time);
 }
 
 EXPORT int clock_gettime(clockid_t id, struct timespec *time)

@@ -23,19 +23,16 @@ static unsigned int saved_page_flag(void)
 }
 
 /*
- * If a served page gives no time, keep it: reads then fail until its publisher is
- * back, which is better than the local clock for the rest of the process. But
- * take the module's page first, if there is one. Do not wait for the publisher
- * here, as that would delay every program, whether or not it reads the clock.
+ * Keep a served page that gives no time, because its publisher may come back. Do
+ * not wait for that here: it would delay every program, whether or not it reads RAW.
  */
 static int attach(struct rawclock *clock, const char *path)
 {
-	int err = rawclock_attach(clock, path,
-				  saved_page_flag() | RAWCLOCK_ATTACH_NO_WAIT);
+	struct rawclock_auxv auxv = process_auxv();
 
-	if (err == -ETIME || err == -ENOLINK)
-		err = rawclock_attach(clock, path, RAWCLOCK_ATTACH_IDLE);
-	return err;
+	return rawclock_attach(clock, path,
+			       saved_page_flag() | RAWCLOCK_ATTACH_NO_WAIT,
+			       &auxv);
 }
 
 /* Leave the program the descriptor numbers that it would get without us. */
@@ -71,7 +68,6 @@ static struct rawclock *open_clock(const char *path)
 	/* Never open the path again: after a chroot, it may be the caller's. */
 	if (is_privileged())
 		clock->path[0] = '\0';
-	clock->prefix.how = cpu_how();
 	move_aside(clock);
 	rawclock_guard_fd(clock);
 	return clock;
@@ -90,8 +86,8 @@ static const struct rawclock *decide(void)
 
 	if (__atomic_compare_exchange_n(&decision, &first, mine, false,
 					__ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE)) {
-		if (mine == &no_page)
-			note_missing_page(path);
+		if (mine == &no_page || rawclock_has_clock(mine))
+			prepare_warnings(path, mine != &no_page);
 		return mine;
 	}
 	if (mine != &no_page) {

@@ -9,7 +9,7 @@
 
 #include <time.h>
 
-#include "handle.h"
+#include "served.h"
 
 #define WEAK __attribute__((weak))
 
@@ -30,17 +30,31 @@ const char *trusted_variable(const char *name);
 /* The path for rawclock_attach() in a privileged program. */
 const char *privileged_path(void);
 
-/* What rawclock_cpu_how() gives on this machine, or 0 if libc cannot tell. */
-int cpu_how(void);
+/* What the kernel has told this process at its start. */
+struct rawclock_auxv process_auxv(void);
 
 /* The host's clock, or NULL to leave RAW alone. Decided once for a process. */
 const struct rawclock *host_clock(void);
 
-/* Remember standard error as it is now, for warn_once(). */
-void note_missing_page(const char *path);
+/*
+ * The raw time, for a handle whose reads can fail: the module's, or a served page's
+ * in a sandbox. This never fails, stands still or goes back; see steady.c.
+ */
+uint64_t steady_time(const struct rawclock *clock);
 
-/* Say that RAW is the local clock, if note_missing_page() has been called. */
-void warn_once(void);
+/* Whether a read of the module's page has failed. Use only steady_time() then. */
+bool steady_has_taken_over(void);
+
+enum warning {
+	WARNING_NO_PAGE,
+	WARNING_LAST_LINE,
+	WARNING_LOCAL_CLOCK,
+};
+
+/* Remember standard error as it is now, and the page's @path, for warn_once(). */
+void prepare_warnings(const char *path, bool has_page);
+
+void warn_once(enum warning which);
 
 /* What follows @prefix in @text, or NULL if @text starts otherwise. */
 static inline const char *after_prefix(const char *text, const char *prefix)

@@ -25,10 +25,8 @@ static bool is_read_only(const char *path)
 static bool is_protected(const char *path, mode_t type)
 {
 	struct stat file;
-	long err = sys_call(SYS_newfstatat, AT_FDCWD, (long)path, (long)&file,
-			    AT_SYMLINK_NOFOLLOW, 0);
+	long err = sys_stat(path, &file, AT_SYMLINK_NOFOLLOW);
 
-	sys_filled(&file);
 	if (err || (file.st_mode & S_IFMT) != type)
 		return false;
 	return (!file.st_uid && !(file.st_mode & 022)) || is_read_only(path);

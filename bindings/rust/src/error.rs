@@ -32,6 +32,8 @@ pub enum ErrorKind {
     NoTime,
     /// The page lacks this clock, or has no snapshots.
     Unsupported,
+    /// Another user owns the page or its folder, or may write the page.
+    Untrusted,
     /// Any other error of the system; see [`Error::errno`].
     Other,
 }
@@ -49,6 +51,7 @@ const EPROTONOSUPPORT: i32 = 93;
 const EOPNOTSUPP: i32 = 95;
 const ESTALE: i32 = 116;
 const EMEDIUMTYPE: i32 = 124;
+const EKEYREJECTED: i32 = 129;
 
 impl Error {
     /// The kind of failure.
@@ -61,6 +64,7 @@ impl Error {
             ETIME => ErrorKind::Expired,
             ENOLINK => ErrorKind::NoTime,
             EOPNOTSUPP => ErrorKind::Unsupported,
+            EKEYREJECTED => ErrorKind::Untrusted,
             _ => ErrorKind::Other,
         }
     }

@@ -166,7 +166,8 @@ pub struct Snapshot {
     pub sched_generation: u64,
     /// The error bound of those of the two that are present, if there is one.
     pub sched_error: Option<u32>,
-    /// The module has faulted, and has read the clocks one after another.
+    /// The counts are behind, because the module has faulted or a served page's publisher is late.
+    /// The clocks may have been read one after another.
     pub inexact: bool,
 }
 

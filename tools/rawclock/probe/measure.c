@@ -8,7 +8,7 @@
 
 #define TRIES 200
 
-static int compare(const struct rawclock *clock, int64_t *offset)
+int probe_compare(const struct rawclock *clock, int64_t *offset)
 {
 	uint64_t narrowest = UINT64_MAX;
 
@@ -39,7 +39,7 @@ void probe_measure(const char *path, struct probe_report *report)
 	struct rawclock_info info;
 
 	report->offset = 0;
-	report->error = clock ? compare(clock, &report->offset) : errno;
+	report->error = clock ? probe_compare(clock, &report->offset) : errno;
 	report->foreign_counter = clock && !rawclock_info(clock, &info) &&
 				  info.flags & RAWCLOCK_INFO_FOREIGN_COUNTER;
 	rawclock_close(clock);

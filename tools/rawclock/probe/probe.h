@@ -3,6 +3,7 @@
 #ifndef TOOLS_PROBE_H
 #define TOOLS_PROBE_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The probe's standard output may be written to by preloads, so not that. */
@@ -29,11 +30,19 @@ struct probe_report {
 	char provider[1024];
 };
 
+struct rawclock;
+
+/* Set @offset, as above, if this program's own clock strays. Returns 0 or an errno. */
+int probe_compare(const struct rawclock *clock, int64_t *offset);
+
 /* Fill the first three fields, for the page at @path. */
 void probe_measure(const char *path, struct probe_report *report);
 
-/* The loader of this image's dynamic programs, or NULL if it has none. */
-const char *probe_loader(void);
+/* An image may have the loaders of glibc and of musl, and that of its shell. */
+#define PROBE_MAX_LOADERS 3
+
+/* List the different loaders of this image, with its own first. Returns how many. */
+size_t probe_loaders(const char *loaders[PROBE_MAX_LOADERS]);
 
 /* Run the probe under @loader. NULL, or what went wrong. */
 const char *probe_run(const char *loader, const char *path,

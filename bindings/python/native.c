@@ -48,16 +48,23 @@ static struct rawclock *handle_of(PyObject *self)
 	return handle;
 }
 
-/* Call one of the classes in rawclock/__init__.py, and drop @arguments. */
+/* One of the classes in rawclock/__init__.py. */
+static PyObject *find_class(const char *name)
+{
+	PyObject *package = PyImport_ImportModule("rawclock");
+	PyObject *type = package ? PyObject_GetAttrString(package, name) : NULL;
+
+	Py_XDECREF(package);
+	return type;
+}
+
+/* Call such a class, and drop @arguments. */
 static PyObject *construct(const char *name, PyObject *arguments)
 {
-	PyObject *package = arguments ? PyImport_ImportModule("rawclock") :
-					NULL;
-	PyObject *type = package ? PyObject_GetAttrString(package, name) : NULL;
+	PyObject *type = arguments ? find_class(name) : NULL;
 	PyObject *result = type ? PyObject_CallObject(type, arguments) : NULL;
 
 	Py_XDECREF(type);
-	Py_XDECREF(package);
 	Py_XDECREF(arguments);
 	return result;
 }
@@ -80,7 +87,7 @@ static bool has_clock(const struct rawclock_snapshot *snap, int domain)
 
 static PyObject *new_times(const struct rawclock_snapshot *snap)
 {
-	PyObject *times = PyDict_New();
+	PyObject *times = construct("_Times", PyTuple_New(0));
 
 	for (int domain = 0; times && domain <= RAWCLOCK_FTRACE; domain++) {
 		PyObject *key, *value;
@@ -188,15 +195,25 @@ static PyObject *clock_now_relaxed(PyObject *self, PyObject *unused)
 	return read_time(self, RAWCLOCK_RAW, false);
 }
 
+/* A plain number may be one of the system's clock ids, which mean other clocks. */
+static bool is_domain(PyObject *argument)
+{
+	static PyObject *domain_type;
+	PyObject *type = (PyObject *)Py_TYPE(argument);
+
+	if (!domain_type)
+		domain_type = find_class("Domain");
+	if (domain_type && type != domain_type)
+		PyErr_Format(PyExc_TypeError, "%R is not a rawclock.Domain",
+			     argument);
+	return type == domain_type;
+}
+
 static PyObject *read_domain(PyObject *self, PyObject *argument, bool ordered)
 {
-	long domain = PyLong_AsLong(argument);
-
-	if (domain >= RAWCLOCK_RAW && domain <= RAWCLOCK_FTRACE)
-		return read_time(self, domain, ordered);
-	if (!PyErr_Occurred())
-		PyErr_Format(PyExc_ValueError, "%R is not a Domain", argument);
-	return NULL;
+	if (!is_domain(argument))
+		return NULL;
+	return read_time(self, PyLong_AsLong(argument), ordered);
 }
 
 static PyObject *clock_time(PyObject *self, PyObject *domain)
@@ -376,7 +393,9 @@ PyMODINIT_FUNC PyInit__native(void)
 {
 	PyObject *module = PyModule_Create(&definition);
 
-	if (module && PyModule_AddType(module, &clock_type))
+	if (module && (PyModule_AddType(module, &clock_type) ||
+		       PyModule_AddStringConstant(module, "__version__",
+						  RAWCLOCK_VERSION)))
 		Py_CLEAR(module);
 	return module;
 }

@@ -13,7 +13,7 @@ import enum
 import operator
 from array import array
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._native import Clock
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 __all__ = ["Clock", "Domain", "Line", "Snapshot", "Source"]
+__version__ = _native.__version__
 
 _MAX_U64 = 2**64 - 1
 
@@ -36,6 +37,25 @@ class Domain(enum.IntEnum):
     TAI = 4
     PERF = 5  # an estimate of perf's default clock
     FTRACE = 6  # an estimate of ftrace's default clock
+
+
+def _domain(key: object) -> Domain:
+    if not isinstance(key, Domain):
+        raise TypeError(f"{key!r} is not a rawclock.Domain")
+    return key
+
+
+class _Times(dict[Domain, int]):
+    """Refuses a plain number, such as one of the clock ids in `time`."""
+
+    def __getitem__(self, key: Domain) -> int:
+        return super().__getitem__(_domain(key))
+
+    def __contains__(self, key: object) -> bool:
+        return super().__contains__(_domain(key))
+
+    def get(self, key: Domain, default: Any = None, /) -> Any:
+        return super().get(_domain(key), default)
 
 
 class Source(enum.Enum):
@@ -131,8 +151,9 @@ class Snapshot:
     frequency, and steps counts the first two alone. event_raw and step_raw are
     the raw times of the latest of each. PERF and FTRACE are within sched_error
     of the kernel's clocks, unless that is None, and do not step back while
-    sched_generation stays the same. inexact is set if the module has faulted,
-    and has read the clocks one after another.
+    sched_generation stays the same. inexact is set if the counts are behind,
+    because the module has faulted or a served page's publisher is late. The
+    clocks may then have been read one after another.
     """
 
     generation: int

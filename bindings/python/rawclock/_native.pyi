@@ -5,6 +5,8 @@ from _typeshed import ReadableBuffer, StrOrBytesPath, WriteableBuffer
 
 from . import Domain, Line, Snapshot, Source
 
+__version__: str
+
 
 @final
 class Clock:

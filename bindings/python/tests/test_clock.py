@@ -8,8 +8,10 @@ import random
 import time
 import unittest
 from array import array
+from importlib import metadata
 from pathlib import Path
 
+import rawclock
 from rawclock import Clock, Domain, Line, Snapshot, Source
 
 PAGES = Path(os.environ["RAWCLOCK_TEST_PAGES"])
@@ -66,9 +68,22 @@ class Files(unittest.TestCase):
         for name in READS + ["fresh_snapshot"]:
             self.assertErrno(errno.ESTALE, "saved copy", getattr(clock, name))
         self.assertErrno(errno.ESTALE, "saved", clock.gettime, Domain.TAI)
-        for domain in -1, 7, 2**32:
-            self.assertRaises(ValueError, clock.gettime, domain)
-        self.assertRaises(TypeError, clock.gettime, "raw")
+
+    def test_only_a_domain_names_a_clock(self):
+        clock = saved("still")
+        times = clock.latest_snapshot().ns
+        for use in (clock.gettime, clock.gettime_relaxed, times.__getitem__,
+                    times.get, times.__contains__):
+            self.assertTrue(use(Domain.TAI))
+            for other in time.CLOCK_MONOTONIC_RAW, -1, 7, 2**32, True, "raw":
+                self.assertRaisesRegex(TypeError, "Domain", use, other)
+
+    def test_the_package_states_its_version_and_licence(self):
+        about = metadata.metadata("rawclock")
+        self.assertRegex(rawclock.__version__, r"^\d+\.\d+\.\d+")
+        self.assertEqual(about["Version"], rawclock.__version__)
+        self.assertEqual(about["License"], "MIT")
+        self.assertIn("LICENSE", [f.name for f in metadata.files("rawclock")])
 
     def test_closing_releases_the_page(self):
         descriptors = os.listdir("/proc/self/fd")

@@ -5,14 +5,40 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
+/// The settings of `variable` for this target, with the most specific one first. These are the
+/// names that the `cc` crate has made usual.
+fn settings(variable: &str) -> Vec<String> {
+    let target = env::var("TARGET").unwrap_or_default();
+    let is_native = env::var("HOST").map_or(true, |host| host == target);
+    let names = [
+        format!("{variable}_{target}"),
+        format!("{variable}_{}", target.replace(['-', '.'], "_")),
+        format!("{}_{variable}", if is_native { "HOST" } else { "TARGET" }),
+        variable.to_owned(),
+    ];
+    for name in &names {
+        println!("cargo:rerun-if-env-changed={name}");
+    }
+    names
+        .iter()
+        .filter_map(|name| env::var(name).ok())
+        .collect()
+}
+
 /// The tool that `variable` names, with any options, as in `CC="ccache gcc"`.
 fn tool(variable: &str, default: &str) -> Command {
-    println!("cargo:rerun-if-env-changed={variable}");
-    let setting = env::var(variable).unwrap_or_default();
+    let setting = settings(variable).into_iter().next().unwrap_or_default();
     let mut words = setting.split_whitespace();
     let mut command = Command::new(words.next().unwrap_or(default));
     command.args(words);
     command
+}
+
+/// The options in all settings of `variable`. The most specific come last, and so prevail.
+fn flags(variable: &str) -> Vec<String> {
+    let all = settings(variable);
+    let words = all.iter().rev().flat_map(|text| text.split_whitespace());
+    words.map(str::to_owned).collect()
 }
 
 fn run(command: &mut Command) -> Result<(), String> {
@@ -38,6 +64,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         run(tool("CC", "cc")
             .args(["-std=gnu11", "-O2", "-fPIC", "-fvisibility=hidden"])
             .args(["-D_GNU_SOURCE", &version, "-Iuapi", "-Iuserlib/include"])
+            .args(flags("CPPFLAGS"))
+            .args(flags("CFLAGS"))
             .args(["-c".as_ref(), entry.path().as_os_str(), "-o".as_ref()])
             .arg(&object))?;
         archive.arg(object);

@@ -33,3 +33,44 @@ groups:
           severity: info
         annotations:
           summary: "A clock on {{ $labels.instance }} was stepped, or its counter has changed."
+      - alert: RawclockFinding
+        expr: rawclock_finding_info
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "On {{ $labels.instance }}: {{ $labels.finding }}"
+          description: "To fix it: {{ $labels.fix }}"
+      - alert: RawclockRecorderDown
+        expr: rawclock_recorder_up == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Nothing records clock logs on {{ $labels.instance }}."
+      # A collector goes on serving its last file after the timer has stopped.
+      - alert: RawclockMetricsStale
+        expr: time() - rawclock_status_timestamp_seconds > 300
+        labels:
+          severity: warning
+        annotations:
+          summary: "rawclock's metrics on {{ $labels.instance }} are no longer written."
+      # No alert above can fire without its metric. A host that is down has its own.
+      - alert: RawclockMetricsGone
+        expr: >-
+          (last_over_time(rawclock_up[1d]) unless rawclock_up)
+          and on (instance) up == 1
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} no longer has rawclock's metrics."
+      - alert: RawclockRecorderGone
+        expr: >-
+          (last_over_time(rawclock_recorder_up[1d]) unless rawclock_recorder_up)
+          and rawclock_up
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The folder of clock logs on {{ $labels.instance }} has gone."

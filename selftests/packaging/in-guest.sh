@@ -39,6 +39,23 @@ test_recorder() {
 	tap_check "and its logs cover the present" is_recorded
 }
 
+soon() {
+	for _ in $(seq 60); do
+		"$@" && return
+		sleep 1
+	done
+	return 1
+}
+
+test_metrics() {
+	tap_check "the timer for the metrics starts" systemctl enable --now rawclock-metrics.timer
+	soon test -s /run/rawclock-metrics/rawclock.prom
+	tap_equal "and anyone can read there that the page and the recorder are up" \
+		"$(as_nobody grep -E '^rawclock_(up|findings|recorder_up) ' /run/rawclock-metrics/rawclock.prom | xargs)" \
+		"rawclock_up 1 rawclock_findings 0 rawclock_recorder_up 1"
+	systemctl disable --quiet --now rawclock-metrics.timer
+}
+
 stage_use() {
 	tap_equal "anyone may read both files" \
 		"$(stat -c %a /dev/rawclock /run/rawclock/page | xargs)" "444 444"
@@ -48,6 +65,7 @@ stage_use() {
 		'^ok: .*through the shim'
 	tap_merge selftests /usr/libexec/rawclock/selftests/run.sh file readonly rawclockfs
 	test_recorder
+	test_metrics
 	tap_check "it does not keep the module from being reloaded" reload
 	tap_check "and comes back afterwards" is_recorded
 	systemctl disable --quiet --now rawclock-record
@@ -65,7 +83,7 @@ container() {
 				mount --bind "$from" "$to"
 			done
 		PATH=/opt/rawclock/bin:$PATH
-		exec rawclock run -- sh -c "while read -r _; do rawclock check 2>&1; done"'
+		exec rawclock run -- sh -c "while read -r _; do rawclock check 2>&1 | head -n 1; done"'
 }
 
 container_has_host_clock() {
@@ -160,6 +178,13 @@ stage_upgrade() {
 	tap_equal "new readers get the module's page" "$(stat -fc %t /run/rawclock/page)" 72617763
 	container_has_host_clock "the container keeps the served one"
 	tap_check "the service does not keep the module from being reloaded" reload
+	systemctl stop rawclock-serve
+	sleep 6
+	tap_match "the host reports it if the hidden page has no publisher" \
+		"$(as_nobody rawclock status)" "^finding: .*before the module's mount"
+	tap_check "the service starts under the mount" systemctl start rawclock-serve
+	container_has_host_clock "and publishes the container's page again"
+	tap_equal "which ends the finding" "$(rawclock status | grep -c finding)" 0
 	exec 3>&- 4<&-
 	wait
 }
@@ -172,6 +197,9 @@ stage_serve() {
 		systemd-analyze security --threshold=20 rawclock-serve
 	tap_check "the README's example prints the time" example_is_on_time
 	test_recorder
+	test_metrics
+	rm -r /run/rawclock
+	tap_check "the service restores a folder that was removed" soon rawclock status
 	mkfifo ask answer
 	container <ask >answer &
 	exec 3>ask 4<answer

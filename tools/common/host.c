@@ -79,3 +79,8 @@ bool host_boot_id(uint8_t id[16])
 	fclose(file);
 	return count == 16;
 }
+
+const char *host_log_folder(void)
+{
+	return getenv("RAWCLOCK_LOG_FOLDER") ?: "/var/log/rawclock";
+}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What /proc tells about the boot and the time namespace that we run in. */
+/* The host that we run on: its boot, our time namespace, and its clock logs. */
 #ifndef TOOLS_HOST_H
 #define TOOLS_HOST_H
 
@@ -21,6 +21,9 @@ struct timens_offsets {
  * then be that of a namespace which the process is still setting up.
  */
 struct timens_offsets host_timens_offsets(pid_t pid);
+
+/* The folder of the recorder that is always on; "" if the user wants none. */
+const char *host_log_folder(void);
 
 /* Returns false if the kernel's id of this boot cannot be read. */
 bool host_boot_id(uint8_t id[16]);

@@ -15,6 +15,11 @@
 
 static const int stop_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 
+/* Batch schedulers send these, and each would end us and leave the command behind. */
+static const int job_signals[] = { SIGUSR1, SIGUSR2,   SIGALRM,
+				   SIGXCPU, SIGVTALRM, SIGPROF,
+				   SIGIO,   SIGPWR,    SIGSTKFLT };
+
 static volatile sig_atomic_t stopping, child;
 
 static void on_signal(int signal, siginfo_t *info, void *context)
@@ -26,7 +31,8 @@ static void on_signal(int signal, siginfo_t *info, void *context)
 	if (!child)
 		stopping = 1;
 	/* The terminal signals the whole group, the command included. */
-	else if (info->si_code != SI_KERNEL || signal == SIGHUP)
+	else if (info->si_code != SI_KERNEL ||
+		 (signal != SIGINT && signal != SIGQUIT))
 		kill(child, signal);
 	errno = saved;
 }
@@ -54,19 +60,28 @@ static void survive(int number)
 		signal(number, SIG_IGN);
 }
 
+/* Leave an ignored signal ignored, as nohup wants, so that the command inherits that. */
+static void catch_unless_ignored(int signal)
+{
+	struct sigaction old;
+
+	sigaction(signal, NULL, &old);
+	if (old.sa_handler != SIG_IGN)
+		catch_signal(signal);
+}
+
 void catch_record_signals(bool has_command)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++) {
-		struct sigaction old;
-
-		/*
-		 * Leave an ignored signal ignored, as nohup wants. SIGINT is an
-		 * exception, because a script's "&" ignores it without asking.
-		 */
-		sigaction(stop_signals[i], NULL, &old);
-		if (old.sa_handler != SIG_IGN ||
-		    (stop_signals[i] == SIGINT && !has_command))
-			catch_signal(stop_signals[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
+		catch_unless_ignored(stop_signals[i]);
+	if (has_command) {
+		for (size_t i = 0; i < ARRAY_SIZE(job_signals); i++)
+			catch_unless_ignored(job_signals[i]);
+		for (int signal = SIGRTMIN; signal <= SIGRTMAX; signal++)
+			catch_unless_ignored(signal);
+	} else {
+		/* A script's "&" ignores this one without asking. */
+		catch_signal(SIGINT);
 	}
 	catch_signal(SIGCHLD);
 	survive(SIGPIPE);

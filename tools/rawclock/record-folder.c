@@ -1,15 +1,7 @@
 // SPDX-License-Identifier: MIT
-/*
- * Keep rotating logs in a folder. Each boot has a subfolder, named by its id. The
- * logs are numbered through all boots, because no clock orders them reliably.
- *
- *	FOLDER/3f2a...91/00000041.rclog
- *	FOLDER/c07d...5e/00000042.rclog
- *	FOLDER/c07d...5e/00000043.rclog
- */
+/* Keep rotating logs in a folder, laid out as log-folder.h shows. */
 #include <errno.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +10,7 @@
 #include <unistd.h>
 
 #include "common/host.h"
+#include "log-folder.h"
 #include "recorder.h"
 
 /* A log is full at this share of the limit, which is then lost at a time. */
@@ -26,19 +19,19 @@
 /* A full log still gets two samples, and each can bring the whole journal. */
 #define OVERSHOOT 8192
 
-#define HEX8 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
-#define DIGITS4 "[0-9][0-9][0-9][0-9]"
-#define OUR_LOGS HEX8 HEX8 HEX8 HEX8 "/" DIGITS4 DIGITS4 ".rclog"
-
 /**
  * struct folder - the folder, which is our working directory
  * @path: its name, for messages
+ * @absolute: its name from anywhere, to make it again
+ * @lock: the descriptor that keeps other recorders out, or -1
  * @limit: how many bytes our logs may have in all
  * @boot: the name of this boot's subfolder
  * @number: the number of the latest log
  */
 struct folder {
 	const char *path;
+	char absolute[PATH_MAX];
+	int lock;
 	uint64_t limit;
 	char boot[33];
 	unsigned long number;
@@ -54,12 +47,6 @@ static unsigned long number_of(const char *name)
 	return strtoul(strchr(name, '/') + 1, NULL, 10);
 }
 
-static int latest_first(const void *a, const void *b)
-{
-	return strcmp(strchr(*(char *const *)b, '/'),
-		      strchr(*(char *const *)a, '/'));
-}
-
 /* Remove the oldest logs until a new one has room, and find the latest number. */
 static int make_room(struct folder *folder)
 {
@@ -67,9 +54,8 @@ static int make_room(struct folder *folder)
 	int failed = 0;
 	glob_t logs;
 
-	if (glob(OUR_LOGS, GLOB_NOSORT, NULL, &logs))
+	if (!log_folder_list(&logs))
 		return 0;
-	qsort(logs.gl_pathv, logs.gl_pathc, sizeof(char *), latest_first);
 	if (number_of(*logs.gl_pathv) > folder->number)
 		folder->number = number_of(*logs.gl_pathv);
 	for (size_t i = 0; i < logs.gl_pathc && !failed; i++) {
@@ -136,6 +122,40 @@ static bool is_full(const struct folder *folder,
 		       folder->limit / LOGS_PER_LIMIT;
 }
 
+/* Only its owner can open the lock's file, so no reader can keep us out. */
+static int lock_folder(struct folder *folder)
+{
+	struct flock whole = { .l_type = F_WRLCK };
+
+	if (folder->lock >= 0)
+		close(folder->lock);
+	folder->lock = open(".lock",
+			    O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	if (folder->lock >= 0 && !fcntl(folder->lock, F_OFD_SETLK, &whole))
+		return 0;
+	if (folder->lock >= 0 && errno == EAGAIN)
+		return cli_fail("%s: another recorder keeps this folder",
+				folder->path);
+	return fail(folder, ".lock");
+}
+
+static int enter_folder(struct folder *folder, const char *path)
+{
+	if ((mkdir(path, 0777) && errno != EEXIST) || chdir(path) ||
+	    !getcwd(folder->absolute, sizeof(folder->absolute)))
+		return cli_fail("%s: %s", folder->path, strerror(errno));
+	return lock_folder(folder);
+}
+
+/* The whole folder may have gone with the log, and its lock too. */
+static int replace_log(struct folder *folder, struct recorder *recorder)
+{
+	cli_warn("%s was deleted; a new log begins", recorder->path);
+	close(recorder->fd);
+	return enter_folder(folder, folder->absolute) ?:
+		       start_log(folder, recorder);
+}
+
 static int keep_recording(struct folder *folder, struct recorder *recorder)
 {
 	struct recorder second, *spare = &second;
@@ -151,7 +171,9 @@ static int keep_recording(struct folder *folder, struct recorder *recorder)
 		failed = recorder_sample(recorder, !last || recorder->in_gap);
 		if (failed || last)
 			return recorder_close(recorder, failed);
-		if (!is_full(folder, recorder))
+		if (!recorder->in_gap && recorder_is_deleted(recorder))
+			failed = replace_log(folder, recorder);
+		if (failed || !is_full(folder, recorder))
 			continue;
 		failed = rotate(folder, old, spare);
 		recorder = spare;
@@ -160,31 +182,14 @@ static int keep_recording(struct folder *folder, struct recorder *recorder)
 	return failed;
 }
 
-/* Only its owner can open the lock's file, so no reader can keep us out. */
-static int lock_folder(const struct folder *folder)
-{
-	struct flock whole = { .l_type = F_WRLCK };
-	int fd = open(".lock", O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
-		      0600);
-
-	if (fd >= 0 && !fcntl(fd, F_OFD_SETLK, &whole))
-		return 0;
-	if (fd >= 0 && errno == EAGAIN)
-		return cli_fail("%s: another recorder keeps this folder",
-				folder->path);
-	return fail(folder, ".lock");
-}
-
 int record_folder(struct recorder *recorder, const char *path, uint64_t limit)
 {
-	struct folder folder = { .path = path, .limit = limit };
+	struct folder folder = { .path = path, .lock = -1, .limit = limit };
 	uint8_t id[16];
 
 	if (!host_boot_id(id))
 		return cli_fail("cannot read " BOOT_ID_PATH);
 	for (size_t i = 0; i < sizeof(id); i++)
 		snprintf(folder.boot + 2 * i, 3, "%02x", id[i]);
-	if ((mkdir(path, 0777) && errno != EEXIST) || chdir(path))
-		return cli_fail("%s: %s", path, strerror(errno));
-	return lock_folder(&folder) ?: keep_recording(&folder, recorder);
+	return enter_folder(&folder, path) ?: keep_recording(&folder, recorder);
 }

@@ -28,6 +28,7 @@ static const char help[] =
 	"Write a clock log for 'rawclock convert': a snapshot of all clocks every\n"
 	"second, and at once when one is stepped or changes its frequency.\n"
 	"Record until interrupted, or while COMMAND runs, and exit with its status.\n"
+	"Signals such as SIGTERM and SIGUSR1 are passed on to COMMAND.\n"
 	"With no module, follow the kernel's clocks by polling them.\n"
 	"\n"
 	"  -o, --output LOG  the file to create\n"
@@ -51,10 +52,29 @@ struct options {
 	char **command;
 };
 
+/* Begin a log that was deleted anew, but never at the cost of another file. */
+static void replace_log(struct recorder *recorder, const char *path,
+			bool *warned)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (fd < 0 && !*warned)
+		cli_warn("%s was deleted, and a new log cannot begin: %s", path,
+			 strerror(errno));
+	*warned = fd < 0;
+	if (fd < 0)
+		return;
+	cli_warn("%s was deleted; a new log begins", path);
+	close(recorder->fd);
+	recorder_start(recorder, path, fd);
+}
+
 static int record(struct recorder *recorder, const struct options *o)
 {
 	int failed = recorder_sample(recorder, false), status = 0;
-	bool over = false, starting = o->command;
+	bool over = false, starting = o->command, warned = false;
+	/* Standard output may be a temporary file that never had a name. */
+	bool named = !recorder_is_deleted(recorder);
 
 	if (!failed && o->command)
 		failed = command_start(o->command);
@@ -74,6 +94,8 @@ static int record(struct recorder *recorder, const struct options *o)
 			over = asked_to_stop() ||
 			       command_reap(WNOHANG, &status);
 		}
+		if (named && recorder_is_deleted(recorder))
+			replace_log(recorder, o->output, &warned);
 		failed = recorder_sample(recorder, !over);
 	}
 	/* A full disk is no reason to end the command. */

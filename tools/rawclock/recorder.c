@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "log-state.h"
@@ -50,6 +51,16 @@ int recorder_sample(struct recorder *recorder, bool may_pause)
 		return 0;
 	return cli_fail("%s: %s; the log ends here", recorder->path,
 			cause_of(recorder, err));
+}
+
+bool recorder_is_deleted(const struct recorder *recorder)
+{
+	struct stat status;
+
+	/* On NFS, a file that another host has deleted is stale. */
+	if (fstat(recorder->fd, &status))
+		return errno == ESTALE;
+	return S_ISREG(status.st_mode) && !status.st_nlink;
 }
 
 /* The journal keeps the events of a polled page, so few looks at it will do. */

@@ -41,6 +41,9 @@ void recorder_start(struct recorder *recorder, const char *path, int fd);
  */
 int recorder_sample(struct recorder *recorder, bool may_pause);
 
+/* Whether the log has lost its last name. */
+bool recorder_is_deleted(const struct recorder *recorder);
+
 /* Sleep until the next snapshot is due, or a signal comes. */
 void recorder_wait(const struct recorder *recorder);
 

@@ -3,8 +3,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
+#include "common/host.h"
 #include "common/utf8.h"
+#include "log-folder.h"
 #include "status.h"
 
 /* Describe a metric. Only a counter's name ends in "_total". */
@@ -76,6 +79,16 @@ static void print_seconds(int64_t ns)
 	puts(seconds(text, ns) + (ns >= 0));
 }
 
+static void print_bound(const char *name, const char *help, uint32_t ns)
+{
+	describe(name, help);
+	printf("rawclock_%s ", name);
+	if (ns == RAWCLOCK_UNBOUNDED)
+		puts("+Inf");
+	else
+		print_seconds(ns);
+}
+
 static void print_clocks(const struct status *s)
 {
 	const struct rawclock_snapshot *snapshot = &s->snapshot;
@@ -92,13 +105,11 @@ static void print_clocks(const struct status *s)
 	       (double)(int64_t)(snapshot->mono_rate - snapshot->raw_rate) /
 		       (double)(snapshot->raw_rate ?: 1));
 
-	describe("sched_error_seconds",
-		 "The error bound of the perf and ftrace clocks.");
-	fputs("rawclock_sched_error_seconds ", stdout);
-	if (sched_error(s) == RAWCLOCK_UNBOUNDED)
-		puts("+Inf");
-	else
-		print_seconds(sched_error(s));
+	print_bound("sched_error_seconds",
+		    "The error bound of the perf and ftrace clocks.",
+		    sched_error(s));
+	print_bound("perf_error_seconds",
+		    "The error bound of the perf clock alone.", perf_error(s));
 
 	describe("offset_seconds", "How far each clock is ahead of raw.");
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {
@@ -108,6 +119,21 @@ static void print_clocks(const struct status *s)
 		       domain_name(d));
 		print_seconds(offset_from_raw(s, d));
 	}
+}
+
+static void print_recorder(void)
+{
+	const char *folder = host_log_folder();
+	struct log_folder_health health;
+
+	if (!*folder || !log_folder_examine(folder, &health))
+		return;
+	print_number("recorder_up", "1 if a recorder is writing clock logs.",
+		     health.is_recording);
+	if (health.has_logs)
+		print_number("recorder_oldest_log_age_seconds",
+			     "How far back the clock logs reach.",
+			     health.oldest_age > 0 ? health.oldest_age : 0);
 }
 
 void status_print_metrics(const struct status *s)
@@ -120,4 +146,7 @@ void status_print_metrics(const struct status *s)
 		print_page(s);
 	if (s->readable && s->has_clock)
 		print_clocks(s);
+	print_recorder();
+	print_number("status_timestamp_seconds",
+		     "When these metrics were taken.", time(NULL));
 }

@@ -1,18 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* When no --log is named, try the folder that this machine's recorder keeps. */
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/host.h"
 #include "merge.h"
 #include "timeline/timeline.h"
-
-static const char *system_folder(void)
-{
-	const char *path = getenv("RAWCLOCK_LOG_FOLDER");
-
-	return path ? path : "/var/log/rawclock";
-}
 
 /* Load the folder once, and only if an input asks for it. */
 static const struct history *system_log(struct merge *merge)
@@ -20,10 +13,10 @@ static const struct history *system_log(struct merge *merge)
 	struct report report = { .warn = merge->report.warn,
 				 .context = merge->report.context };
 
-	if (merge->tried_system || access(system_folder(), F_OK))
+	if (merge->tried_system || access(host_log_folder(), F_OK))
 		return merge->system;
 	merge->tried_system = true;
-	merge->system = history_load(system_folder(), &report);
+	merge->system = history_load(host_log_folder(), &report);
 	if (!merge->system)
 		report_warning(&merge->report, "warning: %s", report.error);
 	return merge->system;
@@ -60,7 +53,7 @@ const struct history *merge_system_log(struct merge *merge, const char *host,
 	if (!merge->used_system)
 		report_warning(&merge->report,
 			       "no --log, so this uses the logs in %s",
-			       system_folder());
+			       host_log_folder());
 	merge->used_system = true;
 	return log;
 }

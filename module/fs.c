@@ -121,6 +121,8 @@ static int init_fs_context(struct fs_context *fc)
 struct file_system_type rawclock_fs_type = {
 	.owner = THIS_MODULE,
 	.name = "rawclockfs",
+	/* A pod with a user namespace of its own gets only idmapped mounts. */
+	.fs_flags = FS_ALLOW_IDMAP,
 	.init_fs_context = init_fs_context,
 	.kill_sb = kill_anon_super,
 };

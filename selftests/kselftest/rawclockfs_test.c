@@ -2,14 +2,20 @@
 /* rawclockfs holds one regular file, and not even root can change that. */
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/xattr.h>
 
 #include "lib/harness.h"
 
 #define PAGE RAWCLOCK_FS_PATH
 #define OTHER RAWCLOCK_FS_DIR "/other"
+
+/* OPEN_TREE_CLONE and MOUNT_ATTR_IDMAP, whose header clashes with <sys/mount.h>. */
+#define CLONE_TREE 1
+#define IDMAP_ATTR 0x100000
 
 FIXTURE(fs)
 {
@@ -104,6 +110,60 @@ TEST_F(fs, takes_no_new_files)
 	EXPECT_EQ(-1, mkfifo(OTHER, 0644));
 	EXPECT_EQ(-1, symlink("page", OTHER));
 	EXPECT_EQ(-1, open(RAWCLOCK_FS_DIR, O_TMPFILE | O_WRONLY, 0644));
+}
+
+/* A user namespace in which root is the host's user 1000; -1 if there can be none. */
+static int open_user_namespace(void)
+{
+	char path[64];
+	int status, fd = -1;
+	pid_t child = fork();
+
+	if (!child)
+		_exit(unshare(CLONE_NEWUSER) || raise(SIGSTOP));
+	if (waitpid(child, &status, WUNTRACED) != child || !WIFSTOPPED(status))
+		return -1;
+	snprintf(path, sizeof(path), "/proc/%d/uid_map", child);
+	write_text(path, "0 1000 1");
+	snprintf(path, sizeof(path), "/proc/%d/gid_map", child);
+	write_text(path, "0 1000 1");
+	snprintf(path, sizeof(path), "/proc/%d/ns/user", child);
+	fd = open(path, O_RDONLY);
+	kill(child, SIGKILL);
+	waitpid(child, NULL, 0);
+	return fd;
+}
+
+/* A pod with a user namespace of its own gets each volume in this way. */
+TEST_F(fs, can_be_idmapped)
+{
+	/* struct mount_attr, which older C libraries lack: set, clear, propagation, fd. */
+	uint64_t attr[4] = { IDMAP_ATTR };
+	struct rawclock *clock;
+	struct stat status;
+	char path[64];
+	int users, tree;
+
+	tree = (int)syscall(SYS_open_tree, AT_FDCWD, RAWCLOCK_FS_DIR,
+			    CLONE_TREE);
+	if (tree < 0 && errno == EPERM)
+		SKIP(return, "making a mount needs root");
+	users = open_user_namespace();
+	if (users < 0)
+		SKIP(return, "this kernel allows no user namespace");
+	attr[3] = users;
+	ASSERT_EQ(0, syscall(SYS_mount_setattr, tree, "", AT_EMPTY_PATH, attr,
+			     sizeof(attr)));
+	ASSERT_EQ(0, fstatat(tree, "page", &status, 0));
+	EXPECT_EQ(1000, status.st_uid);
+	EXPECT_EQ(-1, openat(tree, "page", O_WRONLY));
+
+	snprintf(path, sizeof(path), "/proc/self/fd/%d/page", tree);
+	clock = open_clock(path);
+	ASSERT_NE(NULL, clock);
+	EXPECT_TRUE(now_is_bracketed(clock, CLOCK_MONOTONIC_RAW, 100));
+	rawclock_close(clock);
+	close(tree);
 }
 
 TEST_HARNESS_MAIN

@@ -10,7 +10,7 @@ spec:
   selector:
     matchLabels:
       app.kubernetes.io/name: rawclock
-  # The new pod must be there before the old one stops serving the page.
+  # The new pod takes the page over, and the old one stands by until it has.
   updateStrategy:
     rollingUpdate:
       maxSurge: 1
@@ -45,7 +45,7 @@ spec:
           command: [rawclock-node, publish]
           readinessProbe:
             exec:
-              command: [rawclock, now]
+              command: [rawclock-node, ready]
             timeoutSeconds: 10
           # No CPU limit: a publisher that is throttled renews its lease late.
           resources:
@@ -58,6 +58,9 @@ spec:
             capabilities:
               drop: [ALL]
               add: [PERFMON] # for perf's clock; the others need nothing
+            # SELinux lets no confined container write the node's /run.
+            seLinuxOptions:
+              type: spc_t
           volumeMounts:
             - name: page
               mountPath: /run/rawclock

@@ -30,7 +30,7 @@ start_containerd() {
 	{"cniVersion": "0.4.0", "name": "pods", "plugins": [{"type": "ptp",
 	 "ipam": {"type": "host-local", "subnet": "10.98.0.0/24"}}]}
 	END
-	cat - packaging/kubernetes/containerd.toml >/etc/containerd/config.toml <<-END
+	cat - packaging/kubernetes/containerd*.toml >/etc/containerd/config.toml <<-END
 	version = 2
 	[plugins."io.containerd.grpc.v1.cri"]
 	sandbox_image = "localhost/pause:1"
@@ -41,6 +41,19 @@ start_containerd() {
 	[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
 	runtime_type = "io.containerd.runc.v2"
 	END
+
+	# As NVIDIA's runtime does, this edits a container's spec and then runs runc.
+	cat >/usr/bin/nvidia-container-runtime <<-'END'
+	#!/bin/sh
+	for word; do
+		[ "${last-}" != --bundle ] || spec=$word/config.json
+		last=$word
+	done
+	[ -z "${spec-}" ] || { jq '.process.env += ["OTHER_RUNTIME=yes"]' "$spec" >"$spec.new" &&
+		mv "$spec.new" "$spec"; }
+	exec runc "$@"
+	END
+	chmod +x /usr/bin/nvidia-container-runtime
 
 	# `ctr oci spec` needs a daemon, which cannot have the handler until then.
 	echo '{}' >/etc/containerd/rawclock.json

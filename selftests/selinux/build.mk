@@ -3,3 +3,4 @@
 
 FULL_TESTS += selftests/selinux/guest
 FULL_PACKAGES += secilc
+FULL_PROGRAMS += $(NODE_PROGRAM)

@@ -17,48 +17,55 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "common/cli.h"
+#include "node.h"
 
-#define IMAGE_FILES "/opt/rawclock"
-#define PAGE_FOLDER "/run/rawclock"
-#define NODE_FOLDER "/run/rawclock-node"
 #define NODE_FILES NODE_FOLDER "/opt"
 #define NODE_DRAFT NODE_FOLDER "/draft"
 
+/* The same label as run-rawclock.mount gives. */
+#define CONTEXT "context=system_u:object_r:container_file_t:s0"
+#define TMPFS_OPTIONS "mode=755,size=64m"
+
 static const char help[] =
-	"Usage: rawclock-node mount|publish\n"
+	"Usage: rawclock-node mount|publish|ready\n"
 	"Give a Kubernetes node the page, the command and the shim. The node's\n" PAGE_FOLDER
 	" and " NODE_FOLDER " must be mounted at those paths.\n"
 	"\n"
 	"  mount     mount a tmpfs for the files, and the module's page if it is loaded\n"
 	"  publish   copy the files to " NODE_FILES ", and serve the page\n"
-	"            unless the module publishes it\n";
+	"            unless the module publishes it\n"
+	"  ready     succeed only if this pod's `publish` does that now\n";
 
 static bool exists(const char *path)
 {
 	return !access(path, F_OK);
 }
 
-static int fail(const char *what, const char *path)
+/* A kernel without SELinux, or without that label, refuses the first form. */
+static int mount_labelled(const char *type, const char *path,
+			  unsigned long flags, const char *labelled,
+			  const char *plain)
 {
-	return cli_fail("cannot %s %s: %s", what, path, strerror(errno));
+	flags |= MS_NOSUID | MS_NODEV;
+	if (!mount(type, path, type, flags, labelled) ||
+	    (errno == EINVAL && !mount(type, path, type, flags, plain)))
+		return EXIT_SUCCESS;
+	return cli_fail("cannot mount %s on %s: %s", type, path,
+			strerror(errno));
 }
 
 static int mount_folders(void)
 {
-	unsigned long safe = MS_NOSUID | MS_NODEV;
-
 	/* /run itself may forbid execution, and so may a node's disks. */
 	if (!exists(NODE_FILES) &&
-	    mount("rawclock", NODE_FOLDER, "tmpfs", safe, "mode=755,size=64m"))
-		return fail("mount a tmpfs on", NODE_FOLDER);
+	    mount_labelled("tmpfs", NODE_FOLDER, 0, TMPFS_OPTIONS "," CONTEXT,
+			   TMPFS_OPTIONS))
+		return EXIT_FAILURE;
 	/* Pods may be reading a served page, so keep to it until the reboot. */
 	if (exists(RAWCLOCK_FS_PATH) || !exists("/sys/module/rawclock"))
 		return EXIT_SUCCESS;
-	if (mount("rawclockfs", PAGE_FOLDER, "rawclockfs",
-		  safe | MS_RDONLY | MS_NOEXEC, NULL))
-		return fail("mount rawclockfs on", PAGE_FOLDER);
-	return EXIT_SUCCESS;
+	return mount_labelled("rawclockfs", PAGE_FOLDER, MS_RDONLY | MS_NOEXEC,
+			      CONTEXT, NULL);
 }
 
 static bool copy_content(int from, int to)
@@ -83,16 +90,16 @@ static int copy_file(const char *name, const char *folder)
 	snprintf(target, sizeof(target), "%s/%s", folder, name);
 	from = open(source, O_RDONLY | O_CLOEXEC);
 	if (from < 0)
-		return fail("read", source);
+		return node_fail("read", source);
 	to = mkostemp(draft, O_CLOEXEC);
 	if (to < 0) {
 		close(from);
-		return fail("write in", NODE_FOLDER);
+		return node_fail("write in", NODE_FOLDER);
 	}
 	/* Close it first: a program that is open for writing cannot be run. */
 	if (fstat(from, &file) || fchmod(to, file.st_mode) ||
 	    !copy_content(from, to) || close(to) || rename(draft, target)) {
-		status = fail("write", target);
+		status = node_fail("write", target);
 		unlink(draft);
 	}
 	close(from);
@@ -116,26 +123,8 @@ static int copy_files(void)
 	    copy_file("ld.so.preload", folder))
 		return EXIT_FAILURE;
 	if (first && rename(NODE_DRAFT, NODE_FILES))
-		return fail("create", NODE_FILES);
+		return node_fail("create", NODE_FILES);
 	return EXIT_SUCCESS;
-}
-
-/*
- * In an update, the new pod starts before the old one ends. It takes over the
- * moment that the old one's lock goes, so the page's lease never runs out.
- */
-static void await_turn(void)
-{
-	struct flock whole = { .l_type = F_RDLCK };
-	int fd = open(RAWCLOCK_FS_PATH, O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return;
-	if (fcntl(fd, F_OFD_SETLK, &whole)) {
-		cli_warn("standing by while another serves " RAWCLOCK_FS_PATH);
-		fcntl(fd, F_OFD_SETLKW, &whole);
-	}
-	close(fd);
 }
 
 /* A container's first process ignores the signals that it does not catch. */
@@ -152,17 +141,10 @@ static int publish(void)
 	signal(SIGINT, on_signal);
 	signal(SIGTERM, on_signal);
 	if (statfs(PAGE_FOLDER, &folder))
-		return fail("find", PAGE_FOLDER);
+		return node_fail("find", PAGE_FOLDER);
 	if (copy_files())
 		return EXIT_FAILURE;
-	if (folder.f_type == RAWCLOCK_FS_MAGIC) {
-		cli_warn("the module publishes " RAWCLOCK_FS_PATH);
-		for (;;)
-			pause();
-	}
-	await_turn();
-	execl(IMAGE_FILES "/bin/rawclock", "rawclock", "serve", NULL);
-	return fail("run", IMAGE_FILES "/bin/rawclock");
+	return folder.f_type == RAWCLOCK_FS_MAGIC ? node_idle() : node_serve();
 }
 
 int main(int argc, char **argv)
@@ -172,6 +154,8 @@ int main(int argc, char **argv)
 		return mount_folders();
 	if (argc == 2 && !strcmp(argv[1], "publish"))
 		return publish();
+	if (argc == 2 && !strcmp(argv[1], "ready"))
+		return node_check_ready();
 	fputs(help, stderr);
 	return EXIT_USAGE;
 }

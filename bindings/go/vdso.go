@@ -45,7 +45,7 @@ type record struct {
 type vdso struct {
 	raw, mono  record
 	offsets    [TAI + 1]uint64 // what the time namespace adds to each clock
-	between    []uintptr       // the pages from the records up to the vDSO
+	between    []uintptr       // the pages between the first one and the vDSO
 	mode       atomic.Uint32   // the latest clock mode that was proven
 	hypervisor [2]unsafe.Pointer
 

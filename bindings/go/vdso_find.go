@@ -101,12 +101,18 @@ func findVDSO() *vdso {
 		page := image - count*size
 		l, ok := layoutOf(page)
 		if !ok {
-			v.between = append(v.between, page)
 			continue
 		}
 		v.mono, v.raw = l.records(pointerTo(page))
-		for more := count + 1; more <= maxPages; more++ {
-			v.takeOffsets(l, image-more*size)
+		// In a time namespace, the first page is the one with its offsets.
+		first := page
+		for more := count + 1; more <= maxPages && first == page; more++ {
+			if v.takeOffsets(l, image-more*size) {
+				first = image - more*size
+			}
+		}
+		for other := first + size; other < image; other += size {
+			v.between = append(v.between, other)
 		}
 		if !v.explainsMonotonic() {
 			return nil
@@ -119,14 +125,16 @@ func findVDSO() *vdso {
 }
 
 // takeOffsets takes a time namespace's offsets from the page, if it has them.
-func (v *vdso) takeOffsets(l layout, page uintptr) {
+func (v *vdso) takeOffsets(l layout, page uintptr) bool {
 	var start pageStart
 	mono, _ := l.records(unsafe.Pointer(&start))
-	if start.copyOf(page) && mono.head.seq == 1 && mono.head.mode == vdsoTimens {
-		v.offsets[Monotonic] = mono.tail.times[clockIDs[Monotonic]].coarse()
-		v.offsets[Boottime] = mono.tail.times[clockIDs[Boottime]].coarse()
-		v.offsets[Raw] = v.offsets[Monotonic]
+	if !start.copyOf(page) || mono.head.seq != 1 || mono.head.mode != vdsoTimens {
+		return false
 	}
+	v.offsets[Monotonic] = mono.tail.times[clockIDs[Monotonic]].coarse()
+	v.offsets[Boottime] = mono.tail.times[clockIDs[Boottime]].coarse()
+	v.offsets[Raw] = v.offsets[Monotonic]
+	return true
 }
 
 // explainsMonotonic shows that no time namespace was missed, and none was imagined.
@@ -156,7 +164,7 @@ func (v *vdso) agrees() bool {
 }
 
 // prove returns the hypervisor's record, if the mode needs one. Each page between
-// the records and the vDSO may be that.
+// the first one and the vDSO may be that.
 func (v *vdso) prove(mode uint32) (hypervisor unsafe.Pointer, ok bool) {
 	trial := &vdso{raw: v.raw, mono: v.mono, offsets: v.offsets, hypervisor: v.hypervisor}
 	trial.mode.Store(mode)

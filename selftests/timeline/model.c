@@ -352,6 +352,17 @@ TEST(the_clock_that_is_present_has_a_bound_of_its_own)
 	EXPECT_GE(result.bound, 300);
 }
 
+TEST(a_bound_of_perf_alone_does_not_count_for_ftrace)
+{
+	uint64_t of_perf;
+
+	simulate("flags:16 snap run:5 mark run:5 snap");
+	WITHIN(0, PERF, RAW, 50);
+	of_perf = result.bound;
+	WITHIN(0, FTRACE, RAW, 1000);
+	EXPECT_GT(result.bound, of_perf + 50);
+}
+
 TEST(a_clock_that_is_absent_for_a_while_is_refused_for_that_while)
 {
 	simulate(

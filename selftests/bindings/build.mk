@@ -15,7 +15,7 @@ NATIVE_TESTS += selftests/bindings/native selftests/bindings/install
 NATIVE_PACKAGES += $(BINDING_PACKAGES) clang cmake git mypy runsc
 NATIVE_PROGRAMS += $(addprefix $(BINDINGS)/,pages go.test go-dynamic go-example python rust.test cxx.test)
 GUEST_TESTS += selftests/bindings/guest
-FULL_TESTS += selftests/bindings/guests
+FULL_TESTS += selftests/bindings/guests selftests/bindings/newest-go
 SUPERSEDED_TESTS += selftests/bindings/guest
 FULL_PROGRAMS += $(BINDINGS)/arm64/go.test
 

@@ -247,9 +247,16 @@ RAWCLOCK_HOT int rawclock_read_time(const struct rawclock *clock, int how,
 				    enum rawclock_domain domain, uint64_t *ns)
 {
 	struct rawclock_point now;
+	struct rawclock_tick tick;
 
-	if (RAWCLOCK_IS_SERVED(clock))
-		return rawclock_call_gettime(clock, how, domain, ns);
+	if (RAWCLOCK_IS_SERVED(clock)) {
+		if (RAWCLOCK_RARELY(domain != RAWCLOCK_RAW ||
+				    rawclock_try_vdso(RAWCLOCK_RECORD(clock),
+						      how, &tick)))
+			return rawclock_call_gettime(clock, how, domain, ns);
+		*ns = tick.ns;
+		return 0;
+	}
 	if (RAWCLOCK_RARELY(rawclock_try_domain(RAWCLOCK_PAGE(clock), domain,
 						how | RAWCLOCK_HOW_USUAL,
 						&now)))

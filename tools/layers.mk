@@ -5,18 +5,25 @@
 REWRITE_SOURCES := $(wildcard tools/rewrite/*.c)
 EXPORT_SOURCES := $(wildcard tools/export/*.c)
 TIMELINE_SOURCES := $(wildcard tools/timeline/*.c)
-FORMAT_SOURCES := $(wildcard tools/formats/*.c)
+IMPORT_SOURCES := $(wildcard tools/import/*/*.c)
+CLOCKLOG_SOURCES := $(wildcard tools/clocklog/*.c)
+INPUT_SOURCES := $(wildcard tools/input/*.c)
+JSON_SOURCES := $(wildcard tools/json/*.c)
 PUBLISHER_SOURCES := $(wildcard tools/publisher/*.c writer/*.c)
 IO_SOURCES := $(wildcard tools/io/*.c)
 COMMON_SOURCES := $(wildcard tools/common/*.c)
 
 COMMON_OBJECTS := $(call objects,$(COMMON_SOURCES))
 
+# What it takes to read any input.
+IMPORTER_SOURCES := $(IMPORT_SOURCES) $(INPUT_SOURCES) $(JSON_SOURCES) $(IO_SOURCES) \
+	$(COMMON_SOURCES)
+
 # All of the layers. A program takes from the archive only what it calls.
 LAYER_SOURCES := $(REWRITE_SOURCES) $(EXPORT_SOURCES) $(TIMELINE_SOURCES) \
-	$(FORMAT_SOURCES) $(PUBLISHER_SOURCES) $(IO_SOURCES) $(COMMON_SOURCES)
+	$(CLOCKLOG_SOURCES) $(PUBLISHER_SOURCES) $(IMPORTER_SOURCES)
 LAYERS := $(BUILD)/tools/layers.a
-LAYER_LIBS := -lyajl -lsqlite3 -lz -lm -pthread
+LAYER_LIBS := -lsqlite3 -lz -lm -pthread
 
 $(LAYERS): $(call objects,$(LAYER_SOURCES))
 	$(call say,AR) rm -f $@; $(AR) rcs $@ $^

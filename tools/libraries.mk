@@ -4,7 +4,6 @@
 # Each library's header, its linker flag, and its package on Debian and on RHEL.
 library.libc := stdio.h -static libc6-dev glibc-static
 library.sqlite := sqlite3.h -lsqlite3 libsqlite3-dev sqlite-devel
-library.yajl := yajl/yajl_parse.h -lyajl libyajl-dev yajl-devel
 library.zlib := zlib.h -lz zlib1g-dev zlib-devel
 
 # $(call column,N,LIBRARIES)
@@ -23,7 +22,7 @@ COMMAND := $(BUILD)/bin/rawclock
 COMMAND_LACKS := $(call lacking,$(COMMAND),libc)
 TRACE_PROGRAM := $(BUILD)/libexec/rawclock/rawclock-trace
 TRACE_VERBS := convert, merge, dump and plot
-TRACE_LACKS := $(call lacking,$(TRACE_PROGRAM),sqlite yajl zlib)
+TRACE_LACKS := $(call lacking,$(TRACE_PROGRAM),sqlite zlib)
 LACKS := $(strip $(COMMAND_LACKS) $(TRACE_LACKS))
 
 all: $(if $(COMMAND_LACKS),,$(COMMAND)) $(if $(TRACE_LACKS),,$(TRACE_PROGRAM))

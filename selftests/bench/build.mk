@@ -3,7 +3,10 @@
 
 BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
-BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge timeline)
+BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge \
+	merge-scale timeline)
+BENCH_PACKAGES := g++ libsimdjson-dev mawk python3
+LINT_PACKAGES += libsimdjson-dev
 BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim selftests/bench/languages/run
 
 $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
@@ -13,14 +16,17 @@ $(BENCH)/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
-$(BENCH)/convert $(BENCH)/merge: $(BENCH)/process.o \
-	$(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
+$(addprefix $(BENCH)/,convert merge merge-scale): $(BENCH)/process.o $(BENCH)/pytorch.o
+$(BENCH)/convert $(BENCH)/merge: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
 $(BENCH)/merge: | $(BENCH)/null.pftrace
-$(addprefix $(BENCH)/,serve arrays latency update merge shim-reads): $(LIB_STATIC)
+$(BENCH)/merge-scale: $(SIM)
+$(BENCH)/convert: | $(BENCH)/simdjson
+$(addprefix $(BENCH)/,serve arrays latency update convert merge merge-scale shim-reads): \
+		$(LIB_STATIC)
 	$(LINK) -pthread -ldl
 
-$(BENCH)/convert: $(LIB_STATIC)
-	$(LINK) -pthread -ldl -lyajl
+$(BENCH)/simdjson: selftests/bench/simdjson.cpp
+	$(call say,CXX) $(CXX) $(CFLAGS) -o $@ $< -lsimdjson
 
 # merge chooses its format by the name of its output.
 $(BENCH)/null.pftrace:
@@ -33,5 +39,6 @@ $(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
 bench-programs: all $(BENCH_PROGRAMS) $(BENCH)/shim-reads $(MKPAGE)
 
 bench: ## measure speed on this machine, which should be idle; ONLY=WORD picks some
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(BENCH_PACKAGES)
 	@$(SUBMAKE) -s bench-programs >&2
 	@BUILD=$(BUILD) selftests/bench/run $(call only,$(BENCHES))

@@ -2,23 +2,23 @@
 /*
  * The speed of rawclock convert, beside mawk adding a constant. Each is timed
  * as a whole process, by CPU time, from a file in memory to /dev/null. For JSON
- * the yardstick is yajl, which convert uses, checking the syntax and no more.
+ * the yardstick is simdjson, which only parses it, in memory.
  */
 #include <err.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <yajl/yajl_parse.h>
 
 #include "bench.h"
 #include "common/macros.h"
 #include "convert/generate.h"
 #include "process.h"
+#include "pytorch.h"
 
 #define ROUNDS 7
 #define TIMES_MAWK 3
-#define OF_YAJL 0.65
+#define OF_SIMDJSON 0.45
 
 static const struct {
 	const char *name;
@@ -62,6 +62,8 @@ static const struct {
 	{ "syslog", "%b %e %T", 0, " node1 app[7]:", SECONDS_OF("$3", 1) },
 };
 
+static char simdjson[PATH_MAX];
+
 static void print_dated(FILE *out, size_t index)
 {
 	int decimals = dated[index].decimals;
@@ -82,22 +84,6 @@ static void print_dated(FILE *out, size_t index)
 	}
 }
 
-static double yajl_seconds(int input)
-{
-	static unsigned char block[128 << 10];
-	uint64_t start = bench_vdso(CLOCK_PROCESS_CPUTIME_ID);
-	yajl_handle yajl = yajl_alloc(NULL, NULL, NULL);
-	ssize_t size;
-
-	lseek(input, 0, SEEK_SET);
-	while ((size = read(input, block, sizeof(block))) > 0)
-		yajl_parse(yajl, block, size);
-	if (yajl_complete_parse(yajl) != yajl_status_ok)
-		errx(1, "yajl failed");
-	yajl_free(yajl);
-	return (double)(bench_vdso(CLOCK_PROCESS_CPUTIME_ID) - start) / 1e9;
-}
-
 static double median(double *values)
 {
 	bench_sort(values, ROUNDS);
@@ -113,36 +99,35 @@ static FILE *create_input(void)
 	return input;
 }
 
-/* Compare with mawk running @script, or if that is NULL with yajl. */
+/* Compare with mawk running @script, or if that is NULL with simdjson. */
 static void measure(const char *name, FILE *input, const char *const *convert,
 		    const char *script)
 {
-	const char *const mawk[] = { "mawk", script, NULL };
+	const char *const yardstick[] = { script ? "mawk" : simdjson, script,
+					  NULL };
 	double speeds[ROUNDS], ratios[ROUNDS], megabytes, speed;
 
 	megabytes = (double)ftell(input) / 1e6;
 	fflush(NULL);
 	for (int i = 0; i < ROUNDS; i++) {
 		double ours = bench_process(convert, fileno(input)).seconds;
+		struct process_cost theirs =
+			bench_process(yardstick, fileno(input));
 
 		speeds[i] = megabytes / ours;
-		if (mawk[1])
-			ratios[i] = bench_process(mawk, fileno(input)).seconds /
-				    ours;
-		else
-			ratios[i] = yajl_seconds(fileno(input)) / ours;
+		ratios[i] = (script ? theirs.seconds : theirs.said) / ours;
 	}
 	fclose(input);
 
 	speed = median(speeds);
 	printf("  %s, %.0f MB: %.0f MB/s (%.0f to %.0f)\n", name, megabytes,
 	       speed, speeds[0], speeds[ROUNDS - 1]);
-	if (mawk[1])
+	if (script)
 		bench_verdict("  times as fast as mawk", median(ratios),
 			      BENCH_AT_LEAST, TIMES_MAWK);
 	else
-		bench_verdict("  of the speed of yajl alone", median(ratios),
-			      BENCH_AT_LEAST, OF_YAJL);
+		bench_verdict("  of the speed of simdjson", median(ratios),
+			      BENCH_AT_LEAST, OF_SIMDJSON);
 }
 
 int main(void)
@@ -155,9 +140,12 @@ int main(void)
 	const char *const from_dates[] = {
 		program, "convert", "--from=realtime", "--to=raw", log, NULL
 	};
+	FILE *profile;
 
 	snprintf(program, sizeof(program), "%s/bin/rawclock", build);
 	snprintf(log, sizeof(log), "--log=%s/selftests/convert/slewed.rclog",
+		 build);
+	snprintf(simdjson, sizeof(simdjson), "%s/selftests/bench/simdjson",
 		 build);
 	printf("rawclock convert, from perf to realtime: median of %d rounds\n",
 	       ROUNDS);
@@ -170,6 +158,9 @@ int main(void)
 		generate(input, &recipe);
 		measure(cases[layout].name, input, convert, cases[layout].mawk);
 	}
+	profile = create_input();
+	make_pytorch(profile, 150000, 0, 100000000000);
+	measure("PyTorch JSON", profile, convert, NULL);
 
 	printf("rawclock convert, from dates to raw\n");
 	setenv("TZ", "UTC", 1);

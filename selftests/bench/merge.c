@@ -15,6 +15,7 @@
 #include "bench.h"
 #include "convert/generate.h"
 #include "process.h"
+#include "pytorch.h"
 
 #define ROUNDS 5
 #define START 100000000000
@@ -26,6 +27,12 @@
 #define MAWK(program)                                            \
 	{                                                        \
 		"mawk", "BEGIN { CONVFMT = \"%.9f:\" } " program \
+	}
+
+#define PYTHON                                                                                      \
+	{                                                                                           \
+		"python3", "-c",                                                                    \
+			"import json, sys; json.dump(json.load(sys.stdin), open('/dev/null', 'w'))" \
 	}
 
 static void print_time(FILE *out, uint64_t ns)
@@ -109,6 +116,11 @@ static void make_json(FILE *out, size_t events)
 					.start = START });
 }
 
+static void make_profile(FILE *out, size_t events)
+{
+	make_pytorch(out, events, 0, START);
+}
+
 static const struct input {
 	const char *name;
 	void (*make)(FILE *out, size_t events);
@@ -121,12 +133,8 @@ static const struct input {
 	  MAWK("{ $4 += 1000; print }"), 1 },
 	{ "perf script, call stacks", make_perf, 50000,
 	  MAWK("/^[^\t]/ { $4 += 1000 } { print }"), 1 },
-	{ "JSON",
-	  make_json,
-	  200000,
-	  { "python3", "-c",
-	    "import json, sys; json.dump(json.load(sys.stdin), open('/dev/null', 'w'))" },
-	  3 },
+	{ "PyTorch JSON", make_profile, 200000, PYTHON, 15 },
+	{ "JSON with 86,000 processes", make_json, 200000, PYTHON, 15 },
 };
 
 static FILE *make_file(const struct input *input, size_t events)
@@ -179,7 +187,8 @@ static double weigh(const struct input *input, size_t events,
 	       (double)ftell(file) / 1e6, cost.seconds);
 	fclose(file);
 	bench_verdict("  MB of memory", cost.megabytes, BENCH_AT_MOST,
-		      64 + 100 * (double)events / 1e6);
+		      merge_megabytes((struct merge_size){
+			      1, 1, .events = (int)events }));
 	return cost.seconds / (double)events;
 }
 

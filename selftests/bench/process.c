@@ -2,11 +2,13 @@
 /* Run a process, and ask the kernel what it cost. */
 #include <err.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "bench.h"
 #include "process.h"
 
 static double seconds(struct timeval time)
@@ -19,6 +21,7 @@ struct process_cost bench_process(const char *const *argv, int input)
 	int messages = memfd_create("messages", 0), status;
 	char text[1024] = "";
 	struct rusage usage;
+	uint64_t start = bench_now();
 	pid_t child = fork();
 
 	if (!child) {
@@ -30,13 +33,14 @@ struct process_cost bench_process(const char *const *argv, int input)
 		warn("%s", argv[0]);
 		_exit(127);
 	}
-	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
-		errx(1, "%s failed: %s", argv[0],
-		     pread(messages, text, sizeof(text) - 1, 0) > 0 ? text :
-								      "");
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0 ||
+	    pread(messages, text, sizeof(text) - 1, 0) < 0 || status)
+		errx(1, "%s failed: %s", argv[0], text);
 	close(messages);
 	return (struct process_cost){
 		seconds(usage.ru_utime) + seconds(usage.ru_stime),
 		(double)usage.ru_maxrss * 1024 / 1e6,
+		(double)(bench_now() - start) / 1e9,
+		strtod(text, NULL),
 	};
 }

@@ -3,10 +3,15 @@
 #ifndef BENCH_PROCESS_H
 #define BENCH_PROCESS_H
 
-/* CPU time, in the kernel too, and the most memory that was resident. */
+/*
+ * CPU time, in the kernel too, the most memory that was resident, and real time.
+ * @said is the number that its standard error starts with, or 0.
+ */
 struct process_cost {
 	double seconds;
 	double megabytes;
+	double elapsed;
+	double said;
 };
 
 /*
@@ -14,5 +19,23 @@ struct process_cost {
  * its standard output. Exits if it fails, and only then shows its messages.
  */
 struct process_cost bench_process(const char *const *argv, int input);
+
+/* What the memory of merge depends on. */
+struct merge_size {
+	int jobs;
+	int files;
+	int events;
+	int tracks;
+	int snapshots;
+};
+
+/* The most memory that the manual allows for it, if the inputs are on one clock. */
+static inline double merge_megabytes(struct merge_size size)
+{
+	return 48 + 16.0 * size.jobs + 0.03 * size.files +
+	       (100.0 * size.events + 200.0 * size.tracks +
+		150.0 * size.snapshots) /
+		       1e6;
+}
 
 #endif /* BENCH_PROCESS_H */

@@ -27,8 +27,8 @@ $(CONVERT_PROGRAMS): %: %.o $(addprefix $(CONVERT_TESTS)/,harness.o generate.o) 
 FORMAT_FUZZERS := plain dated logfmt jsonl columns kmsg systrace ftrace perf chrome
 FUZZERS += $(FORMAT_FUZZERS)
 $(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/convert/fuzz.c \
-	selftests/convert/harness.c $(REWRITE_SOURCES) $(FORMAT_SOURCES) $(IO_SOURCES) \
-	$(COMMON_SOURCES) $(LIB_SOURCES))
+	selftests/convert/harness.c $(REWRITE_SOURCES) tools/timeline/rules.c \
+	$(IMPORTER_SOURCES) $(LIB_SOURCES))
 $(FORMAT_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = $(LAYER_LIBS)
 $(foreach name,plain dated logfmt jsonl columns kmsg systrace, \
 	$(eval $(FUZZ)/$(name).seeds: $(wildcard selftests/convert/samples/$(name)*)))

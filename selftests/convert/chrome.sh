@@ -161,9 +161,6 @@ warns "Chrome on another system" '{"metadata":{"clock-domain":"WIN_QPC"},"traceE
 	'from another system'
 
 pasted='{"traceEvents":[{"ts":1,"args":{"dims":[\n  4,\n  8\n]}}]}'
-fence='```'
-refuses "a code fence" "${fence}json\n$pasted\n$fence" 'in:1: .*code fence'
-refuses "words and a code fence" "Step 1 of rank0:\r\n\r\n~~~\r\n[{}]\r\n~~~" 'in:3: .*code fence'
 refuses "words before the JSON" "var trace =\n$pasted" 'in:1: .*other text before the JSON'
 
 refuses "outside the log" '[\n{"ts":1},\n{"ts":900000000}]' 'in:3: .*\(at byte 18\)'

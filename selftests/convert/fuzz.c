@@ -6,8 +6,6 @@
 #include <string.h>
 
 #include "common/macros.h"
-#include "formats/table.h"
-#include "formats/text-format.h"
 #include "harness.h"
 #include "harness/fuzz.h"
 
@@ -74,7 +72,7 @@ static struct trial pick_trial(const struct format *format, size_t size)
 	return trial;
 }
 
-static bool may_have_date(struct bytes text)
+static bool may_have_date(struct block text)
 {
 	for (size_t i = 1; i + 3 < text.size; i++)
 		if (is_digit(text.data[i - 1]) && is_digit(text.data[i + 1]) &&
@@ -84,7 +82,7 @@ static bool may_have_date(struct bytes text)
 	return false;
 }
 
-static size_t count_rows(struct bytes text)
+static size_t count_rows(struct block text)
 {
 	size_t count = 0;
 
@@ -93,7 +91,7 @@ static size_t count_rows(struct bytes text)
 	return count;
 }
 
-static bool is_faithful(const struct trial *trial, struct bytes input,
+static bool is_faithful(const struct trial *trial, struct block input,
 			const struct outcome *got)
 {
 	if (strstr(got->messages.data, "warning: skipped "))
@@ -117,36 +115,22 @@ static const struct format *named_format(void)
 	return format;
 }
 
-static void show_row(const struct text_format *text, struct slice row,
-		     bool ticks)
-{
-	static struct reader reader;
-	const struct text_input in = { .reader = &reader };
-	struct slice narrowed = row;
-
-	reader.options.ticks = ticks;
-	reader.options.input.fields = ticks ? "2,a.b" : NULL;
-	text->recognise(&in, row);
-	if (text->explain)
-		text->explain(&in, &narrowed);
-	if (text->is_filler)
-		text->is_filler(row);
-	if (text->suspect) {
-		text->suspect(row, ticks);
-		text->confirm(row);
-	}
-	if (text->stated_clock)
-		text->stated_clock(row);
-}
-
 /* ASan sees an overrun only here, where the row is a block of its own. */
 static void match_alone(const char *data, size_t size)
 {
 	struct slice row = { data, data + size };
+	static struct report report;
+	static struct import in;
+	bool is_filler;
 
-	for (int i = 0; format_table[i]; i++)
-		if (format_table[i]->text)
-			show_row(format_table[i]->text, row, size & 1);
+	in.report = &report;
+	in.window = (struct window){ .at_eof = true,
+				     .next = data,
+				     .end = (char *)row.end,
+				     .data = (char *)data };
+	in.options.ticks = size & 1;
+	in.options.input.fields = size & 1 ? "2,a.b" : NULL;
+	text_guess(&in, row, &is_filler);
 	decimal_parse(row.start, row.end, (int)(size % 10), &(int64_t){ 0 });
 }
 
@@ -159,7 +143,7 @@ __attribute__((constructor)) static void set_zone(void)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct trial trial = pick_trial(named_format(), size);
-	struct bytes input = { (char *)data, size };
+	struct block input = { (char *)data, size };
 	struct outcome whole, pieces;
 
 	match_alone(input.data, size);

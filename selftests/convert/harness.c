@@ -8,16 +8,12 @@
 #include "generate.h"
 #include "harness.h"
 
-bool timeline_counts_ticks(const struct timeline *timeline,
-			   enum timeline_side side)
+const struct domain *timeline_domain(const struct timeline *timeline,
+				     enum timeline_side side)
 {
-	return !strcmp(timeline->domain[side], "cycles");
-}
+	const char *name = timeline->domain[side];
 
-const char *timeline_domain(const struct timeline *timeline,
-			    enum timeline_side side)
-{
-	return timeline->domain[side];
+	return domain_find(name, strlen(name));
 }
 
 struct clock_scope timeline_scope(const struct timeline *timeline)
@@ -115,7 +111,7 @@ void outcome_free(struct outcome *outcome)
 	free(outcome->messages.data);
 }
 
-static bool bytes_equal(struct bytes a, struct bytes b)
+static bool bytes_equal(struct block a, struct block b)
 {
 	return a.size == b.size && !memcmp(a.data, b.data, a.size);
 }
@@ -127,7 +123,7 @@ bool outcome_equal(const struct outcome *a, const struct outcome *b)
 	       (a->status || bytes_equal(a->output, b->output));
 }
 
-static size_t skip_number(struct bytes text, size_t at)
+static size_t skip_number(struct block text, size_t at)
 {
 	while (at < text.size && text.data[at] &&
 	       strchr("0123456789.+-eE", text.data[at]))
@@ -135,7 +131,7 @@ static size_t skip_number(struct bytes text, size_t at)
 	return at;
 }
 
-bool same_but_numbers(struct bytes a, struct bytes b)
+bool same_but_numbers(struct block a, struct block b)
 {
 	for (size_t i = 0, j = 0;; i++, j++) {
 		size_t from_i = i, from_j = j;

@@ -17,7 +17,7 @@ struct timeline {
 	const struct clock_scope *scope;
 };
 
-struct bytes {
+struct block {
 	char *data;
 	size_t size;
 };
@@ -33,11 +33,11 @@ struct trial {
 /* Both are NUL-terminated. */
 struct outcome {
 	int status;
-	struct bytes output;
-	struct bytes messages;
+	struct block output;
+	struct block messages;
 };
 
-/* Bytes in memory as an input, for a test that pulls from a reader itself. */
+/* Bytes in memory as an input, for a test that runs an importer itself. */
 struct memory_input {
 	const char *data;
 	size_t size;
@@ -56,6 +56,6 @@ void outcome_free(struct outcome *outcome);
 bool outcome_equal(const struct outcome *a, const struct outcome *b);
 
 /* Whether the two differ only within numbers. */
-bool same_but_numbers(struct bytes a, struct bytes b);
+bool same_but_numbers(struct block a, struct block b);
 
 #endif /* HARNESS_H */

@@ -5,7 +5,7 @@
 
 #include <kselftest.h>
 
-#include "formats/table.h"
+#include "input/format.h"
 #include "generate.h"
 #include "harness.h"
 
@@ -21,9 +21,9 @@ static const char *const names[LAYOUT_COUNT] = {
 	"JSON with a late base", "JSON on one line",
 };
 
-static struct bytes make(const struct recipe *recipe)
+static struct block make(const struct recipe *recipe)
 {
-	struct bytes text;
+	struct block text;
 	FILE *out = open_memstream(&text.data, &text.size);
 
 	generate(out, recipe);
@@ -31,15 +31,15 @@ static struct bytes make(const struct recipe *recipe)
 	return text;
 }
 
-static bool only_warns_of_base(struct bytes messages)
+static bool only_warns_of_base(struct block messages)
 {
 	return strstr(messages.data, "viewers ignore the base") &&
 	       strchr(messages.data, '\n') == messages.data + messages.size - 1;
 }
 
 /* Whether @trial turns @input into @expected, with nothing else to say. */
-static bool gives(const struct trial *trial, struct bytes input,
-		  struct bytes expected)
+static bool gives(const struct trial *trial, struct block input,
+		  struct block expected)
 {
 	struct outcome got = trial_run(trial, input.data, input.size);
 	struct outcome wanted = { 0, expected, { "", 0 } };
@@ -76,7 +76,7 @@ static bool there_and_back(enum layout layout, uint64_t random)
 	struct trial trial = { .timeline = { { "realtime", "tai" },
 					     (int64_t)offset,
 					     .skew = 0 } };
-	struct bytes here = make(&recipe), there;
+	struct block here = make(&recipe), there;
 	bool ok;
 
 	recipe.start += offset;
@@ -96,7 +96,7 @@ static bool any_chunking(enum layout layout, uint64_t random)
 	struct trial trial = {
 		.timeline = { { "realtime", "raw" }, -12345, .skew = 11 }
 	};
-	struct bytes input;
+	struct block input;
 	struct outcome whole;
 	bool ok = true;
 
@@ -145,7 +145,7 @@ static bool order_kept(enum layout layout, uint64_t random)
 	struct recipe recipe = { layout, 200, random, .start = SECOND };
 	struct trial trial = { { { "raw", "nsys" }, -1003000000, .skew = 11 },
 			       .coarse = (int)(random % 3) * 3 };
-	struct bytes input = make(&recipe);
+	struct block input = make(&recipe);
 	struct outcome got = trial_run(&trial, input.data, input.size);
 	int64_t last = INT64_MIN, value;
 	const char *p = got.output.data;
@@ -158,7 +158,7 @@ static bool order_kept(enum layout layout, uint64_t random)
 	return count >= recipe.events - 1 && last > 0;
 }
 
-static uint64_t cpu_cost(const struct trial *trial, struct bytes input)
+static uint64_t cpu_cost(const struct trial *trial, struct block input)
 {
 	uint64_t least = UINT64_MAX;
 
@@ -177,7 +177,7 @@ static uint64_t cpu_cost(const struct trial *trial, struct bytes input)
 }
 
 /* By CPU time, which load leaves alone. A quadratic cost would be 100 times. */
-static bool is_linear(size_t chunk, struct bytes small, struct bytes large)
+static bool is_linear(size_t chunk, struct block small, struct block large)
 {
 	const struct trial trial = { { { "raw", "tai" }, 1, .skew = 0 },
 				     .chunk = chunk };
@@ -194,9 +194,9 @@ static bool linear_in_events(enum layout layout)
 	return is_linear(0, make(&small), make(&large));
 }
 
-static struct bytes padded(const char *head, int width, const char *tail)
+static struct block padded(const char *head, int width, const char *tail)
 {
-	struct bytes text;
+	struct block text;
 
 	text.size = asprintf(&text.data, "%s%*s%s", head, width, "", tail);
 	return text;

@@ -1,11 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What a caller that pulls from a reader gets, with no timeline or rewriter. */
+/* What an importer gives to its sink, with no timeline or rewriter. */
 #include <inttypes.h>
 
 #include <kselftest.h>
 
-#include "formats/open.h"
-#include "formats/table.h"
+#include "input/import.h"
 #include "harness.h"
 
 /*
@@ -37,49 +36,76 @@ static const struct {
 	  "[<{\"ts\":1}@1000>, chrome/monotonic/- input:1: expected a number (at byte 19)" },
 };
 
-static void print_item(FILE *out, struct reader *reader,
-		       const struct item *item)
-{
-	int length = (int)(item->text.end - item->text.start);
-	int64_t end;
+/* The input has been printed up to @done. */
+struct printer {
+	FILE *out;
+	uint64_t done;
+};
 
-	if (item->kind != ITEM_EVENT) {
-		fprintf(out, "%.*s", length, item->text.start);
-		return;
-	}
-	fprintf(out, "<%.*s", length, item->text.start);
+static void print_up_to(struct import *in, const char *end)
+{
+	struct printer *printer = in->sink.context;
+	const char *start = window_at(&in->window, printer->done);
+
+	fwrite(start, 1, end - start, printer->out);
+	printer->done += end - start;
+}
+
+static int print_rest(struct import *in)
+{
+	print_up_to(in, in->window.next);
+	return 0;
+}
+
+static int print_item(struct import *in, const struct item *item)
+{
+	FILE *out = ((struct printer *)in->sink.context)->out;
+
+	if (item->kind != ITEM_EVENT)
+		return 0;
+	print_up_to(in, item->text.start);
+	fputc('<', out);
+	print_up_to(in, item->text.end);
 	for (int i = 0; i < item->count; i++) {
 		const struct stamp *stamp = &item->stamps[i];
 
 		fprintf(out, "@%" PRId64, stamp->value);
-		if (stamp->duration.start &&
-		    reader_read_end(reader, stamp, &end) > 0)
-			fprintf(out, "-%" PRId64, end);
+		if (stamp->duration.start)
+			fprintf(out, "-%" PRId64, stamp->end);
 	}
 	fputc('>', out);
+	return 0;
+}
+
+static const char *name_of(const struct domain *domain)
+{
+	return domain ? domain->name : "-";
 }
 
 static bool reads_as(const char *text, size_t chunk, const char *expected)
 {
 	struct memory_input memory = { text, strlen(text), .chunk = chunk };
-	const struct byte_stream stream = memory_stream(&memory);
 	struct report report = {};
-	struct reader *reader =
-		reader_open(&stream, &(struct reader_options){}, &report);
-	struct bytes got;
-	FILE *out = open_memstream(&got.data, &got.size);
-	struct item item;
+	struct block got;
+	struct printer printer = { .out = open_memstream(&got.data,
+							 &got.size) };
+	struct import in = {
+		memory_stream(&memory),
+		.sink = { &printer, print_item, .pause = print_rest },
+		.report = &report,
+	};
 	bool same;
 
-	if (!reader || !out)
+	if (!printer.out || import_open(&in))
 		ksft_exit_fail_msg("cannot start: %s\n", report.error);
-	while (reader_next(reader, &item) > 0)
-		print_item(out, reader, &item);
-	fprintf(out, " %s/%s/%s%s%s", reader->format->name,
-		reader->format->clock ?: "-", reader->suggested_clock ?: "-",
+	import_read(&in);
+	print_rest(&in);
+	fprintf(printer.out, " %s/%s/%s%s%s", in.format->name,
+		name_of(in.format->clock), name_of(in.suggested_clock),
 		*report.error ? " " : "", report.error);
-	fclose(out);
-	reader_close(reader);
+	fclose(printer.out);
+	import_close(&in);
+
 	same = !strcmp(got.data, expected);
 	if (!same)
 		ksft_print_msg("in reads of %zu: %s\n", chunk, got.data);
@@ -89,8 +115,10 @@ static bool reads_as(const char *text, size_t chunk, const char *expected)
 
 static bool names_are_unique(void)
 {
-	for (int i = 0; format_table[i]; i++) {
-		const struct format *format = format_table[i];
+	const struct file_type *type;
+
+	for_each_format(type) {
+		const struct format *format = type->format;
 
 		if (format_find(format->name) != format)
 			return false;

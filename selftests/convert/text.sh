@@ -131,7 +131,7 @@ refuses "no timestamps" 'a\nb\n' 'in: found no timestamps in any known format'
 refuses "the wrong format" '1.5 a\n' 'found no timestamps as ftrace' --format ftrace
 refuses "lone CRs" '1.5 a\r2.5 b\r' 'lone CR'
 refuses "UTF-16" '\377\3761\0000.\00005\0000' 'UTF-16.*iconv'
-refuses "UTF-16 with no mark" '1\0000.\00005\0000' 'UTF-16.*iconv'
+refuses "binary data" '1\0000.\00005\0000' 'this is binary data'
 refuses "perf.data" 'PERFILE2h\0000' 'perf script'
 refuses "trace.dat" '\027\010Dtracing7\0000' 'trace-cmd report'
 for sample in latency raw; do

@@ -5,7 +5,7 @@
 INSTALL_PACKAGES := selftests/harness/install-packages
 FETCH := selftests/harness/fetch
 
-BUILD_PACKAGES += gcc libc6-dev binutils libsqlite3-dev libyajl-dev zlib1g-dev
+BUILD_PACKAGES += gcc libc6-dev binutils libsqlite3-dev zlib1g-dev
 # To fetch kernels, build modules for them, and boot them.
 QEMU_PACKAGES := cpio gcc-12 kmod libelf1 qemu-system-x86 xz-utils
 ARM64_PACKAGES := gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-system-arm

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Fuzz the decoders, and take their events through the store to both outputs. */
+/* Fuzz the importers, and take their events through the store to both outputs. */
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -18,9 +18,9 @@ static int on_rewind(void *context)
 	return input_rewind(context);
 }
 
-static int take_event(struct decoder *decoder, struct event *event)
+static int take_event(struct import *in, struct event *event)
 {
-	const struct tracks *tracks = &decoder->tracks;
+	const struct tracks *tracks = &in->tracks;
 	enum event_kind kind = event->kind;
 	enum track_kind on;
 
@@ -34,13 +34,21 @@ static int take_event(struct decoder *decoder, struct event *event)
 		     "samples and the scheduler's events need a thread");
 	fuzz_require(kind != EVENT_SLICE || event->end >= event->time,
 		     "a slice ends before it starts");
-	return store_add(decoder->sink.context, event);
+	/* For Perfetto, merge refuses negative times. */
+	if (event->time < 0 || event->time == END_NEVER)
+		return 0;
+	return part_add(in->sink.context, event, event->time, false);
 }
 
-/* For Perfetto, merge refuses negative times. */
-static int keep_positive(void *context, int64_t *time, int64_t *end)
+static int move_time(struct import *in, int64_t *time)
 {
-	return *time >= 0 && *time != END_NEVER;
+	*time ^= 1LL << 60;
+	return 1;
+}
+
+static int keep_all(void *context, const struct record *slice)
+{
+	return 1;
 }
 
 static int discard(void *context, const void *data, size_t size, size_t done)
@@ -48,33 +56,25 @@ static int discard(void *context, const void *data, size_t size, size_t done)
 	return 0;
 }
 
-static int add_file(struct store *store, const char *path)
+static int add_file(struct part *part, const char *path, struct report *report)
 {
-	struct input *input = input_open(path, store->report);
-	const struct decoder_source source = {
-		.name = "fuzz",
-		.path = path,
-		.stream = { "fuzz", input, on_read, on_rewind },
+	struct input *input = input_open(path, report);
+	struct import in = {
+		{ "fuzz", input, on_read, on_rewind },
+		path,
+		.sink = { part, .event = take_event, .move = move_time },
+		.report = report,
 	};
-	struct part *part = store_add_part(store, "fuzz");
-	struct decoder *decoder = NULL;
-	int status = -1;
+	int status;
 
-	if (input)
-		decoder = decoder_open(
-			&source, &(struct event_sink){ store, take_event },
-			store->report);
-	if (decoder) {
-		do
-			status = decoder_next(decoder);
-		while (status > 0);
-		part->origin = decoder->origin;
-		part->tracks = decoder->tracks;
-		decoder->tracks = (struct tracks){};
-	}
-	decoder_close(decoder);
+	fuzz_require(!!input, "the input file does not open");
+	part->name = "fuzz";
+	status = import_open(&in) ?: import_read(&in);
+	part->origin = in.origin;
+	part->tracks = tracks_take(&in.tracks);
+	import_close(&in);
 	input_close(input);
-	return status ?: store_close_part(store, keep_positive, NULL);
+	return status ?: part_close(part, keep_all, NULL);
 }
 
 /* These are handed to perf and trace-cmd, which are not under test. */
@@ -97,14 +97,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	fd = memfd_create("input", 0);
 	fuzz_require(write(fd, data, size) == (ssize_t)size, "no input file");
 	snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
-	store_init(&store, &report);
+	fuzz_require(!store_init(&store, 2, &report), "no store");
 	/* A second copy has the same processes and threads, which get joined. */
-	status = add_file(&store, path) ?: add_file(&store, path);
+	status = add_file(&store.parts[0], path, &report) ?:
+			 add_file(&store.parts[1], path, &report);
 	fuzz_require(!status || report.error[0], "a silent refusal");
 	if (!status)
-		status = store_sort(&store) ||
-			 export_write(&store, &perfetto_exporter, &sink) ||
-			 export_write(&store, &listing_exporter, &sink);
+		status = export_write(&store, export_perfetto, &sink, 1) ||
+			 export_write(&store, export_listing, &sink, 1);
 	fuzz_require(status <= 0, "events that cannot be written");
 	store_free(&store);
 	close(fd);

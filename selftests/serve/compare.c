@@ -30,7 +30,7 @@ static int convert(const struct history *log, int domain, int64_t *value,
 	int refusal;
 
 	domain_spec_parse(&from, "raw", &report);
-	domain_spec_parse(&to, domain_name(domain), &report);
+	domain_spec_parse(&to, axis_name(domain), &report);
 	timeline = timeline_open(log, &from, &to, &report);
 	if (!timeline)
 		errx(1, "%s", report.error);
@@ -71,7 +71,7 @@ static void compare(struct history *const logs[2], int domain, int64_t first,
 	ksft_test_result(!wrong && known &&
 				 100L * converted >= least_percent * known,
 			 "%s: %d of %d times, at worst %" PRIu64 " ns off\n",
-			 domain_name(domain), converted, known, worst);
+			 axis_name(domain), converted, known, worst);
 }
 
 int main(int argc, char **argv)

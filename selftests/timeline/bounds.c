@@ -137,7 +137,7 @@ static void check(struct tally *tally, const struct history *log,
 	    tally->wrong++ < 10)
 		ksft_print_msg("mark %td, %s to %s: %" PRId64
 			       " ns off, with a bound of %" PRIu64 "\n",
-			       mark - marks, domain_name(from), domain_name(to),
+			       mark - marks, axis_name(from), axis_name(to),
 			       value - mark->ns[to], bound);
 }
 

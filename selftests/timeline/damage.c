@@ -4,7 +4,7 @@
 
 #include <kselftest_harness.h>
 
-#include "formats/log-reader.h"
+#include "clocklog/reader.h"
 #include "harness/fixtures/sim.h"
 
 #define HEADER 16

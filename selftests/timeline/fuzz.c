@@ -37,14 +37,15 @@ static void take_span(void *context, const struct span *span)
 
 static void probe(const struct map *map, int64_t value)
 {
-	struct window window;
-	struct segment segment = map_find(map, value, &window);
+	struct formula formula;
+	struct segment segment = map_find(map, value, &formula);
 	int64_t result;
 
 	if (segment.refusal)
 		return;
-	fuzz_require(window_holds(&window, value), "a window misses its value");
-	result = window_apply(&window, value);
+	fuzz_require(formula_holds(&formula, value),
+		     "a formula misses its value");
+	result = formula_apply(&formula, value);
 	fuzz_require(map->from == AXIS_CYCLES || map->to == AXIS_CYCLES ||
 			     (segment.to_low <= result &&
 			      result <= segment.to_high),

@@ -5,7 +5,7 @@
 
 #include <kselftest_harness.h>
 
-#include "formats/log-reader.h"
+#include "clocklog/reader.h"
 #include "harness/fixtures/sim.h"
 #include "open.h"
 

@@ -8,7 +8,8 @@
 #define TOOLS_BUFFER_H
 
 #include <stdbool.h>
-#include <string.h>
+
+#include "slice.h"
 
 struct buffer {
 	char *data;
@@ -39,6 +40,11 @@ static inline void buffer_add(struct buffer *buffer, const void *data,
 static inline void buffer_add_text(struct buffer *buffer, const char *text)
 {
 	buffer_add(buffer, text, strlen(text));
+}
+
+static inline struct slice buffer_slice(const struct buffer *buffer)
+{
+	return (struct slice){ buffer->data, buffer->data + buffer->length };
 }
 
 /* This leaves a NUL after the bytes, which is not counted among them. */

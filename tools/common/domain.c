@@ -1,39 +1,78 @@
 // SPDX-License-Identifier: MIT
-/* The names of the seven clocks, as people type them. */
+/* The table of domains. */
 #include <strings.h>
 
 #include "domain.h"
+#include "macros.h"
 
-#define MAX_NAMES 4
+#define CLOCK(number, name, ...) \
+	[number] = { name, number, number, __VA_ARGS__ }
+#define ALIASES(...) .aliases = { __VA_ARGS__ }
 
-/* Ours first, then those of POSIX, ftrace, perf and the kernel's source. */
-static const char *const names[DOMAIN_COUNT][MAX_NAMES] = {
-	[RAWCLOCK_RAW] = { "raw", "clock_monotonic_raw", "monotonic_raw",
-			   "mono_raw" },
-	[RAWCLOCK_MONOTONIC] = { "monotonic", "clock_monotonic", "mono" },
-	[RAWCLOCK_BOOTTIME] = { "boottime", "clock_boottime", "boot" },
-	[RAWCLOCK_REALTIME] = { "realtime", "clock_realtime", "real", "wall" },
-	[RAWCLOCK_TAI] = { "tai", "clock_tai" },
-	[RAWCLOCK_PERF] = { "perf", "local_clock" },
-	[RAWCLOCK_FTRACE] = { "ftrace", "local", "sched_clock" },
+const struct domain domain_table[DOMAIN_TOTAL] = {
+	CLOCK(RAWCLOCK_RAW, "raw",
+	      ALIASES("clock_monotonic_raw", "monotonic_raw", "mono_raw")),
+	CLOCK(RAWCLOCK_MONOTONIC, "monotonic",
+	      ALIASES("clock_monotonic", "mono")),
+	CLOCK(RAWCLOCK_BOOTTIME, "boottime", ALIASES("clock_boottime", "boot")),
+	CLOCK(RAWCLOCK_REALTIME, "realtime", .is_wall = true,
+	      ALIASES("clock_realtime", "real", "wall")),
+	CLOCK(RAWCLOCK_TAI, "tai", .is_wall = true, ALIASES("clock_tai")),
+	CLOCK(RAWCLOCK_PERF, "perf", ALIASES("local_clock")),
+	CLOCK(RAWCLOCK_FTRACE, "ftrace", ALIASES("local", "sched_clock")),
+	[AXIS_GO] = { "go", AXIS_GO, RAWCLOCK_MONOTONIC, .counts_ticks = true,
+		      .has_file = true, .help = "the ticks of a Go trace" },
+	[AXIS_NSYS] = { "nsys", AXIS_NSYS, RAWCLOCK_REALTIME, .has_file = true,
+			.help = "nanoseconds of an Nsight Systems session, exported to SQLite" },
+	[AXIS_UTC] = { "utc", AXIS_UTC, AXIS_UTC, .is_wall = true,
+		       .help = "realtime, corrected by the time service that the log noted" },
+	[AXIS_CYCLES] = { "cycles", AXIS_CYCLES, RAWCLOCK_RAW,
+			  .counts_ticks = true, .help = "the counter" },
+	[DOMAIN_TSC] = { "x86-tsc", AXIS_CYCLES, RAWCLOCK_RAW,
+			 .counts_ticks = true, ALIASES("tsc"),
+			 .help = "the counter, where it is the TSC" },
 };
 
-int domain_parse(const char *name, enum rawclock_domain *domain)
+static bool is_name(const char *known, const char *name, size_t length)
 {
-	for (int d = 0; d < DOMAIN_COUNT; d++) {
-		for (int i = 0; i < MAX_NAMES && names[d][i]; i++) {
-			if (!strcasecmp(name, names[d][i])) {
-				*domain = d;
-				return 0;
-			}
-		}
-	}
-	return -1;
+	return known && !strncasecmp(known, name, length) && !known[length];
 }
 
-const char *domain_name(enum rawclock_domain domain)
+const struct domain *domain_find(const char *name, size_t length)
 {
-	return names[domain][0];
+	for (int i = 0; i < DOMAIN_TOTAL; i++) {
+		if (is_name(DOMAIN(i)->name, name, length))
+			return DOMAIN(i);
+		for (size_t j = 0; j < ARRAY_SIZE(DOMAIN(i)->aliases); j++)
+			if (is_name(DOMAIN(i)->aliases[j], name, length))
+				return DOMAIN(i);
+	}
+	return NULL;
+}
+
+int domain_parse(const char *name, enum rawclock_domain *clock)
+{
+	const struct domain *domain = domain_find(name, strlen(name));
+
+	if (!domain || domain->axis >= DOMAIN_COUNT)
+		return -1;
+	*clock = domain->axis;
+	return 0;
+}
+
+void domain_list_others(struct buffer *out, bool help)
+{
+	for (int i = DOMAIN_COUNT; i < DOMAIN_TOTAL; i++) {
+		const char *name = DOMAIN(i)->name;
+		const char *file = DOMAIN(i)->has_file ? "=FILE" : "";
+
+		if (help)
+			buffer_printf(out, "  %s%-*s %s\n", name,
+				      11 - (int)strlen(name), file,
+				      DOMAIN(i)->help);
+		else
+			buffer_printf(out, ", %s%s", name, file);
+	}
 }
 
 const char *domain_permission(enum rawclock_domain domain)

@@ -34,3 +34,15 @@ void report_warning(struct report *report, const char *format, ...)
 	va_end(args);
 	report->warn(report->context, text);
 }
+
+void report_keep(void *kept, const char *text)
+{
+	buffer_add(kept, text, strlen(text) + 1);
+}
+
+void report_replay(struct report *report, const struct buffer *kept)
+{
+	for (size_t at = 0; at < kept->length;
+	     at += strlen(kept->data + at) + 1)
+		report_warning(report, "%s", kept->data + at);
+}

@@ -9,6 +9,8 @@
 
 #include <limits.h>
 
+#include "buffer.h"
+
 #define REPORT_SIZE (2 * PATH_MAX + 1024)
 
 /**
@@ -33,5 +35,9 @@ int report_no_memory(struct report *report);
 /* Hand a warning to @report->warn. The text includes any "warning: ". */
 __attribute__((format(printf, 2, 3))) void
 report_warning(struct report *report, const char *format, ...);
+
+/* Keep a warning in the struct buffer @kept, and later hand on all that it has. */
+void report_keep(void *kept, const char *text);
+void report_replay(struct report *report, const struct buffer *kept);
 
 #endif /* TOOLS_REPORT_H */

@@ -2,14 +2,13 @@
 /* Go through the records in order of time, and tie flow points to slices. */
 #include "arrows.h"
 #include "common/array.h"
-#include "common/hash.h"
 
 /* This sorts after every slice. */
 #define NO_SLICE UINT32_MAX
 
 /**
  * struct search - the state at one time; each index is stored plus 1
- * @store: the records
+ * @part: the records
  * @arrows: the points so far
  * @latest: for each track, the index of the slice that began last
  * @waiting: for each track, the last of the points that wait for its next slice.
@@ -20,46 +19,41 @@
  * @outer: for each slice, one that was open on its track when it began
  */
 struct search {
-	struct store *store;
+	struct part *part;
 	struct arrows *arrows;
-	struct id_map latest;
-	struct id_map waiting;
+	uint32_t *latest;
+	uint32_t *waiting;
 	struct id_map numbers;
 	struct id_map early;
 	uint32_t last_number;
 	uint32_t *outer;
 };
 
-static uint64_t track_key(const struct record *record)
-{
-	return (uint64_t)record->part << 32 | record->track;
-}
-
 /* The innermost slice of the track of @record that has not ended before it. */
 static uint32_t open_slice(const struct search *s, const struct record *record)
 {
-	uint32_t slice = id_map_get(&s->latest, track_key(record));
+	uint32_t slice = s->latest[record->track];
 
-	while (slice && s->store->records[slice - 1].end < record->time)
+	while (slice && s->part->records[slice - 1].end < record->time)
 		slice = s->outer[slice - 1];
 	return slice;
 }
 
-static int take_slice(struct search *s, uint32_t index)
+static void take_slice(struct search *s, uint32_t index)
 {
-	const struct record *record = &s->store->records[index];
-	uint32_t next = id_map_get(&s->waiting, track_key(record));
+	const struct record *record = &s->part->records[index];
+	uint32_t next = s->waiting[record->track];
 
 	while (next) {
 		struct arrow_point *point = &s->arrows->points[next - 1];
 
 		next = point->slice;
 		point->slice = index;
-		s->store->parts[record->part].lone_flows--;
+		s->part->lone_flows--;
 	}
 	s->outer[index] = open_slice(s, record);
-	return id_map_put(&s->waiting, track_key(record), 0) ||
-	       id_map_put(&s->latest, track_key(record), index + 1);
+	s->waiting[record->track] = 0;
+	s->latest[record->track] = index + 1;
 }
 
 /*
@@ -69,7 +63,7 @@ static int take_slice(struct search *s, uint32_t index)
  */
 static int number_arrow(struct search *s, const struct record *record)
 {
-	uint64_t key = hash_word(record->part, record->id);
+	uint64_t key = record->id;
 	uint32_t number = id_map_get(&s->numbers, key);
 	uint32_t early = id_map_get(&s->early, key);
 	struct arrow_point *points = s->arrows->points;
@@ -94,20 +88,17 @@ static int number_arrow(struct search *s, const struct record *record)
 
 static int take_point(struct search *s, const struct record *record)
 {
-	struct part *part = &s->store->parts[record->part];
+	struct part *part = s->part;
 	uint32_t slice = open_slice(s, record);
 	struct arrow_point point = { .slice = slice - 1 };
 	struct arrows *arrows = s->arrows;
 
-	if (id_map_put(&s->latest, track_key(record), slice))
-		return -1;
+	s->latest[record->track] = slice;
 	if (record->flow == FLOW_END_AT_NEXT &&
-	    (!slice || s->store->records[slice - 1].time < record->time)) {
+	    (!slice || s->part->records[slice - 1].time < record->time)) {
 		part->lone_flows++;
-		point.slice = id_map_get(&s->waiting, track_key(record));
-		if (id_map_put(&s->waiting, track_key(record),
-			       arrows->count + 1))
-			return -1;
+		point.slice = s->waiting[record->track];
+		s->waiting[record->track] = arrows->count + 1;
 	} else if (!slice) {
 		part->lone_flows++;
 		point.slice = NO_SLICE;
@@ -118,8 +109,8 @@ static int take_point(struct search *s, const struct record *record)
 
 static void abandon_waiting(struct search *s)
 {
-	for (size_t i = 0; i < s->waiting.size; i++) {
-		for (uint32_t next = s->waiting.slots[i].value; next;) {
+	for (size_t i = 0; i < s->part->tracks.count; i++) {
+		for (uint32_t next = s->waiting[i]; next;) {
 			struct arrow_point *point =
 				&s->arrows->points[next - 1];
 
@@ -136,40 +127,32 @@ static int compare_points(const void *first, const void *second)
 	return (a->slice > b->slice) - (a->slice < b->slice);
 }
 
-static bool has_points(const struct store *store)
+int arrows_find(struct arrows *arrows, struct part *part)
 {
-	for (size_t i = 0; i < store->count; i++)
-		if (store->records[i].kind == EVENT_FLOW)
-			return true;
-	return false;
-}
+	struct search s = { .part = part, .arrows = arrows };
+	bool failed = false;
 
-int arrows_find(struct arrows *arrows, struct store *store)
-{
-	struct search s = { .store = store, .arrows = arrows };
-	bool failed;
-
-	if (!has_points(store))
+	if (!part->has_flows)
 		return 0;
-	s.outer = calloc(store->count, sizeof(*s.outer));
-	failed = !s.outer;
-	for (size_t i = 0; i < store->count && !failed; i++) {
-		if (record_is_slice(&store->records[i]))
-			failed = take_slice(&s, i);
-		else if (store->records[i].kind == EVENT_FLOW)
-			failed = take_point(&s, &store->records[i]);
+	s.outer = calloc(part->count + 2 * (size_t)part->tracks.count,
+			 sizeof(*s.outer));
+	if (!s.outer)
+		return -1;
+	s.latest = s.outer + part->count;
+	s.waiting = s.latest + part->tracks.count;
+	for (size_t i = 0; i < part->count && !failed; i++) {
+		if (record_is_slice(&part->records[i]))
+			take_slice(&s, i);
+		else if (part->records[i].kind == EVENT_FLOW)
+			failed = take_point(&s, &part->records[i]);
 	}
 	if (!failed && arrows->count) {
 		abandon_waiting(&s);
 		qsort(arrows->points, arrows->count, sizeof(*arrows->points),
 		      compare_points);
 	}
-	for (size_t i = 0; i < store->part_count; i++)
-		store->parts[i].events -= store->parts[i].lone_flows;
-	id_map_free(&s.latest);
-	id_map_free(&s.waiting);
 	id_map_free(&s.numbers);
 	id_map_free(&s.early);
 	free(s.outer);
-	return failed ? report_no_memory(store->report) : 0;
+	return -failed;
 }

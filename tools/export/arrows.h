@@ -8,7 +8,7 @@
 
 #include "store.h"
 
-/* The arrow @number touches the slice that is the record @slice of the store. */
+/* The arrow @number touches the slice that is the record @slice of its part. */
 struct arrow_point {
 	uint32_t slice;
 	uint32_t number;
@@ -21,9 +21,10 @@ struct arrows {
 };
 
 /*
- * Fill in @arrows, which starts as zeros, from the sorted @store, and count the
- * points that have no slice. Returns 0 or -1. The caller frees the points.
+ * Fill in @arrows, which starts as zeros, from the closed @part, and count the
+ * points that have no slice. Returns 0, or -1 if out of memory. The caller frees the
+ * points.
  */
-int arrows_find(struct arrows *arrows, struct store *store);
+int arrows_find(struct arrows *arrows, struct part *part);
 
 #endif /* EXPORT_ARROWS_H */

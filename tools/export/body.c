@@ -17,7 +17,7 @@ static inline struct slice unpack_text(const char **p)
 	return (struct slice){ *p - length, *p };
 }
 
-static bool is_text(enum value_type type)
+static bool has_bytes(enum value_type type)
 {
 	return type == VALUE_TEXT || type == VALUE_JSON;
 }
@@ -25,7 +25,7 @@ static bool is_text(enum value_type type)
 static void pack_value(struct buffer *out, const struct value *value)
 {
 	varint_add(out, value->type);
-	if (is_text(value->type))
+	if (has_bytes(value->type))
 		pack_text(out, value->text);
 	else
 		varint_add(out, value->natural);
@@ -34,7 +34,7 @@ static void pack_value(struct buffer *out, const struct value *value)
 static void unpack_value(const char **p, struct value *value)
 {
 	value->type = varint_read(p);
-	if (is_text(value->type))
+	if (has_bytes(value->type))
 		value->text = unpack_text(p);
 	else
 		value->natural = varint_read(p);

@@ -7,7 +7,7 @@
 #define EXPORT_BODY_H
 
 #include "common/buffer.h"
-#include "formats/event.h"
+#include "input/event.h"
 
 /* Append the body of @event to @out. */
 void body_pack(struct buffer *out, const struct event *event);

@@ -140,7 +140,8 @@ static uint32_t add_member(struct census *census, struct id_map *map,
 	struct member member = { .id = id, .rank = RANK_NONE };
 
 	if (ARRAY_APPEND(census->members, census->member_count, member) ||
-	    id_map_put(map, id, census->member_count - 1))
+	    id_map_put(map, id, census->member_count - 1) ||
+	    (id > PID_LIMIT && id_map_put(&census->large_ids, id, 1)))
 		return 0;
 	return census->member_count - 1;
 }
@@ -281,17 +282,9 @@ int census_take(struct census *census, const struct store *store)
 
 int32_t census_make_up_id(struct census *census)
 {
-	for (size_t i = 0; i < census->space_count;) {
-		const struct pid_space *space = &census->spaces[i++];
-		int32_t id = census->last_made_up + 1;
-
-		if (id_map_get(&space->processes, id) ||
-		    id_map_get(&space->threads, id)) {
-			census->last_made_up = id;
-			i = 0;
-		}
-	}
-	return ++census->last_made_up;
+	while (id_map_get(&census->large_ids, ++census->last_made_up))
+		;
+	return census->last_made_up;
 }
 
 void census_free(struct census *census)
@@ -302,6 +295,7 @@ void census_free(struct census *census)
 	}
 	for (size_t i = 0; i < census->part_count; i++)
 		free(census->parts[i].members);
+	id_map_free(&census->large_ids);
 	free(census->spaces);
 	free(census->members);
 	free(census->parts);

@@ -65,6 +65,7 @@ struct residence {
  * @member_count: the number of @members
  * @parts: one for each part of the store
  * @part_count: the number of @parts
+ * @large_ids: the pids and tids above PID_LIMIT that inputs use
  * @last_made_up: the latest pid that was made up
  */
 struct census {
@@ -74,6 +75,7 @@ struct census {
 	size_t member_count;
 	struct residence *parts;
 	size_t part_count;
+	struct id_map large_ids;
 	int32_t last_made_up;
 };
 

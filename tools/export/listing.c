@@ -61,13 +61,14 @@ static void add_value(struct buffer *out, const struct value *value)
 		add_safely(out, value->text);
 }
 
-static void add_prefix(struct export_run *run, const struct record *record)
+static void add_prefix(struct export_run *run, const struct part *part,
+		       const struct record *record)
 {
 	struct buffer *out = &run->out;
 
 	add_number(out, record->time, SCALE_SECONDS);
 	buffer_add_text(out, " ");
-	add_safely(out, slice_of(run->store->parts[record->part].name));
+	add_safely(out, slice_of(part->name));
 	buffer_add_text(out, " ");
 }
 
@@ -87,17 +88,17 @@ static void add_track_name(struct export_run *run, uint16_t part,
 }
 
 /* A thread's id says enough, but a named track needs its parent too. */
-static void add_track(struct export_run *run, const struct record *record)
+static void add_track(struct export_run *run, const struct part *part,
+		      const struct record *record)
 {
-	const struct track *track =
-		&run->store->parts[record->part].tracks.all[record->track];
+	const struct track *track = &part->tracks.all[record->track];
 
 	buffer_add_text(&run->out, "[");
 	if (track->key && track->parent) {
-		add_track_name(run, record->part, track->parent);
+		add_track_name(run, part->number, track->parent);
 		buffer_add_text(&run->out, " / ");
 	}
-	add_track_name(run, record->part, record->track);
+	add_track_name(run, part->number, record->track);
 	buffer_add_text(&run->out, "] ");
 }
 
@@ -120,13 +121,14 @@ static void add_slice(struct buffer *out, const struct event *event)
 }
 
 /* The stack is folded as for a flame graph: outermost first, with semicolons. */
-static void add_sample(struct export_run *run, struct event sample)
+static void add_sample(struct export_run *run, struct part *part,
+		       struct event sample)
 {
 	struct buffer *out = &run->out;
 
 	add_safely(out, sample.name);
 	buffer_add_text(out, " sample");
-	if (store_get_stack(run->store, &sample)) {
+	if (part_get_stack(part, &sample)) {
 		out->failed = true;
 		return;
 	}
@@ -184,14 +186,14 @@ static void add_flow(struct buffer *out, const struct event *event)
 		      points[event->flow]);
 }
 
-static void write_message(struct export_run *run, const struct record *record,
-			  struct slice text)
+static void write_message(struct export_run *run, const struct part *part,
+			  const struct record *record, struct slice text)
 {
 	const char *newline;
 
 	do {
 		newline = memchr(text.start, '\n', slice_length(text));
-		add_prefix(run, record);
+		add_prefix(run, part, record);
 		add_safely(&run->out,
 			   (struct slice){ text.start, newline ?: text.end });
 		buffer_add_text(&run->out, "\n");
@@ -199,21 +201,21 @@ static void write_message(struct export_run *run, const struct record *record,
 	} while (newline);
 }
 
-static void listing_write(struct export_run *run, const struct record *record,
-			  const struct event *event)
+static void write_event(struct export_run *run, struct part *part,
+			const struct record *record, const struct event *event)
 {
 	struct buffer *out = &run->out;
 
 	if (event->kind == EVENT_LOG) {
-		write_message(run, record, event->name);
+		write_message(run, part, record, event->name);
 		return;
 	}
-	add_prefix(run, record);
-	add_track(run, record);
+	add_prefix(run, part, record);
+	add_track(run, part, record);
 	if (event->kind == EVENT_COUNTER)
 		add_value(out, &event->value);
 	else if (event->kind == EVENT_SAMPLE)
-		add_sample(run, *event);
+		add_sample(run, part, *event);
 	else if (event->kind == EVENT_SWITCH)
 		add_switch(out, event);
 	else if (event->kind == EVENT_WAKING)
@@ -225,4 +227,19 @@ static void listing_write(struct export_run *run, const struct record *record,
 	buffer_add_text(out, "\n");
 }
 
-const struct exporter listing_exporter = { .write = listing_write };
+static int write_record(void *context, struct part *part, struct record *record)
+{
+	struct export_run *run = context;
+	struct event event;
+
+	if (part_get(part, record, &event))
+		return -1;
+	write_event(run, part, record, &event);
+	run->done++;
+	return export_drain(run);
+}
+
+int export_listing(struct export_run *run)
+{
+	return store_each(run->store, write_record, run);
+}

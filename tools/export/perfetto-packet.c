@@ -7,16 +7,13 @@
 #include "common/hash.h"
 #include "perfetto-packet.h"
 
-#define REMEMBERED_MAX 350000
-
-void packets_start_sequence(struct packets *packets, uint32_t machine,
+void packets_start_sequence(struct packets *packets, struct sequence sequence,
 			    struct slice counted)
 {
 	struct buffer *out = packets->out;
 	struct packet packet;
 
-	packets->sequence.id = ++packets->sequence_count;
-	packets->sequence.machine = machine;
+	packets->sequence = sequence;
 	packet = packet_open(packets, PACKET_DEFAULTS);
 	if (slice_length(counted)) {
 		size_t perf = proto_open(out, DEFAULTS_PERF);
@@ -50,7 +47,7 @@ void packet_close_at(struct packets *packets, struct packet packet,
 			   fresh->length);
 		buffer_add(out, fresh->data, fresh->length);
 		fresh->length = 0;
-		if (packets->ids.count > REMEMBERED_MAX)
+		if (packets->ids.count > packets->remembered_max)
 			id_map_free(&packets->ids);
 	}
 	out->failed |= fresh->failed;

@@ -11,6 +11,9 @@
 #include "perfetto-fields.h"
 #include "proto.h"
 
+/* The most interned things that are remembered, by all writers together. */
+#define INTERNED_MAX 350000
+
 /* @machine is the number of a pid space. Perfetto keeps their pids apart. */
 struct sequence {
 	uint32_t id;
@@ -21,7 +24,7 @@ struct sequence {
  * struct packets - a trace that is being written; it starts as zeros
  * @out: where the packets go
  * @sequence: the one that they are now part of
- * @sequence_count: how many sequences were started
+ * @remembered_max: how many @ids it may have
  * @fresh: what the open packet has interned so far
  * @ids: the id of what was interned, by its hash
  * @last_id: the latest of those ids
@@ -29,14 +32,14 @@ struct sequence {
 struct packets {
 	struct buffer *out;
 	struct sequence sequence;
-	uint32_t sequence_count;
+	size_t remembered_max;
 	struct buffer fresh;
 	struct id_map ids;
 	uint32_t last_id;
 };
 
 /* Start a sequence, as the current one. Any samples in it count @counted. */
-void packets_start_sequence(struct packets *packets, uint32_t machine,
+void packets_start_sequence(struct packets *packets, struct sequence sequence,
 			    struct slice counted);
 
 void packets_free(struct packets *packets);

@@ -65,31 +65,37 @@ int shown_init(struct shown *shown, struct export_run *run,
 		.log_pids = calloc(census->space_count + 1, sizeof(int32_t)),
 		.several_ranks = has_several_ranks(store),
 	};
-	if (!shown->tracks || !shown->members || !shown->log_pids)
-		return -1;
-	for (size_t i = 0; i < store->part_count; i++) {
-		shown->tracks[i] = calloc(store->parts[i].tracks.count + 1,
-					  sizeof(**shown->tracks));
-		if (!shown->tracks[i])
-			return -1;
-	}
-	for (size_t i = 0; i < store->count; i++) {
-		const struct record *record = &store->records[i];
+	return shown->tracks && shown->members && shown->log_pids ? 0 : -1;
+}
 
-		shown->tracks[record->part][record->track].slices +=
-			record_is_slice(record);
+int shown_survey(struct shown *shown, uint16_t number)
+{
+	const struct part *part = &shown->run->store->parts[number];
+	struct shown_track *tracks =
+		calloc(part->tracks.count + 1, sizeof(*tracks));
+
+	shown->tracks[number] = tracks;
+	for (size_t i = 0; tracks && i < part->count; i++) {
+		const struct record *record = &part->records[i];
+		struct shown_track *track = &tracks[record->track];
+
+		track->slices += record_is_slice(record);
+		track->is_log |= record->kind == EVENT_LOG;
+		track->is_used |= record_is_slice(record) ||
+				  record->is_shadowed ||
+				  record->kind == EVENT_COUNTER ||
+				  record->kind == EVENT_LOG;
 	}
-	for (size_t i = 0; i < store->part_count; i++)
-		choose_main_tracks(shown, i);
-	return 0;
+	return tracks ? 0 : -1;
 }
 
 void shown_free(struct shown *shown)
 {
-	for (size_t i = 0; shown->tracks && shown->tracks[i]; i++) {
+	for (size_t i = 0; shown->tracks && i < shown->run->store->part_count;
+	     i++) {
 		uint32_t count = shown->run->store->parts[i].tracks.count;
 
-		for (uint32_t j = 0; j < count; j++)
+		for (uint32_t j = 0; shown->tracks[i] && j < count; j++)
 			lanes_free(&shown->tracks[i][j].lanes);
 		free(shown->tracks[i]);
 	}
@@ -198,7 +204,8 @@ static uint32_t describe_thread(struct shown *shown, uint32_t number)
 	return *uuid;
 }
 
-static void write_tree_entry(struct shown *shown, const struct member *thread)
+static void write_tree_entry(struct shown *shown, const struct member *thread,
+			     int64_t time)
 {
 	const struct member *members = shown->run->census.members;
 	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
@@ -210,11 +217,10 @@ static void write_tree_entry(struct shown *shown, const struct member *thread)
 	if (thread->name)
 		proto_string(out, TREE_NAME, slice_of(thread->name));
 	proto_close(out, entry);
-	packet_close_at(shown->packets, packet,
-			shown->run->store->records[0].time);
+	packet_close_at(shown->packets, packet, time);
 }
 
-void shown_write_tree(struct shown *shown, uint32_t space)
+int shown_write_tree(struct shown *shown, uint32_t space, int64_t time)
 {
 	const struct census *census = &shown->run->census;
 	const struct id_map *threads = &census->spaces[space].threads;
@@ -225,9 +231,12 @@ void shown_write_tree(struct shown *shown, uint32_t space)
 
 		if (thread->process) {
 			describe_process(shown, thread->process);
-			write_tree_entry(shown, thread);
+			write_tree_entry(shown, thread, time);
 		}
+		if (export_drain(shown->run))
+			return -1;
 	}
+	return 0;
 }
 
 static uint32_t describe_member(struct shown *shown, struct spot at)
@@ -282,7 +291,7 @@ static void write_lane(struct shown *shown, struct spot at, uint64_t uuid)
 	packet_close(shown->packets, packet);
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): decoders nest tracks only a few deep. */
+/* NOLINTNEXTLINE(misc-no-recursion): importers nest tracks only a few deep. */
 static void describe(struct shown *shown, struct spot at)
 {
 	struct shown_track *track = &shown->tracks[at.part][at.track];
@@ -328,18 +337,47 @@ static void describe_log(struct shown *shown, struct spot at)
 	track->lane_count = 1;
 }
 
-uint64_t shown_place(struct shown *shown, const struct record *record)
+static int describe_part(struct shown *shown, uint16_t part)
 {
-	struct shown_track *track = &shown->tracks[record->part][record->track];
-	struct spot at = { record->part, record->track };
+	uint32_t count = shown->run->store->parts[part].tracks.count;
+
+	shown->packets->sequence =
+		(struct sequence){ part + 1,
+				   shown->run->census.parts[part].space };
+	for (struct spot at = { part, 1 }; at.track < count; at.track++) {
+		const struct shown_track *track =
+			&shown->tracks[part][at.track];
+
+		if (track->is_log)
+			describe_log(shown, at);
+		else if (track->is_used)
+			describe(shown, at);
+		if (export_drain(shown->run))
+			return -1;
+	}
+	return 0;
+}
+
+int shown_write_tracks(struct shown *shown)
+{
+	size_t count = shown->run->store->part_count;
+
+	for (size_t i = 0; i < count; i++)
+		choose_main_tracks(shown, i);
+	for (size_t i = 0; i < count; i++)
+		if (describe_part(shown, i))
+			return -1;
+	return 0;
+}
+
+uint64_t shown_place(struct shown *shown, uint16_t part,
+		     const struct record *record)
+{
+	struct shown_track *track = &shown->tracks[part][record->track];
+	struct spot at = { part, record->track };
 	uint64_t uuid;
 	int lane = 0;
 
-	if (!track->uuid && record->kind == EVENT_LOG &&
-	    !track_at(shown, at)->parent && !member_at(shown, at))
-		describe_log(shown, at);
-	if (!track->uuid)
-		describe(shown, at);
 	if (record->kind == EVENT_SLICE)
 		lane = lanes_place(&track->lanes, record->time, record->end);
 	if (lane < 0) {

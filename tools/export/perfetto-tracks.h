@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Describe tracks to Perfetto. A track is described when its first event is
- * written, so the picture has no empty rows. Each function writes packets of the
- * current sequence, which must be that of the part, and no packet may be open.
+ * Describe tracks to Perfetto. Only those that have events are described, so the
+ * picture has no empty rows. No packet may be open when one of these functions runs.
  */
 #ifndef EXPORT_PERFETTO_TRACKS_H
 #define EXPORT_PERFETTO_TRACKS_H
@@ -18,13 +17,17 @@
  * @parent: the uuid of what its lanes are shown under, or 0
  * @lane_count: how many lanes are described
  * @slices: how many slices and instants it has
+ * @is_used: it has an event that is shown on it
+ * @is_log: that is a message
  */
 struct shown_track {
 	struct lanes lanes;
 	uint32_t uuid;
 	uint32_t parent;
 	uint32_t lane_count;
-	uint32_t slices;
+	uint32_t slices : 30;
+	uint32_t is_used : 1;
+	uint32_t is_log : 1;
 };
 
 /**
@@ -41,7 +44,7 @@ struct shown_member {
 
 /**
  * struct shown - all that is described
- * @export: the events and the census
+ * @run: the events and the census
  * @packets: where descriptions go
  * @tracks: for each part, an array with an entry for each of its tracks
  * @members: one for each member of the census
@@ -66,10 +69,21 @@ int shown_init(struct shown *shown, struct export_run *run,
 	       struct packets *packets);
 void shown_free(struct shown *shown);
 
-/* Tell the process of each thread, which the scheduler's events do not. */
-void shown_write_tree(struct shown *shown, uint32_t space);
+/* Find what the tracks of @part have. Returns 0, or -1 if out of memory. */
+int shown_survey(struct shown *shown, uint16_t part);
 
-/* The uuid of the track, or of the lane, that the event of @record goes on. */
-uint64_t shown_place(struct shown *shown, const struct record *record);
+/*
+ * Tell the process of each thread, which the scheduler's events do not, and then
+ * describe the tracks of all parts. They return 0, or -1 with the cause in the report.
+ */
+int shown_write_tree(struct shown *shown, uint32_t space, int64_t time);
+int shown_write_tracks(struct shown *shown);
+
+/*
+ * The uuid of the track, or of the lane, that the event of @record goes on. This
+ * changes only the tracks of @part, and describes a new lane in the current sequence.
+ */
+uint64_t shown_place(struct shown *shown, uint16_t part,
+		     const struct record *record);
 
 #endif /* EXPORT_PERFETTO_TRACKS_H */

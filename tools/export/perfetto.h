@@ -1,5 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* What perfetto.c and perfetto-kernel.c share. */
+/*
+ * Write a trace in Perfetto's own format. All times are already on one clock, so
+ * the trace names no clock, and Perfetto takes them as they are. It sorts them too,
+ * so the parts need not be mixed by time, and each can be written by another thread.
+ *
+ *  1. perfetto.c settles all that parts share: which draws each CPU
+ *     (perfetto-cpus.c), and the tracks (perfetto-tracks.c), which come first.
+ *  2. It then lets the parts take turns, with a block of packets each.
+ *     perfetto-events.c and perfetto-kernel.c write those, on perfetto-packet.c.
+ */
 #ifndef EXPORT_PERFETTO_H
 #define EXPORT_PERFETTO_H
 
@@ -7,22 +16,28 @@
 #include "perfetto-tracks.h"
 
 /**
- * struct perfetto - the exporter's state
- * @packets: the trace. Part N has the sequence N + 1.
- * @shown: its tracks
+ * struct part_writer - a part that is being written
+ * @run: the output, which it only reads
+ * @part: the part
+ * @next: the first of its records that is not written yet
+ * @reported: how many of them the output has counted
+ * @out: its next block
+ * @packets: go there. Part N has the sequence N + 1.
+ * @shown: its own view of the tracks, which writes to @packets
  * @arrows: the flows that were given as points
  * @next_point: the first of those points that is not written yet
- * @profiles: the sequence for the samples of each part and kind. Perfetto takes
- *	each sequence for a profile of its own.
+ * @profiles: the sequence for the samples of each kind. Perfetto takes each
+ *	sequence for a profile of its own.
  * @count_index: finds the entry of @counts for a profile and a CPU, plus 1
  * @counts: the sums of the periods so far
  * @count_count: the number of @counts
- * @cpu_owners: for each CPU, the part whose switches are drawn on it, plus 1
- * @cpu_switches: for each CPU, a hash of the last switch that was drawn on it
- * @last_switches: for each part, the time of its last switch
- * @warned_of_sched: that warning is given only once
  */
-struct perfetto {
+struct part_writer {
+	const struct export_run *run;
+	struct part *part;
+	size_t next;
+	size_t reported;
+	struct buffer out;
 	struct packets packets;
 	struct shown shown;
 	struct arrows arrows;
@@ -31,22 +46,19 @@ struct perfetto {
 	struct id_map count_index;
 	uint64_t *counts;
 	size_t count_count;
-	struct id_map cpu_owners;
-	struct id_map cpu_switches;
-	int64_t *last_switches;
-	bool warned_of_sched;
-};
+} __attribute__((aligned(CACHE_LINE)));
 
-/* Write a slice or an instant on the track of @record. */
-void perfetto_write_slice(struct perfetto *p, const struct record *record,
+/* Each writes the @event of the writer's next @record. */
+void perfetto_write(struct part_writer *w, const struct record *record,
+		    const struct event *event);
+void perfetto_write_slice(struct part_writer *w, const struct record *record,
 			  const struct event *event);
-
-void perfetto_write_sample(struct export_run *run, const struct record *record,
+void perfetto_write_sample(struct part_writer *w, const struct record *record,
 			   const struct event *event);
-
-/* Returns 0, or -1 if out of memory. */
-int perfetto_start_sched(struct export_run *run);
-void perfetto_write_sched(struct export_run *run, const struct record *record,
+void perfetto_write_sched(struct part_writer *w, const struct record *record,
 			  const struct event *event);
+
+/* Mark the records that are shadowed. Returns 0, or -1 with the cause in the report. */
+int perfetto_share_cpus(struct export_run *run);
 
 #endif /* EXPORT_PERFETTO_H */

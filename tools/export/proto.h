@@ -7,7 +7,7 @@
 #ifndef EXPORT_PROTO_H
 #define EXPORT_PROTO_H
 
-#include "formats/event.h"
+#include "input/event.h"
 #include "varint.h"
 
 enum wire_type {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Sort the records, and pair begins with ends. Inputs are mostly in order
+ * Sort the records of a part, and pair begins with ends. Inputs are mostly in order
  * already, so this is a merge sort that leaves alone what is in order. qsort()
  * takes as long for sorted records as for others, and need not be stable.
  */
@@ -60,110 +60,181 @@ static void merge_sort(struct record *records, size_t count,
 	merge_runs(records, records + half, records + count, spare);
 }
 
-/* Sort the records from number @first on. */
-static int sort_records(struct store *store, size_t first)
+static int sort_records(struct part *part)
 {
-	size_t count = store->count - first;
-	struct record *spare = calloc(count / 2 + 1, sizeof(*spare));
+	struct record *spare =
+		reallocarray(NULL, part->count / 2 + 1, sizeof(*spare));
 
 	if (!spare)
-		return report_no_memory(store->report);
-	if (count)
-		merge_sort(store->records + first, count, spare);
+		return report_no_memory(part->spool.report);
+	if (part->count)
+		merge_sort(part->records, part->count, spare);
 	free(spare);
 	return 0;
+}
+
+static void swap_times(struct record *record)
+{
+	int64_t time = record->time;
+
+	record->time = record->own_time;
+	record->own_time = time;
 }
 
 /*
  * The open begins of each track and id form a stack. @open has its top, and each
  * begin has the one below in place of its id, both as an index plus 1.
  */
-static int pair_record(struct store *store, struct id_map *open,
+static int pair_record(struct part *part, struct id_map *open,
 		       struct record record, size_t *kept)
 {
 	uint64_t key = hash_word(record.track, record.id);
-	struct part *part = &store->parts[record.part];
 	uint32_t top = id_map_get(open, key);
 	struct record *begin;
 
 	if (record.kind == EVENT_BEGIN) {
 		record.id = top;
-		store->records[(*kept)++] = record;
+		part->records[(*kept)++] = record;
 		if (id_map_put(open, key, *kept))
-			return report_no_memory(store->report);
+			return report_no_memory(part->spool.report);
 		return 0;
 	}
 	if (!top) {
 		part->lone_ends++;
 		return 0;
 	}
-	begin = &store->records[top - 1];
+	begin = &part->records[top - 1];
 	if (id_map_put(open, key, begin->id))
-		return report_no_memory(store->report);
-	return store_join(store, begin, &record);
+		return report_no_memory(part->spool.report);
+	return part_join(part, begin, &record);
 }
 
-static int pair_records(struct store *store)
+/* Put the records in the order of their own clock, and pair them. */
+static int pair_records(struct part *part)
 {
-	size_t kept = store->closed;
 	struct id_map open = {};
-	int status = 0;
+	size_t kept = 0;
+	int status;
 
-	for (size_t i = kept; i < store->count && !status; i++) {
-		struct record record = store->records[i];
+	for (size_t i = 0; i < part->count; i++)
+		swap_times(&part->records[i]);
+	status = sort_records(part);
+	for (size_t i = 0; i < part->count && !status; i++) {
+		struct record record = part->records[i];
 
+		swap_times(&record);
 		if (record.kind == EVENT_BEGIN || record.kind == EVENT_END)
-			status = pair_record(store, &open, record, &kept);
+			status = pair_record(part, &open, record, &kept);
 		else
-			store->records[kept++] = record;
+			part->records[kept++] = record;
 	}
-	store->count = kept;
+	part->count = kept;
 	id_map_free(&open);
 	return status;
 }
 
-static void count_record(struct part *part, int64_t time, int64_t end)
+static void note_record(struct part *part, const struct record *record)
 {
-	if (end == END_NEVER)
-		end = time;
-	if (time < part->first)
-		part->first = time;
+	int64_t end = record->time;
+
+	if (record->kind == EVENT_SLICE && record->end != END_NEVER)
+		end = record->end;
+	if (record->time < part->first)
+		part->first = record->time;
 	if (end > part->last)
 		part->last = end;
-	part->events++;
+	if (record->kind == EVENT_SWITCH && record->time > part->last_switch)
+		part->last_switch = record->time;
+	part->has_sched |= record_is_sched(record);
+	part->has_flows |= record->kind == EVENT_FLOW;
 }
 
-int store_close_part(struct store *store,
-		     int (*convert)(void *context, int64_t *time, int64_t *end),
-		     void *context)
+int part_close(struct part *part,
+	       int (*keep)(void *context, const struct record *slice),
+	       void *context)
 {
-	if (sort_records(store, store->closed) || pair_records(store))
+	size_t kept = 0;
+
+	if (pair_records(part))
 		return -1;
-	for (size_t i = store->closed; i < store->count; i++) {
-		struct record record = store->records[i];
-		int64_t end;
-		int status;
+	for (size_t i = 0; i < part->count; i++) {
+		struct record record = part->records[i];
+		int status = 1;
 
 		if (record.kind == EVENT_BEGIN) {
 			record.kind = EVENT_SLICE;
-			record.end = END_NEVER;
+			record.end = record.has_end ? record.end : END_NEVER;
+			status = keep(context, &record);
 		}
-		end = record.kind == EVENT_FLOW ? record.time : record.end;
-		status = convert(context, &record.time, &end);
 		if (status < 0)
 			return -1;
 		if (!status)
 			continue;
-		if (record.kind != EVENT_FLOW)
-			record.end = end;
-		count_record(&store->parts[record.part], record.time, end);
-		store->records[store->closed++] = record;
+		part->was_set_back |=
+			kept && record.time < part->records[kept - 1].time;
+		note_record(part, &record);
+		part->records[kept++] = record;
 	}
-	store->count = store->closed;
-	return 0;
+	part->count = kept;
+	return sort_records(part) ?: part_rest(part);
 }
 
-int store_sort(struct store *store)
+/* The records of a part that are still to come. */
+struct rest {
+	struct record *next;
+	struct part *part;
+};
+
+static bool comes_first(const struct rest *a, const struct rest *b)
 {
-	return sort_records(store, 0);
+	return a->part < b->part ? !precedes(b->next, a->next) :
+				   precedes(a->next, b->next);
+}
+
+/* Move the entry @at of a heap down to its place. */
+static void sift(struct rest *heap, size_t count, size_t at)
+{
+	struct rest entry = heap[at];
+
+	for (size_t child; (child = 2 * at + 1) < count; at = child) {
+		child += child + 1 < count &&
+			 comes_first(&heap[child + 1], &heap[child]);
+		if (comes_first(&entry, &heap[child]))
+			break;
+		heap[at] = heap[child];
+	}
+	heap[at] = entry;
+}
+
+int store_each(struct store *store,
+	       int (*take)(void *context, struct part *part,
+			   struct record *record),
+	       void *context)
+{
+	struct rest *heap = calloc(store->part_count, sizeof(*heap));
+	struct part *part, *end = store->parts + store->part_count;
+	size_t count = 0;
+	int status = 0;
+
+	if (!heap)
+		return report_no_memory(store->report);
+	for (part = store->parts; part < end; part++) {
+		part->spool.report = store->report;
+		part->spool.cache_size = STORE_CACHE_SIZE / store->part_count;
+		if (part->count)
+			heap[count++] = (struct rest){ part->records, part };
+	}
+	for (size_t i = count / 2; i--;)
+		sift(heap, count, i);
+	while (count && !status) {
+		part = heap->part;
+		status = take(context, part, heap->next++);
+		if (heap->next == part->records + part->count)
+			*heap = heap[--count];
+		sift(heap, count, 0);
+	}
+	for (part = store->parts; part < end; part++)
+		part_rest(part);
+	free(heap);
+	return status;
 }

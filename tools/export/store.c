@@ -11,70 +11,84 @@
 /* The body of an end that adds nothing to its slice. */
 #define NO_BODY UINT64_MAX
 
-void store_init(struct store *store, struct report *report)
+int store_init(struct store *store, size_t part_count, struct report *report)
 {
-	*store = (struct store){ .report = report, .spool.report = report };
+	*store = (struct store){
+		report,
+		aligned_alloc(CACHE_LINE, part_count * sizeof(*store->parts)),
+		.file = SPOOL_FILE
+	};
+	if (!store->parts)
+		return report_no_memory(report);
+	for (; store->part_count < part_count; store->part_count++)
+		store->parts[store->part_count] = (struct part){
+			.number = store->part_count,
+			.first = END_NEVER,
+			.last = INT64_MIN,
+			.last_switch = INT64_MIN,
+			.spool = { &store->file, .report = report },
+		};
+	return 0;
+}
+
+int part_rest(struct part *part)
+{
+	id_map_free(&part->stack_index);
+	free(part->stacks);
+	part->stacks = NULL;
+	part->stack_count = 0;
+	buffer_free(&part->unpacked);
+	return spool_rest(&part->spool);
 }
 
 void store_free(struct store *store)
 {
-	for (size_t i = 0; i < store->part_count; i++)
-		tracks_free(&store->parts[i].tracks);
+	for (size_t i = 0; i < store->part_count; i++) {
+		struct part *part = &store->parts[i];
+
+		spool_free(&part->spool);
+		part_rest(part);
+		tracks_free(&part->tracks);
+		free(part->records);
+	}
 	free(store->parts);
-	free(store->records);
-	id_map_free(&store->stack_index);
-	free(store->stacks);
-	spool_free(&store->spool);
-	buffer_free(&store->packed);
-	buffer_free(&store->unpacked);
-}
-
-struct part *store_add_part(struct store *store, const char *name)
-{
-	struct part part = {
-		.name = name,
-		.first = END_NEVER,
-		.last = INT64_MIN,
-	};
-
-	if (!ARRAY_APPEND(store->parts, store->part_count, part))
-		return &store->parts[store->part_count - 1];
-	report_no_memory(store->report);
-	return NULL;
-}
-
-static int put_body(struct store *store, const struct event *event,
-		    struct record *record)
-{
-	store->packed.length = 0;
-	body_pack(&store->packed, event);
-	return spool_put(&store->spool, &store->packed, &record->body);
+	spool_file_close(&store->file);
 }
 
 /* Store the frames of @sample, unless they are known, and set its id. */
-static int put_stack(struct store *store, struct event *sample)
+static int put_stack(struct part *part, struct event *sample)
 {
+	struct buffer *tail = &part->spool.tail;
+	size_t before = tail->length;
 	uint32_t known;
 	uint64_t hash;
 
-	store->packed.length = 0;
-	body_pack_stack(&store->packed, sample);
-	hash = hash_bytes(0, store->packed.data, store->packed.length);
-	known = id_map_get(&store->stack_index, hash);
+	spool_begin(&part->spool, &sample->id);
+	body_pack_stack(tail, sample);
+	hash = hash_bytes(0, tail->data + before, tail->length - before);
+	known = id_map_get(&part->stack_index, hash);
 	if (known) {
-		sample->id = store->stacks[known - 1];
+		tail->length = before;
+		sample->id = part->stacks[known - 1];
 		return 0;
 	}
-	if (store->stack_count == STACKS_REMEMBERED) {
-		id_map_free(&store->stack_index);
-		store->stack_count = 0;
+
+	if (part->stack_count == STACKS_REMEMBERED) {
+		id_map_free(&part->stack_index);
+		part->stack_count = 0;
 	}
-	if (spool_put(&store->spool, &store->packed, &sample->id))
-		return -1;
-	if (ARRAY_APPEND(store->stacks, store->stack_count, sample->id) ||
-	    id_map_put(&store->stack_index, hash, store->stack_count))
-		return report_no_memory(store->report);
-	return 0;
+	if (ARRAY_APPEND(part->stacks, part->stack_count, sample->id) ||
+	    id_map_put(&part->stack_index, hash, part->stack_count))
+		return report_no_memory(part->spool.report);
+	return spool_end(&part->spool, sample->id);
+}
+
+static int put_body(struct part *part, const struct event *event,
+		    struct record *record)
+{
+	spool_begin(&part->spool, &record->body);
+	body_pack(&part->spool.tail, event);
+	return spool_end(&part->spool, record->body);
 }
 
 static bool has_id(enum event_kind kind)
@@ -82,39 +96,39 @@ static bool has_id(enum event_kind kind)
 	return kind == EVENT_BEGIN || kind == EVENT_END || kind == EVENT_FLOW;
 }
 
-int store_add(struct store *store, struct event *event)
+int part_add(struct part *part, struct event *event, int64_t own_time,
+	     bool is_refused)
 {
-	struct part *part = &store->parts[store->part_count - 1];
 	struct record record = {
 		.time = event->time,
 		.end = event->kind == EVENT_SLICE ? event->end : event->time,
+		.own_time = own_time,
 		.body = NO_BODY,
 		.track = event->track,
-		.part = store->part_count - 1,
 		.kind = event->kind,
 		.flow = event->kind == EVENT_FLOW ? event->flow : 0,
+		.is_refused = is_refused,
 	};
 
-	if (store->count == STORE_MAX_EVENTS)
-		return report_error(store->report,
-				    "%s: merge takes at most %d events in all",
-				    part->name, STORE_MAX_EVENTS);
+	if (part->count == STORE_MAX_EVENTS)
+		return report_error(part->spool.report, "%s: " STORE_IS_FULL,
+				    part->name);
 	if (has_id(event->kind))
 		record.id = event->id;
-	if (event->kind == EVENT_SAMPLE && put_stack(store, event))
+	if (event->kind == EVENT_SAMPLE && put_stack(part, event))
 		return -1;
 	if ((event->kind != EVENT_END || event->arg_count) &&
-	    put_body(store, event, &record))
+	    put_body(part, event, &record))
 		return -1;
-	if (ARRAY_APPEND(store->records, store->count, record))
-		return report_no_memory(store->report);
+	if (ARRAY_APPEND(part->records, part->count, record))
+		return report_no_memory(part->spool.report);
 	return 0;
 }
 
-int store_get(struct store *store, const struct record *record,
-	      struct event *event)
+int part_get(struct part *part, const struct record *record,
+	     struct event *event)
 {
-	const char *body = spool_get(&store->spool, record->body);
+	const char *body = spool_get(&part->spool, record->body);
 
 	if (!body)
 		return -1;
@@ -126,46 +140,49 @@ int store_get(struct store *store, const struct record *record,
 		.id = record->id,
 		.flow = record->flow,
 	};
-	if (body_unpack(event, body, &store->unpacked))
-		return report_no_memory(store->report);
+	if (body_unpack(event, body, &part->unpacked))
+		return report_no_memory(part->spool.report);
 	return 0;
 }
 
-int store_get_stack(struct store *store, struct event *sample)
+int part_get_stack(struct part *part, struct event *sample)
 {
-	const char *stack = spool_get(&store->spool, sample->id);
+	const char *stack = spool_get(&part->spool, sample->id);
 
 	if (!stack)
 		return -1;
-	if (body_unpack_stack(sample, stack, &store->unpacked))
-		return report_no_memory(store->report);
+	if (body_unpack_stack(sample, stack, &part->unpacked))
+		return report_no_memory(part->spool.report);
 	return 0;
 }
 
 /* Give @begin a new body that has the args of @end after its own. */
-static int add_args(struct store *store, struct record *begin,
+static int add_args(struct part *part, struct record *begin,
 		    const struct record *end)
 {
 	struct buffer copy = {}, room = {}, args = {};
 	struct event slice, tail = { .kind = EVENT_END };
-	int status = store_get(store, end, &slice);
+	int status = part_get(part, end, &slice);
 
-	/* The store lends one event at a time, so one of the two is copied. */
+	/* A part lends one event at a time, and none while it takes another. */
 	if (!status) {
 		body_pack(&copy, &slice);
-		status = store_get(store, begin, &slice);
+		status = part_get(part, begin, &slice);
 	}
 	if (!status && (copy.failed || body_unpack(&tail, copy.data, &room)))
-		status = report_no_memory(store->report);
+		status = report_no_memory(part->spool.report);
 	if (!status) {
 		buffer_add(&args, slice.args,
 			   slice.arg_count * sizeof(*slice.args));
 		buffer_add(&args, tail.args,
 			   tail.arg_count * sizeof(*tail.args));
 		slice.args = (void *)args.data;
-		slice.arg_count += tail.arg_count;
-		status = args.failed ? report_no_memory(store->report) :
-				       put_body(store, &slice, begin);
+		slice.arg_count = args.length / sizeof(*slice.args);
+		body_pack(&room, &slice);
+		spool_begin(&part->spool, &begin->body);
+		buffer_add(&part->spool.tail, room.data, room.length);
+		part->spool.tail.failed |= args.failed || room.failed;
+		status = spool_end(&part->spool, begin->body);
 	}
 	buffer_free(&copy);
 	buffer_free(&room);
@@ -173,30 +190,43 @@ static int add_args(struct store *store, struct record *begin,
 	return status;
 }
 
-int store_join(struct store *store, struct record *begin,
-	       const struct record *end)
+int part_join(struct part *part, struct record *begin, const struct record *end)
 {
-	begin->kind = EVENT_SLICE;
+	begin->has_end = true;
 	begin->end = end->time;
-	return end->body == NO_BODY ? 0 : add_args(store, begin, end);
+	begin->is_refused |= end->is_refused;
+	return end->body == NO_BODY ? 0 : add_args(part, begin, end);
 }
 
-void store_cut(struct store *store, int64_t start, int64_t end)
+void part_cut(struct part *part, int64_t start, int64_t end)
 {
 	size_t kept = 0;
 
-	for (size_t i = 0; i < store->count; i++) {
-		struct record record = store->records[i];
-		struct part *part = &store->parts[record.part];
+	for (size_t i = 0; i < part->count; i++) {
+		struct record record = part->records[i];
 
 		if (record.time <= end &&
 		    (record_is_slice(&record) ? record.end : record.time) >=
-			    start) {
-			store->records[kept++] = record;
-		} else {
-			part->events--;
-			part->outside++;
-		}
+			    start)
+			part->records[kept++] = record;
 	}
-	store->count = kept;
+	part->outside = part->count - kept;
+	part->count = kept;
+}
+
+struct store_range store_range(const struct store *store)
+{
+	struct store_range range = { 0, INT64_MAX, INT64_MIN };
+
+	for (size_t i = 0; i < store->part_count; i++) {
+		const struct part *part = &store->parts[i];
+
+		range.count += part->count;
+		if (part->count && part->records[0].time < range.first)
+			range.first = part->records[0].time;
+		if (part->count &&
+		    part->records[part->count - 1].time > range.last)
+			range.last = part->records[part->count - 1].time;
+	}
+	return range;
 }

@@ -1,38 +1,49 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The store holds the events of all inputs until they can be written in order.
- * It keeps a small record of each in memory and the event's body in a spool, so
+ * The store holds the events of all inputs until they can be written in order. Each
+ * input has a part of its own, which a thread can fill or read without a lock. A part
+ * keeps a small record of each event in memory and the event's body in a spool, so
  * its memory does not depend on the size of names, args and call stacks.
  *
- *  1. For each input, call store_add_part(), store_add() for each of its events,
- *     and store_close_part().
- *  2. Call store_sort(), and store_cut() for a window.
- *  3. Write the store with export_write(), from export.h.
+ *  1. Call store_init().
+ *  2. For each input, call part_add() for each of its events, and part_close().
+ *  3. Call part_cut() for a window.
+ *  4. Write the store with one of the exporters of export.h.
  *
  * A function that returns int gives 0, or -1 with the cause in the report.
  */
 #ifndef EXPORT_STORE_H
 #define EXPORT_STORE_H
 
-#include "formats/decoder.h"
+#include "common/macros.h"
+#include "input/import.h"
 #include "io/spool.h"
 
 #define STORE_MAX_PARTS 10000
 #define STORE_MAX_EVENTS 1000000000
+#define STORE_IS_FULL \
+	"merge takes at most " STRINGIFY(STORE_MAX_EVENTS) " events in all"
+
+/* The parts that are being read share this many bytes for their spools' caches. */
+#define STORE_CACHE_SIZE (16 << 20)
 
 /* The end of a slice that has none. Every time is less. */
 #define END_NEVER INT64_MAX
 
 /**
- * struct record - what the store keeps of an event in memory
- * @time: when it happened
+ * struct record - what a part keeps of an event in memory
+ * @time: when it happened, on the clock of the output
  * @end: its end, or @time if it has no duration
  * @id: in place of @end for a flow point, a begin or an end
+ * @own_time: when it happened on its input's clock. Begins are paired with ends by
+ *	this, since a step may put them in another order on the output's.
  * @body: its handle in the spool
- * @track: the number of its track within its part
- * @part: the number of its part
+ * @track: the number of its track
  * @kind: an enum event_kind
  * @flow: an enum flow_point
+ * @has_end: it is a begin that has found its end
+ * @is_refused: it has no @time, and is kept only so that no other takes its partner
+ * @is_shadowed: it is the scheduler's, but its CPU is drawn from another part
  */
 struct record {
 	int64_t time;
@@ -40,11 +51,14 @@ struct record {
 		int64_t end;
 		uint64_t id;
 	};
+	int64_t own_time;
 	uint64_t body;
 	uint32_t track;
-	uint16_t part;
 	uint8_t kind;
 	uint8_t flow;
+	bool has_end : 1;
+	bool is_refused : 1;
+	bool is_shadowed : 1;
 };
 
 /**
@@ -53,16 +67,25 @@ struct record {
  * @log: a number that is equal for the parts that share a clock log
  * @host_name: the name of the host in that log, or NULL
  * @origin: what the input says of itself
- * @tracks: its tracks, which the store frees
+ * @tracks: its tracks, which the store frees. The caller sets the members up to
+ *	here, at any time before it writes.
+ * @number: its place in the store
  * @first: the time of its first event, or END_NEVER if it has none
  * @last: the latest time at which an event of it starts or ends
- * @events: the number of its events that are left. A pair of a begin and an end
- *	counts as one.
- * @lone_ends: how many were dropped because they end nothing
- * @lone_flows: how many flow points were dropped because they touch no slice
- * @outside: how many were dropped because they lie outside the window
- *
- * The caller sets the members up to @tracks, at any time before it writes.
+ * @last_switch: the time of its last context switch, or INT64_MIN
+ * @has_sched: it has events of the scheduler
+ * @has_flows: it has flow points
+ * @was_set_back: a later event has got an earlier time
+ * @lone_ends: how many events were dropped because they end nothing
+ * @lone_flows: how many flow points are not drawn because they touch no slice
+ * @outside: how many events were dropped because they lie outside the window
+ * @records: one for each event. A pair of a begin and an end becomes one.
+ * @count: the number of @records
+ * @spool: the bodies. Whoever uses the part sets the spool's report and cache size.
+ * @stack_index: finds a recent call stack by its hash, as an index of @stacks plus 1
+ * @stacks: the handles of those stacks
+ * @stack_count: the number of @stacks
+ * @unpacked: the args or frames of the event that was fetched last
  */
 struct part {
 	const char *name;
@@ -70,88 +93,98 @@ struct part {
 	const char *host_name;
 	struct input_origin origin;
 	struct tracks tracks;
+	uint32_t number;
 	int64_t first;
 	int64_t last;
-	uint64_t events;
+	int64_t last_switch;
+	bool has_sched;
+	bool has_flows;
+	bool was_set_back;
 	uint64_t lone_ends;
 	uint64_t lone_flows;
 	uint64_t outside;
-};
-
-/**
- * struct store - the events of all inputs
- * @report: takes the cause of a failure
- * @parts: one for each input
- * @part_count: the number of @parts
- * @records: one for each event
- * @count: the number of @records
- * @closed: how many of those belong to parts that are closed
- * @spool: the bodies
- * @stack_index: finds a recent call stack by its hash, as an index of @stacks plus 1
- * @stacks: the handles of those stacks
- * @stack_count: the number of @stacks
- * @packed: the body that is being stored
- * @unpacked: the args or frames of the event that was fetched last
- */
-struct store {
-	struct report *report;
-	struct part *parts;
-	size_t part_count;
 	struct record *records;
 	size_t count;
-	size_t closed;
 	struct spool spool;
 	struct id_map stack_index;
 	uint64_t *stacks;
 	size_t stack_count;
-	struct buffer packed;
 	struct buffer unpacked;
+} __attribute__((aligned(CACHE_LINE)));
+
+/* @report takes the messages of what one thread does with all @parts. */
+struct store {
+	struct report *report;
+	struct part *parts;
+	size_t part_count;
+	struct spool_file file;
 };
 
-void store_init(struct store *store, struct report *report);
+/* Make @part_count empty parts. Call store_free() even if this fails. */
+int store_init(struct store *store, size_t part_count, struct report *report);
 void store_free(struct store *store);
 
-/* Returns the new part, which moves when another is added, or NULL. */
-struct part *store_add_part(struct store *store, const char *name);
+/* Add @event, which this may change. See struct record for the other arguments. */
+int part_add(struct part *part, struct event *event, int64_t own_time,
+	     bool is_refused);
 
-/* Add @event, which this may change, to the latest part. */
-int store_add(struct store *store, struct event *event);
+/*
+ * Turn each begin into a slice, which lasts until its end or until END_NEVER, and
+ * ask @keep about that slice. It returns 1, or 0 to drop the slice, or -1.
+ *
+ * Then sort the records by time. At one time, longer slices come first and flow
+ * points last. Other ties keep their order.
+ */
+int part_close(struct part *part,
+	       int (*keep)(void *context, const struct record *slice),
+	       void *context);
 
-/* Make the event of @record, which lasts until the next call on @store. */
-int store_get(struct store *store, const struct record *record,
-	      struct event *event);
+/* Drop the events that lie wholly before @start or after @end. */
+void part_cut(struct part *part, int64_t start, int64_t end);
+
+/* Make the event of @record, which lasts until the next call on @part. */
+int part_get(struct part *part, const struct record *record,
+	     struct event *event);
 
 /*
  * A sample comes with no frames, but with an @id that stands for them. This adds
  * the frames, and ends the life of the sample's name.
  */
-int store_get_stack(struct store *store, struct event *sample);
+int part_get_stack(struct part *part, struct event *sample);
 
-/* Turn the record @begin into a slice that lasts until the record @end. */
-int store_join(struct store *store, struct record *begin,
-	       const struct record *end);
+/* Give the record @begin the time and the args of the record @end. */
+int part_join(struct part *part, struct record *begin,
+	      const struct record *end);
 
-/*
- * Turn each begin of the latest part into a slice, which lasts until its end or
- * until END_NEVER. Then call @convert for each event, in order of time, to move it
- * to the common clock. That returns 1, or 0 to drop the event, or -1.
- */
-int store_close_part(struct store *store,
-		     int (*convert)(void *context, int64_t *time, int64_t *end),
-		     void *context);
+/* Give up the memory that only adding and getting events needs. */
+int part_rest(struct part *part);
 
 /*
- * Sort the records by time. At one time, longer slices come first and flow points
- * last. Other ties keep their order.
+ * Call @take for the records of all parts in that same order, and in a tie for the
+ * earlier part first. It returns 0, or -1 to stop.
  */
-int store_sort(struct store *store);
+int store_each(struct store *store,
+	       int (*take)(void *context, struct part *part,
+			   struct record *record),
+	       void *context);
 
-/* Drop the events that lie wholly before @start or after @end. */
-void store_cut(struct store *store, int64_t start, int64_t end);
+/* The number of all records, and the times of the first and the last of them. */
+struct store_range {
+	size_t count;
+	int64_t first;
+	int64_t last;
+};
+
+struct store_range store_range(const struct store *store);
 
 static inline bool record_is_slice(const struct record *record)
 {
 	return record->kind == EVENT_SLICE || record->kind == EVENT_INSTANT;
+}
+
+static inline bool record_is_sched(const struct record *record)
+{
+	return record->kind == EVENT_SWITCH || record->kind == EVENT_WAKING;
 }
 
 #endif /* EXPORT_STORE_H */

@@ -21,10 +21,8 @@
  */
 #define HEAD_MAX (1 << 20)
 
+#define GZIP_MAGIC "\x1f\x8b"
 #define GZIP_WINDOW_BITS (MAX_WBITS + 16)
-
-/* zlib sets both of these bits of data_type after the last block of a member. */
-#define GZIP_LAST_BLOCK_DONE (64 | 128)
 
 struct input {
 	const char *name;
@@ -43,8 +41,6 @@ struct input {
 
 	bool probed;
 	bool gzip;
-	bool in_member;
-	bool in_trailer; /* all of the member's data has come */
 	z_stream z; /* its input holds the probed bytes of plain files too */
 
 	unsigned char packed[PACKED_BLOCK];
@@ -142,91 +138,63 @@ static ssize_t read_packed(struct input *in)
 	return got;
 }
 
-static bool at_gzip_magic(const struct input *in)
+int input_is_gzipped(struct input *in)
 {
-	return !memcmp(in->z.next_in, "\x1f\x8b", in->z.avail_in < 2 ? 1 : 2);
-}
+	ssize_t got = 1;
 
-/* Read the first two bytes, which tell whether the input is gzipped. */
-static int probe(struct input *in)
-{
-	ssize_t got;
-
-	do {
+	while (!in->probed && got > 0 && in->z.avail_in < 2)
 		got = read_packed(in);
-	} while (got > 0 && in->z.avail_in < 2);
+	if (!in->probed)
+		in->gzip = in->z.avail_in >= 2 &&
+			   !memcmp(in->packed, GZIP_MAGIC, 2);
 	in->probed = true;
-	in->gzip = in->z.avail_in >= 2 && at_gzip_magic(in);
-	return got < 0 ? -1 : 0;
+	return got < 0 ? -1 : in->gzip;
 }
 
-static int inflate_block(struct input *in)
-{
-	int status = inflate(&in->z, Z_BLOCK);
-
-	if ((in->z.data_type & GZIP_LAST_BLOCK_DONE) == GZIP_LAST_BLOCK_DONE)
-		in->in_trailer = true;
-	/* The end of a block may take no input and give no output. */
-	return status == Z_BUF_ERROR ? Z_OK : status;
-}
-
-static int inflate_some(struct input *in)
-{
-	int status;
-
-	/* A gzip file is a series of members, and zeros may pad the last. */
-	if (!in->in_member && !*in->z.next_in) {
-		in->z.next_in++;
-		in->z.avail_in--;
-		return 0;
-	}
-	if (!in->in_member)
-		in->in_trailer = false;
-	status = inflate_block(in);
-	in->in_member = status != Z_STREAM_END;
-	if (status == Z_STREAM_END)
-		status = inflateReset(&in->z);
-	if (status == Z_OK)
-		return 0;
-	return report_error(in->report, "%s: damaged gzip data: %s", in->name,
-			    in->z.msg ? in->z.msg : zError(status));
-}
-
-/* The file has ended inside a gzip member. */
-static ssize_t read_cut_gzip(struct input *in, size_t size)
-{
-	if (!in->once)
-		return fail(in, "the gzip data is cut off");
-	/* zlib may still hold bytes for which the last read had no room. */
-	inflate_block(in);
-	return (ssize_t)(size - in->z.avail_out);
-}
-
+/*
+ * gzread() would do this, but it waits until its buffer is full, and cannot be
+ * given the bytes that were kept of a pipe.
+ */
 static ssize_t read_gzip(struct input *in, void *data, size_t size)
 {
-	in->z.next_out = data;
-	in->z.avail_out = size;
-	while (in->z.avail_out == size) {
-		ssize_t got = in->z.avail_in ? 1 : read_packed(in);
+	z_stream *z = &in->z;
 
-		if (!got && in->in_member)
-			return read_cut_gzip(in, size);
+	z->next_out = data;
+	z->avail_out = size;
+	for (;;) {
+		ssize_t got;
+		int status;
+
+		/* Zeros may pad the data. Only a single pass lets other bytes follow. */
+		for (; !z->total_in && z->avail_in && !*z->next_in;
+		     z->avail_in--)
+			z->next_in++;
+		if (in->once && !z->total_in && z->avail_in &&
+		    *z->next_in != *GZIP_MAGIC)
+			return 0;
+		status = inflate(z, Z_NO_FLUSH);
+		if (status == Z_STREAM_END)
+			status = inflateReset(z);
+		if (status != Z_OK && status != Z_BUF_ERROR)
+			return report_error(in->report,
+					    "%s: damaged gzip data: %s",
+					    in->name, z->msg ?: zError(status));
+		if (z->avail_out < size)
+			return (ssize_t)(size - z->avail_out);
+		got = z->avail_in ?: read_packed(in);
+		if (!got && !in->once && input_is_cut(in))
+			return fail(in, "the gzip data is cut off");
 		if (got <= 0)
 			return got;
-		if (in->once && !in->in_member && !at_gzip_magic(in))
-			return 0;
-		if (inflate_some(in))
-			return -1;
 	}
-	return (ssize_t)(size - in->z.avail_out);
 }
 
 ssize_t input_read(struct input *in, void *data, size_t size)
 {
-	if (!in->probed && probe(in))
-		return -1;
-	if (in->gzip)
-		return read_gzip(in, data, size);
+	int gzipped = input_is_gzipped(in);
+
+	if (gzipped)
+		return gzipped < 0 ? -1 : read_gzip(in, data, size);
 	if (!in->z.avail_in)
 		return read_raw(in, data, size);
 	if (size > in->z.avail_in)
@@ -239,7 +207,7 @@ ssize_t input_read(struct input *in, void *data, size_t size)
 
 bool input_is_cut(const struct input *in)
 {
-	return in->in_member && !in->in_trailer;
+	return in->z.total_in;
 }
 
 int input_rewind(struct input *in)
@@ -247,7 +215,6 @@ int input_rewind(struct input *in)
 	in->done = 0;
 	in->keeping = false;
 	in->probed = false;
-	in->in_member = false;
 	in->z.avail_in = 0;
 	inflateReset(&in->z);
 	if (in->origin < 0)
@@ -304,6 +271,11 @@ struct input *input_open(const char *path, struct report *report)
 {
 	if (!path || !strcmp(path, "-"))
 		return input_open_fd(STDIN_FILENO, "standard input", report);
+	return input_open_file(path, report);
+}
+
+struct input *input_open_file(const char *path, struct report *report)
+{
 	return create(-1, path, false, report);
 }
 

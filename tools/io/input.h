@@ -18,6 +18,9 @@ struct input;
 /* @path is NULL or "-" for standard input. Returns NULL on failure. */
 struct input *input_open(const char *path, struct report *report);
 
+/* The same, but "-" is the name of a file. */
+struct input *input_open_file(const char *path, struct report *report);
+
 /*
  * Open the file @path for a single pass, which keeps no copy of a pipe and
  * allows no rewind. This is for formats that notice a missing tail themselves:
@@ -34,10 +37,13 @@ void input_close(struct input *input);
 /* The name to use in messages. */
 const char *input_name(const struct input *input);
 
+/* Returns 1 if the input is gzipped, 0 if it is not, or -1. */
+int input_is_gzipped(struct input *input);
+
 /* Like read(2), this waits only until it has some bytes, and gives 0 at EOF. */
 ssize_t input_read(struct input *input, void *data, size_t size);
 
-/* After the end of a single pass: whether gzip data was lost from its tail. */
+/* After the end of a single pass: whether its gzip data lacks its end. */
 bool input_is_cut(const struct input *input);
 
 /* Go back to the start. Returns 0 or -1. */

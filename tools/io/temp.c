@@ -29,3 +29,17 @@ int temp_open(void)
 		unlink(path);
 	return fd;
 }
+
+int temp_write(int fd, const char *data, size_t size, off_t offset)
+{
+	while (size) {
+		ssize_t wrote = pwrite(fd, data, size, offset);
+
+		if (wrote < 0)
+			return -1;
+		data += wrote;
+		size -= wrote;
+		offset += wrote;
+	}
+	return 0;
+}

@@ -44,17 +44,28 @@ struct tool {
 };
 
 /* Returns 0 or the number of the error. */
-static int spawn(struct tool *tool, const char *const *argv, int out)
+static int spawn(struct tool *tool, const struct tool_command *command, int out)
 {
+	const char *const *argv = command->argv;
 	posix_spawn_file_actions_t files;
 	int error = posix_spawn_file_actions_init(&files);
 
 	if (error)
 		return error;
-	error = posix_spawn_file_actions_adddup2(&files, out, STDOUT_FILENO) ?:
-			posix_spawn_file_actions_adddup2(&files, tool->complaints, STDERR_FILENO) ?:
-			posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ?:
-			posix_spawnp(&tool->pid, argv[0], &files, NULL,
+	if (command->file->copy >= 0)
+		error = posix_spawn_file_actions_adddup2(
+			&files, command->file->copy, STDIN_FILENO);
+	else
+		error = posix_spawn_file_actions_addopen(
+			&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+	if (!error)
+		error = posix_spawn_file_actions_adddup2(&files, out,
+							 STDOUT_FILENO);
+	if (!error)
+		error = posix_spawn_file_actions_adddup2(
+			&files, tool->complaints, STDERR_FILENO);
+	if (!error)
+		error = posix_spawnp(&tool->pid, argv[0], &files, NULL,
 				     (char *const *)argv, environ);
 	posix_spawn_file_actions_destroy(&files);
 	if (error)
@@ -77,8 +88,7 @@ static int start(struct tool *tool, const struct tool_command *command)
 	} else {
 		fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
 		tool->text = input_open_fd(ends[0], tool->name, tool->report);
-		error = tool->text ? spawn(tool, command->argv, ends[1]) :
-				     ENOMEM;
+		error = tool->text ? spawn(tool, command, ends[1]) : ENOMEM;
 		close(ends[0]);
 		close(ends[1]);
 	}
@@ -104,7 +114,7 @@ struct tool *tool_start(const struct tool_command *command,
 		return NULL;
 	}
 	tool->report = report;
-	tool->file = command->file;
+	tool->file = command->name;
 	snprintf(tool->command, sizeof(tool->command), "%s %s",
 		 command->argv[0], command->argv[1]);
 	snprintf(tool->name, sizeof(tool->name), "%s, as %s prints it",

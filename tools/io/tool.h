@@ -9,7 +9,7 @@
 
 #include <sys/types.h>
 
-#include "common/report.h"
+#include "unpack.h"
 
 struct tool;
 
@@ -17,15 +17,17 @@ struct tool;
  * struct tool_command - what to run
  * @argv: the program, which is searched for in PATH, its verb, and the rest
  * @package: what the user should install if the program is missing
- * @file: the name of the binary file, for messages
+ * @name: the name of the binary file, for messages
+ * @file: its content
  */
 struct tool_command {
 	const char *const *argv;
 	const char *package;
-	const char *file;
+	const char *name;
+	const struct unpacked *file;
 };
 
-/* Returns NULL on failure. @report and @command->file must outlive the tool. */
+/* Returns NULL on failure. @report and @command->name must outlive the tool. */
 struct tool *tool_start(const struct tool_command *command,
 			struct report *report);
 

@@ -6,25 +6,38 @@
 #ifndef IO_UNPACK_H
 #define IO_UNPACK_H
 
-#include <stdbool.h>
-
-#include "common/report.h"
+#include "input.h"
 
 /**
  * struct unpacked - a file that is not compressed
  * @path: starts with "/" or "./", so that it is not taken for an option, for
  *	standard input or for a URI
- * @temporary: the file is a copy
+ * @copy: if the file is gzipped, the descriptor of its content, and otherwise -1
+ * @input: the file itself
  */
 struct unpacked {
 	char path[PATH_MAX + 2];
-	bool temporary;
+	int copy;
+	struct input *input;
 };
 
-/* Returns 0, or -1 with the cause in @report. */
-int unpack_file(struct unpacked *file, const char *path, struct report *report);
+/*
+ * A copy loses its name before it is filled, so that no signal can leave it behind.
+ * A library must therefore open @file->path between these two calls. After them
+ * the path is for a program that has @file->copy as its standard input.
+ *
+ * They return 0, or -1 with the cause in @report. Either way, call unpack_close().
+ */
+int unpack_start(struct unpacked *file, const char *path,
+		 struct report *report);
+int unpack_finish(struct unpacked *file, struct report *report);
 
-/* Remove any copy. Do so as soon as the reader has opened the file. */
-void unpack_release(struct unpacked *file);
+static inline int unpack_file(struct unpacked *file, const char *path,
+			      struct report *report)
+{
+	return unpack_start(file, path, report) ?: unpack_finish(file, report);
+}
+
+void unpack_close(struct unpacked *file);
 
 #endif /* IO_UNPACK_H */

@@ -7,13 +7,13 @@
 #include "portable.h"
 
 /* Either hypervisor's record fits, and starts with a count of its changes. */
-struct __attribute__((may_alias)) record {
+struct __attribute__((may_alias)) hypervisor_record {
 	uint32_t count;
 	uint32_t unused;
 	uint64_t words[3];
 };
 
-static struct record *record_in(const void *file, uint32_t kind)
+static struct hypervisor_record *record_in(const void *file, uint32_t kind)
 {
 	return (void *)file + (kind == RAWCLOCK_COUNTER_PVCLOCK ?
 				       RAWCLOCK_PVCLOCK_OFFSET :
@@ -22,8 +22,8 @@ static struct record *record_in(const void *file, uint32_t kind)
 
 bool counter_refresh(struct counter *counter)
 {
-	const struct record *live = counter->record;
-	struct record *copy;
+	const struct hypervisor_record *live = counter->record;
+	struct hypervisor_record *copy;
 
 	if (!counter_has_record(counter->kind))
 		return true;
@@ -49,8 +49,8 @@ bool counter_read(const struct counter *counter, uint64_t *cycles)
 void counter_publish(const struct counter *counter, struct rawclock_page *page)
 {
 	bool pvclock = counter->kind == RAWCLOCK_COUNTER_PVCLOCK;
-	const struct record *copy;
-	struct record *shared;
+	const struct hypervisor_record *copy;
+	struct hypervisor_record *shared;
 
 	if (!counter_has_record(counter->kind))
 		return;

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "formats/bytes.h"
+#include "io/bytes.h"
 #include "command.h"
 #include "log-format.h"
 

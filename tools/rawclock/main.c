@@ -40,7 +40,7 @@ static int verb_trace(int argc, char **argv)
 	if (!locate(TRACE_PROGRAM, path))
 		return cli_fail(
 			"this verb needs " TRACE_PROGRAM
-			", relative to this program, and it is not there; run it on the host, or install all of rawclock here (make builds it only where SQLite, yajl and zlib are installed)");
+			", relative to this program, and it is not there; run it on the host, or install all of rawclock here (make builds it only where SQLite and zlib are installed)");
 	argv[-1] = path;
 	execv(path, argv - 1);
 	return cli_fail("cannot run %s: %s", path, strerror(errno));

@@ -26,19 +26,18 @@ static int print_time(const struct rawclock *clock, enum rawclock_domain domain)
 	    rawclock_source(clock) == RAWCLOCK_SOURCE_COUNTER)
 		return cli_fail(
 			"the served page lacks the %s clock, for which its publisher needs %s; see 'rawclock status'",
-			domain_name(domain), domain_permission(domain));
+			axis_name(domain), domain_permission(domain));
 	if (err == -EOPNOTSUPP && domain < RAWCLOCK_PERF)
 		return cli_fail(
 			"in a sandbox such as gVisor, a served page could only estimate the %s clock; load the rawclock module on the host",
-			domain_name(domain));
+			axis_name(domain));
 	if (err)
 		return cli_fail("cannot read the %s clock: %s",
-				domain_name(domain), rawclock_strerror(err));
+				axis_name(domain), rawclock_strerror(err));
 	if (rawclock_source(clock) == RAWCLOCK_SOURCE_ALIAS)
 		cli_warn("the module is disabled: this is the local %s clock",
-			 domain_name(domain == RAWCLOCK_RAW ?
-					     RAWCLOCK_MONOTONIC :
-					     domain));
+			 axis_name(domain == RAWCLOCK_RAW ? RAWCLOCK_MONOTONIC :
+							    domain));
 	printf("%" PRIu64 "\n", ns);
 	return EXIT_SUCCESS;
 }

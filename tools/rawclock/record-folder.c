@@ -20,7 +20,7 @@
 #define OVERSHOOT 8192
 
 /**
- * struct folder - the folder, which is our working directory
+ * struct recording - the folder, which is our working directory
  * @path: its name, for messages
  * @absolute: its name from anywhere, to make it again
  * @lock: the descriptor that keeps other recorders out, or -1
@@ -28,7 +28,7 @@
  * @boot: the name of this boot's subfolder
  * @number: the number of the latest log
  */
-struct folder {
+struct recording {
 	const char *path;
 	char absolute[PATH_MAX];
 	int lock;
@@ -37,7 +37,7 @@ struct folder {
 	unsigned long number;
 };
 
-static int fail(const struct folder *folder, const char *name)
+static int fail(const struct recording *folder, const char *name)
 {
 	return cli_fail("%s/%s: %s", folder->path, name, strerror(errno));
 }
@@ -48,7 +48,7 @@ static unsigned long number_of(const char *name)
 }
 
 /* Remove the oldest logs until a new one has room, and find the latest number. */
-static int make_room(struct folder *folder)
+static int make_room(struct recording *folder)
 {
 	uint64_t used = folder->limit / LOGS_PER_LIMIT + 2 * OVERSHOOT;
 	int failed = 0;
@@ -74,7 +74,7 @@ static int make_room(struct folder *folder)
 	return failed;
 }
 
-static int start_log(struct folder *folder, struct recorder *recorder)
+static int start_log(struct recording *folder, struct recorder *recorder)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 	char name[64], path[PATH_MAX];
@@ -101,7 +101,7 @@ static int start_log(struct folder *folder, struct recorder *recorder)
 }
 
 /* The old log ends after the new one has begun, so no event falls in between. */
-static int rotate(struct folder *folder, struct recorder *old,
+static int rotate(struct recording *folder, struct recorder *old,
 		  struct recorder *new)
 {
 	int failed;
@@ -114,7 +114,7 @@ static int rotate(struct folder *folder, struct recorder *old,
 	return failed ? recorder_close(new, failed) : 0;
 }
 
-static bool is_full(const struct folder *folder,
+static bool is_full(const struct recording *folder,
 		    const struct recorder *recorder)
 {
 	return !recorder->in_gap &&
@@ -123,7 +123,7 @@ static bool is_full(const struct folder *folder,
 }
 
 /* Only its owner can open the lock's file, so no reader can keep us out. */
-static int lock_folder(struct folder *folder)
+static int lock_folder(struct recording *folder)
 {
 	struct flock whole = { .l_type = F_WRLCK };
 
@@ -139,7 +139,7 @@ static int lock_folder(struct folder *folder)
 	return fail(folder, ".lock");
 }
 
-static int enter_folder(struct folder *folder, const char *path)
+static int enter_folder(struct recording *folder, const char *path)
 {
 	if ((mkdir(path, 0777) && errno != EEXIST) || chdir(path) ||
 	    !getcwd(folder->absolute, sizeof(folder->absolute)))
@@ -148,7 +148,7 @@ static int enter_folder(struct folder *folder, const char *path)
 }
 
 /* The whole folder may have gone with the log, and its lock too. */
-static int replace_log(struct folder *folder, struct recorder *recorder)
+static int replace_log(struct recording *folder, struct recorder *recorder)
 {
 	cli_warn("%s was deleted; a new log begins", recorder->path);
 	close(recorder->fd);
@@ -156,7 +156,7 @@ static int replace_log(struct folder *folder, struct recorder *recorder)
 		       start_log(folder, recorder);
 }
 
-static int keep_recording(struct folder *folder, struct recorder *recorder)
+static int keep_recording(struct recording *folder, struct recorder *recorder)
 {
 	struct recorder second, *spare = &second;
 	int failed = start_log(folder, recorder);
@@ -184,7 +184,7 @@ static int keep_recording(struct folder *folder, struct recorder *recorder)
 
 int record_folder(struct recorder *recorder, const char *path, uint64_t limit)
 {
-	struct folder folder = { .path = path, .lock = -1, .limit = limit };
+	struct recording folder = { .path = path, .lock = -1, .limit = limit };
 	uint8_t id[16];
 
 	if (!host_boot_id(id))

@@ -42,7 +42,7 @@ static const char help[] =
 	"  --chrony PORT     ask chronyd on this port of 127.0.0.1; with 0, do not ask it\n"
 	"  --ptp DEVICE      use this PTP hardware clock instead, such as /dev/ptp0\n";
 
-struct options {
+struct record_options {
 	const char *output;
 	bool force;
 	const char *folder;
@@ -69,7 +69,7 @@ static void replace_log(struct recorder *recorder, const char *path,
 	recorder_start(recorder, path, fd);
 }
 
-static int record(struct recorder *recorder, const struct options *o)
+static int record(struct recorder *recorder, const struct record_options *o)
 {
 	int failed = recorder_sample(recorder, false), status = 0;
 	bool over = false, starting = o->command, warned = false;
@@ -105,7 +105,7 @@ static int record(struct recorder *recorder, const struct options *o)
 	return status ? status : failed;
 }
 
-static int open_log(const struct options *o)
+static int open_log(const struct record_options *o)
 {
 	/* To open it anew would empty a log that the shell appends to. */
 	if (o->force && !strcmp(o->output, "/dev/stdout"))
@@ -116,7 +116,8 @@ static int open_log(const struct options *o)
 		    0666);
 }
 
-static int record_file(struct recorder *recorder, const struct options *o)
+static int record_file(struct recorder *recorder,
+		       const struct record_options *o)
 {
 	int fd = open_log(o);
 	const char *obstacle;
@@ -135,7 +136,8 @@ static int record_file(struct recorder *recorder, const struct options *o)
 	return record(recorder, o);
 }
 
-static int record_page(struct recorder *recorder, const struct options *o)
+static int record_page(struct recorder *recorder,
+		       const struct record_options *o)
 {
 	struct rawclock_snapshot snapshot;
 	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
@@ -178,7 +180,7 @@ static uint64_t parse_size(const char *text)
 	return size << shift;
 }
 
-static void check_options(const struct options *o)
+static void check_options(const struct record_options *o)
 {
 	if (o->folder && (o->output || o->force || o->command))
 		exit(cli_usage("--folder takes no -o, -f or command"));
@@ -190,7 +192,7 @@ static void check_options(const struct options *o)
 		exit(cli_usage("for standard output, write -f -o /dev/stdout"));
 }
 
-static void parse_options(int argc, char **argv, struct options *o)
+static void parse_options(int argc, char **argv, struct record_options *o)
 {
 	static const struct option longs[] = {
 		{ "output", required_argument, NULL, 'o' },
@@ -237,7 +239,7 @@ static int open_ptp(struct time_service *service, const char *path)
 
 int verb_record(int argc, char **argv)
 {
-	struct options o = { .chrony_port = CHRONY_IF_RUNNING };
+	struct record_options o = { .chrony_port = CHRONY_IF_RUNNING };
 	struct recorder recorder = { 0 };
 	struct report report = CLI_REPORT;
 	struct poll_options polls = { .with_ftrace = true };

@@ -115,8 +115,7 @@ static void print_clocks(const struct status *s)
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {
 		if (is_absent(s, d))
 			continue;
-		printf("rawclock_offset_seconds{clock=\"%s\"} ",
-		       domain_name(d));
+		printf("rawclock_offset_seconds{clock=\"%s\"} ", axis_name(d));
 		print_seconds(offset_from_raw(s, d));
 	}
 }

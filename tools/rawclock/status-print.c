@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "common/json-writer.h"
+#include "json/writer.h"
 #include "status.h"
 
 static const struct {
@@ -64,7 +64,7 @@ static void print_offset_text(const struct status *s,
 {
 	char text[SECONDS_SIZE];
 
-	printf("  %-10s", domain_name(domain));
+	printf("  %-10s", axis_name(domain));
 	if (is_absent(s, domain) && s->info.reason)
 		printf("  absent\n");
 	else if (is_absent(s, domain))
@@ -122,9 +122,9 @@ static void print_page_json(struct json_writer *json, const struct status *s)
 	json_put_object(json, "offsets_ns", JSON_ROWS);
 	for (int d = RAWCLOCK_RAW + 1; d < DOMAIN_COUNT; d++) {
 		if (is_absent(s, d))
-			json_put_null(json, domain_name(d));
+			json_put_null(json, axis_name(d));
 		else
-			json_put_signed(json, domain_name(d),
+			json_put_signed(json, axis_name(d),
 					offset_from_raw(s, d));
 	}
 	json_close(json);

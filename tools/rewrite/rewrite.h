@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A converted trace must still open in the tools that read the original. So
- * convert changes the timestamps and keeps every other byte. This layer pulls
- * items from a reader, converts their timestamps with a timeline, and writes.
+ * convert changes the timestamps and keeps every other byte. This layer takes
+ * items from an importer, converts their timestamps with a timeline, and writes.
  */
 #ifndef REWRITE_REWRITE_H
 #define REWRITE_REWRITE_H
 
-#include "formats/format.h"
 #include "splice.h"
-#include "timeline/timeline.h"
+#include "timeline/rules.h"
 
 /**
  * struct rewrite_options - how to rewrite

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Copy an input to a buffered output, with some of its numbers replaced. */
-#include "formats/decimal.h"
+#include "common/decimal.h"
 #include "splice.h"
 
 static int write_out(struct splicer *s, const char *data, size_t size)
@@ -35,7 +35,7 @@ int splice_copy(struct splicer *s, const char *end)
 	const char *start = s->next;
 
 	s->next = end;
-	return append(s, start, end - start);
+	return s->failed ? -1 : append(s, start, end - start);
 }
 
 int splice_number(struct splicer *s, struct slice old, int64_t value,

@@ -9,8 +9,8 @@
 #ifndef REWRITE_SPLICE_H
 #define REWRITE_SPLICE_H
 
-#include "formats/slice.h"
-#include "formats/window.h"
+#include "common/slice.h"
+#include "input/window.h"
 
 /**
  * struct byte_sink - where the output goes

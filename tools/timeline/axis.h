@@ -1,20 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * An axis is anything along which the time model measures time: one of the seven
- * clocks of enum rawclock_domain, or one of the four below.
- */
+/* Sets of axes. common/domain.h defines an axis. */
 #ifndef TIMELINE_AXIS_H
 #define TIMELINE_AXIS_H
 
 #include "common/domain.h"
-
-enum {
-	AXIS_GO = DOMAIN_COUNT, /* the ticks of a Go trace */
-	AXIS_NSYS, /* nanoseconds since an Nsight Systems session began */
-	AXIS_UTC, /* realtime, as the time service corrects it */
-	AXIS_CYCLES, /* the counter */
-	AXIS_COUNT,
-};
 
 /* A set of axes is a mask of these bits. */
 #define AXIS_BIT(axis) (1U << (axis))
@@ -35,13 +24,5 @@ enum {
 #define AXES_SLEWED                                                        \
 	(AXES_STEPPED | AXIS_BIT(RAWCLOCK_MONOTONIC) | AXIS_BIT(AXIS_GO) | \
 	 AXIS_BIT(AXIS_NSYS))
-
-static inline const char *axis_name(int axis)
-{
-	static const char *const names[] = { "go", "nsys", "utc", "cycles" };
-
-	return axis < DOMAIN_COUNT ? domain_name(axis) :
-				     names[axis - DOMAIN_COUNT];
-}
 
 #endif /* TIMELINE_AXIS_H */

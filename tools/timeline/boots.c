@@ -23,14 +23,14 @@ static char *label_of(const struct history *log)
 static int require(const struct history *log, const struct domain_spec *spec,
 		   struct report *report)
 {
-	if (spec->axis == AXIS_GO || spec->axis == AXIS_NSYS)
+	if (DOMAIN(spec->axis)->has_file)
 		return 0;
 	return history_require(log, spec->axis, report);
 }
 
 int boots_open(struct boots *boots, const struct history *latest,
 	       const struct domain_spec *from, const struct domain_spec *to,
-	       struct clock_scope *scope, struct report *report)
+	       struct report *report)
 {
 	const struct history *log, *fitting = NULL;
 	struct report misfit = { 0 };
@@ -59,7 +59,7 @@ int boots_open(struct boots *boots, const struct history *latest,
 		boot->label = label_of(log);
 		if (!boot->label)
 			return report_no_memory(report);
-		route_scope(&boot->route, log, scope);
+		boot->log = log;
 		fitting = log;
 	}
 	if (!fitting)
@@ -85,13 +85,13 @@ void boots_close(struct boots *boots)
 bool route_covers(const struct route *route, int64_t value)
 {
 	for (int i = 0; i < route->count; i++) {
-		struct window window;
+		struct formula formula;
 		struct segment found =
-			map_find(&route->stages[i].map, value, &window);
+			map_find(&route->stages[i].map, value, &formula);
 
 		if (found.refusal)
 			return found.refusal != TIMELINE_OUTSIDE;
-		value = window_apply(&window, value);
+		value = formula_apply(&formula, value);
 	}
 	return true;
 }

@@ -8,9 +8,10 @@
 
 #include "route.h"
 
-/* One boot's route, and the words that name that boot to the user. */
+/* One boot's route and logs, and the words that name that boot to the user. */
 struct boot {
 	struct route route;
+	const struct history *log;
 	char *label;
 };
 
@@ -21,13 +22,12 @@ struct boots {
 };
 
 /*
- * Open a route for each boot from @latest back, and add what it covers to @scope.
- * The other arguments are those of timeline_open(). Returns 0 or -1. Close @boots
- * in either case.
+ * Open a route for each boot from @latest back. The other arguments are those of
+ * timeline_open(). Returns 0 or -1. Close @boots in either case.
  */
 int boots_open(struct boots *boots, const struct history *latest,
 	       const struct domain_spec *from, const struct domain_spec *to,
-	       struct clock_scope *scope, struct report *report);
+	       struct report *report);
 void boots_close(struct boots *boots);
 
 /* Whether @value is within what @route covers, even if it is refused there. */

@@ -1,51 +1,29 @@
 // SPDX-License-Identifier: MIT
 /* Parse the name of a domain, and load the file that it names. */
 #include <string.h>
-#include <strings.h>
 
 #include "domain-spec.h"
-
-/* Whether @text is the name of @axis, with or without "=FILE". */
-static bool parse_file(struct domain_spec *spec, const char *text, int axis)
-{
-	size_t length = strlen(axis_name(axis));
-
-	if (strncasecmp(text, axis_name(axis), length) != 0 ||
-	    (text[length] && text[length] != '='))
-		return false;
-	spec->axis = axis;
-	if (text[length] && text[length + 1])
-		spec->path = text + length + 1;
-	return true;
-}
 
 int domain_spec_parse(struct domain_spec *spec, const char *text,
 		      struct report *report)
 {
-	enum rawclock_domain domain;
+	const char *equals = strchrnul(text, '=');
+	const struct domain *domain = domain_find(text, equals - text);
+	struct buffer others = {};
 
-	*spec = (struct domain_spec){ 0 };
-	if (!domain_parse(text, &domain)) {
-		spec->axis = domain;
-		return 0;
+	/* Only a Go trace can be given as the log instead. */
+	if (domain && (domain->has_file || !*equals)) {
+		*spec = domain_spec_of(
+			domain, *equals && equals[1] ? equals + 1 : NULL);
+		if (spec->path || spec->axis != AXIS_NSYS)
+			return 0;
 	}
-	if (!strcasecmp(text, axis_name(AXIS_UTC))) {
-		spec->axis = AXIS_UTC;
-		return 0;
-	}
-	spec->tsc_only = !strcasecmp(text, "x86-tsc") ||
-			 !strcasecmp(text, "tsc");
-	if (spec->tsc_only || !strcasecmp(text, "cycles")) {
-		spec->axis = AXIS_CYCLES;
-		return 0;
-	}
-	if (parse_file(spec, text, AXIS_GO) ||
-	    (parse_file(spec, text, AXIS_NSYS) && spec->path))
-		return 0;
-	return report_error(report,
-			    "unknown domain '%s'; use cycles, " DOMAIN_NAMES
-			    ", utc, go=FILE or nsys=FILE.sqlite",
-			    text);
+	domain_list_others(&others, false);
+	report_error(report,
+		     "unknown domain '%s'; use one of " DOMAIN_NAMES "%s", text,
+		     others.data ?: "");
+	buffer_free(&others);
+	return -1;
 }
 
 int domain_spec_load(struct domain_spec *spec, struct report *report)

@@ -6,7 +6,7 @@
 #ifndef TIMELINE_DOMAIN_SPEC_H
 #define TIMELINE_DOMAIN_SPEC_H
 
-#include "formats/nsys.h"
+#include "import/nsys/nsys.h"
 #include "history.h"
 
 /**
@@ -25,6 +25,14 @@ struct domain_spec {
 	struct history *trace;
 	struct nsys_session session;
 };
+
+/* The spec of @domain, with the file @path if it has one. */
+static inline struct domain_spec domain_spec_of(const struct domain *domain,
+						const char *path)
+{
+	return (struct domain_spec){ domain->axis, domain == DOMAIN(DOMAIN_TSC),
+				     .path = domain->has_file ? path : NULL };
+}
 
 /* Returns 0, or -1 for an unknown domain. @text must outlive @spec. */
 int domain_spec_parse(struct domain_spec *spec, const char *text,

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "common/array.h"
-#include "formats/log-reader.h"
+#include "clocklog/reader.h"
 #include "folder.h"
 #include "service.h"
 
@@ -25,13 +25,13 @@
 #define MAX_NAPS 75
 
 /**
- * struct member - a log in the folder
+ * struct folder_log - a log in the folder
  * @path: its file
  * @boot: the id of its boot, or of its page if it does not name a boot
  * @raw: the raw time of its first sample
  * @realtime: and the realtime
  */
-struct member {
+struct folder_log {
 	char *path;
 	uint8_t boot[LOG_BOOT_ID_SIZE];
 	uint64_t raw;
@@ -39,7 +39,7 @@ struct member {
 };
 
 struct folder {
-	struct member *members;
+	struct folder_log *members;
 	size_t count;
 	struct report *report;
 	struct log_reader reader;
@@ -55,7 +55,7 @@ static bool is_log(struct binfile *in)
 
 /* Returns false if the file is no log. Its origin follows its first sample. */
 static bool read_start(struct folder *folder, struct binfile *in,
-		       struct member *member)
+		       struct folder_log *member)
 {
 	struct log_notes notes = { 0 };
 	struct sample first, second;
@@ -101,7 +101,7 @@ static void await_recorder(const char *path)
 static int add_file(struct folder *folder, const FTSENT *file)
 {
 	struct report quiet = { 0 };
-	struct member member;
+	struct folder_log member;
 	struct binfile in;
 	bool found = false;
 
@@ -151,7 +151,7 @@ static int list_members(struct folder *folder, const char *path)
 
 static int by_boot_and_time(const void *left, const void *right)
 {
-	const struct member *a = left, *b = right;
+	const struct folder_log *a = left, *b = right;
 
 	return memcmp(a->boot, b->boot, sizeof(a->boot)) ?:
 		       (a->raw > b->raw) - (a->raw < b->raw);
@@ -165,7 +165,7 @@ static bool is_news(const struct sample *last, const struct sample *next)
 }
 
 /* Add what @member has after the sample @last. Damage only ends the member. */
-static int append(struct folder *folder, const struct member *member,
+static int append(struct folder *folder, const struct folder_log *member,
 		  struct history *boot, struct log_notes *notes,
 		  struct sample *last)
 {
@@ -197,7 +197,8 @@ static int append(struct folder *folder, const struct member *member,
 }
 
 /* A boot goes by the name of its subfolder, or else by that of its first log. */
-static struct history *create_boot(const char *top, const struct member *first,
+static struct history *create_boot(const char *top,
+				   const struct folder_log *first,
 				   struct report *report)
 {
 	const char *slash = strrchr(first->path, '/');
@@ -214,7 +215,7 @@ static struct history *create_boot(const char *top, const struct member *first,
 static struct history *load_boot(struct folder *folder, const char *top,
 				 size_t *next)
 {
-	const struct member *first = &folder->members[*next];
+	const struct folder_log *first = &folder->members[*next];
 	struct history *boot = create_boot(top, first, folder->report);
 	struct log_notes notes = { 0 };
 	struct sample last = { 0 };

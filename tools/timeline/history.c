@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "common/array.h"
-#include "formats/log-reader.h"
+#include "clocklog/reader.h"
 #include "folder.h"
 #include "interval.h"
 #include "service.h"
@@ -38,6 +38,7 @@ void history_free(struct history *history)
 		struct history *earlier = history->earlier;
 
 		sample_store_free(&history->samples);
+		shared_maps_free(history->shared);
 		free(history->service);
 		free(history->go.partitions);
 		live_page_close(&history->page);

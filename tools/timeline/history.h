@@ -10,9 +10,9 @@
 #ifndef TIMELINE_HISTORY_H
 #define TIMELINE_HISTORY_H
 
-#include "formats/go-partition.h"
+#include "import/go/partition.h"
 #include "publisher/live.h"
-#include "formats/log-notes.h"
+#include "clocklog/notes.h"
 #include "sample-store.h"
 #include "span.h"
 
@@ -46,6 +46,7 @@ enum history_kind {
  * @has_gaps: it joins the logs of several pages, and lacks the times in between
  * @begun: for a boot in a folder of logs, the realtime of its first sample
  * @earlier: the boot before it in that folder, which it owns, or NULL
+ * @shared: the maps that its timelines share, or NULL; see history_share()
  */
 struct history {
 	enum history_kind kind;
@@ -61,6 +62,7 @@ struct history {
 	bool has_gaps;
 	uint64_t begun;
 	struct history *earlier;
+	struct shared_maps *shared;
 };
 
 /* Load a clock log or a Go trace, whichever the file holds, or a folder of logs. */
@@ -88,6 +90,13 @@ int history_refresh(struct history *live, struct report *report);
 struct history *history_create(enum history_kind kind, const char *name,
 			       struct report *report);
 int history_add_sample(struct history *log, const struct sample *sample);
+
+/*
+ * From now on, build each map of @history only once, for all of its timelines and
+ * any number of threads. It must then outlive those timelines.
+ */
+int history_share(struct history *history, struct report *report);
+void shared_maps_free(struct shared_maps *shared);
 
 /* @history may be NULL. */
 void history_free(struct history *history);

@@ -41,28 +41,28 @@ static struct segment explain_gap(const struct map *map, int64_t value)
 	return gap;
 }
 
-static void set_chord(struct window *window, const struct segment *segment)
+static void set_chord(struct formula *formula, const struct segment *segment)
 {
 	uint64_t run = (uint64_t)segment->high - (uint64_t)segment->low;
 	uint64_t rise = (uint64_t)segment->to_high - (uint64_t)segment->to_low;
 
-	window->origin = segment->low;
-	window->base = segment->to_low;
-	window->whole = rise / run;
-	window->fraction =
+	formula->origin = segment->low;
+	formula->base = segment->to_low;
+	formula->whole = rise / run;
+	formula->fraction =
 		(uint64_t)(((unsigned __int128)(rise % run) << 64) / run);
 }
 
-static void set_line(struct window *window, const struct rawclock_line *line)
+static void set_line(struct formula *formula, const struct rawclock_line *line)
 {
 	struct rawclock_fold fold;
 
 	rawclock_fold_line(&fold, line->cycles, line->ns, line->frac,
 			   line->mult, line->shift);
-	window->base = fold.ns;
-	window->whole = fold.rate >> 32;
-	window->fraction = fold.rate << 32;
-	window->phase = (uint64_t)fold.frac << 32;
+	formula->base = fold.ns;
+	formula->whole = fold.rate >> 32;
+	formula->fraction = fold.rate << 32;
+	formula->phase = (uint64_t)fold.frac << 32;
 }
 
 /*
@@ -95,7 +95,7 @@ static void add_blur(struct segment *segment, const struct segment *blur)
 }
 
 struct segment map_find(const struct map *map, int64_t value,
-			struct window *window)
+			struct formula *formula)
 {
 	size_t i = search(&map->shown, value);
 	const struct segment *twice, *blur;
@@ -114,16 +114,16 @@ struct segment map_find(const struct map *map, int64_t value,
 	blur = narrow(&map->blurs, value, &range);
 	if (blur)
 		add_blur(&segment, blur);
-	*window = (struct window){
+	*formula = (struct formula){
 		.low = range.low,
 		.size = (uint64_t)range.high - (uint64_t)range.low,
 	};
 
 	if (map->from == AXIS_CYCLES)
-		set_line(window, &map->lines[segment.to_low]);
+		set_line(formula, &map->lines[segment.to_low]);
 	else if (map->to == AXIS_CYCLES)
-		window->inverse = &map->lines[segment.to_low];
+		formula->inverse = &map->lines[segment.to_low];
 	else
-		set_chord(window, &segment);
+		set_chord(formula, &segment);
 	return segment;
 }

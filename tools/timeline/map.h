@@ -88,7 +88,7 @@ struct map {
 };
 
 /**
- * struct window - values that all convert by one formula, with no look-up
+ * struct formula - converts a range of values with no look-up
  * @low: the first value
  * @size: how many there are
  * @origin: the value that becomes @base
@@ -98,7 +98,7 @@ struct map {
  * @phase: the fraction of a result at @origin, times 2^64
  * @inverse: if not NULL, the formula is this line's, from raw to cycles
  */
-struct window {
+struct formula {
 	int64_t low;
 	uint64_t size;
 	uint64_t origin, base;
@@ -116,11 +116,11 @@ int map_finish(struct map *map);
 void map_clear(struct map *map);
 
 /*
- * The segment that holds @value. If it converts, set @window around @value.
+ * The segment that holds @value. If it converts, set @formula around @value.
  * For TIMELINE_OUTSIDE the segment's range is that of the whole map.
  */
 struct segment map_find(const struct map *map, int64_t value,
-			struct window *window);
+			struct formula *formula);
 
 /*
  * What an error of @ns can grow to on its way through @map. A bound is known on
@@ -131,20 +131,22 @@ static inline uint64_t map_stretch(const struct map *map, uint64_t ns)
 	return ns + (uint64_t)(ns * map->gain >> MAP_GAIN_SHIFT);
 }
 
-static inline bool window_holds(const struct window *window, int64_t value)
+static inline bool formula_holds(const struct formula *formula, int64_t value)
 {
-	return (uint64_t)value - (uint64_t)window->low < window->size;
+	return (uint64_t)value - (uint64_t)formula->low < formula->size;
 }
 
-static inline int64_t window_apply(const struct window *window, int64_t value)
+static inline int64_t formula_apply(const struct formula *formula,
+				    int64_t value)
 {
-	uint64_t delta = (uint64_t)value - window->origin;
+	uint64_t delta = (uint64_t)value - formula->origin;
 	__uint128_t part;
 
-	if (window->inverse)
-		return (int64_t)rawclock_line_to_cycles(window->inverse, value);
-	part = (__uint128_t)delta * window->fraction + window->phase;
-	return (int64_t)(window->base + delta * window->whole +
+	if (formula->inverse)
+		return (int64_t)rawclock_line_to_cycles(formula->inverse,
+							value);
+	part = (__uint128_t)delta * formula->fraction + formula->phase;
+	return (int64_t)(formula->base + delta * formula->whole +
 			 (uint64_t)(part >> 64));
 }
 

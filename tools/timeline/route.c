@@ -15,6 +15,11 @@ static bool has_axis(const struct stage *stage, int axis)
 	return stage->map.from == axis || stage->map.to == axis;
 }
 
+static bool is_wanted(const struct stage *stage, enum basis basis)
+{
+	return stage->basis == basis && !stage->is_shared;
+}
+
 static void take_span(void *context, const struct span *span)
 {
 	const struct build *build = context;
@@ -23,7 +28,7 @@ static void take_span(void *context, const struct span *span)
 		struct stage *stage = &build->route->stages[i];
 		struct span extended;
 
-		if (stage->basis != build->basis)
+		if (!is_wanted(stage, build->basis))
 			continue;
 		if (!has_axis(stage, AXIS_NSYS) && !has_axis(stage, AXIS_UTC)) {
 			map_add(&stage->map, span);
@@ -46,17 +51,16 @@ static const struct span all_time = {
 	.end[RAWCLOCK_REALTIME] = INT64_MAX,
 };
 
-/* Build the stages that have @basis. @history is NULL for BASIS_OFFSET. */
-static int route_build(struct route *route, enum basis basis,
-		       const struct history *history, struct report *report)
+int route_build(struct route *route, enum basis basis,
+		const struct history *history, struct report *report)
 {
 	struct build build = { route, basis, history };
 	bool needed = false;
 
 	for (int i = 0; i < route->count; i++) {
-		if (route->stages[i].basis == basis) {
+		if (is_wanted(&route->stages[i], basis)) {
 			map_clear(&route->stages[i].map);
-			route->stages[i].window.size = 0;
+			route->stages[i].formula.size = 0;
 			needed = true;
 		}
 	}
@@ -67,7 +71,7 @@ static int route_build(struct route *route, enum basis basis,
 	else
 		take_span(&build, &all_time);
 	for (int i = 0; i < route->count; i++)
-		if (route->stages[i].basis == basis &&
+		if (is_wanted(&route->stages[i], basis) &&
 		    map_finish(&route->stages[i].map))
 			return report_no_memory(report);
 	return 0;
@@ -291,7 +295,10 @@ int route_open(struct route *route, const struct history *log,
 	if (tie_sides(&plan) || add_stages(&plan))
 		return -1;
 	for (int basis = 0; basis < BASIS_COUNT; basis++)
-		if (route_build(route, basis, plan.histories[basis], report))
+		if (basis == BASIS_LOG && log && log->shared ?
+			    route_build_shared(route, log, report) :
+			    route_build(route, basis, plan.histories[basis],
+					report))
 			return -1;
 	for (int i = 0; i < route->count; i++)
 		if (check_counter(&plan, &route->stages[i]))
@@ -312,6 +319,7 @@ void route_move(struct route *to, struct route *from)
 void route_close(struct route *route)
 {
 	for (int i = 0; i < route->count; i++)
-		map_clear(&route->stages[i].map);
+		if (!route->stages[i].is_shared)
+			map_clear(&route->stages[i].map);
 	history_free(route->live);
 }

@@ -26,8 +26,9 @@ enum basis {
 
 /**
  * struct stage - one map on the route
- * @window: the formula for the latest value and its neighbours
+ * @formula: the formula for the latest value and its neighbours
  * @map: the map
+ * @is_shared: it is a copy of one that the history owns
  * @basis: which spans the map is built from
  * @extent: for a message, the words between a value and the range of the map
  * @has_absent: one of its axes is absent from a part of the log
@@ -37,8 +38,9 @@ enum basis {
  * @doubt: the cause of that bound
  */
 struct stage {
-	struct window window;
+	struct formula formula;
 	struct map map;
+	bool is_shared;
 	enum basis basis;
 	const char *extent;
 	bool has_absent;
@@ -77,6 +79,15 @@ void route_move(struct route *to, struct route *from);
 /* Add to @scope, which starts as zeros, what @route covers. It is built from @log. */
 void route_scope(const struct route *route, const struct history *log,
 		 struct clock_scope *scope);
+
+/*
+ * Build the stages that have @basis and are not shared. @history is NULL for
+ * BASIS_OFFSET. The second does that for a @log whose maps are shared.
+ */
+int route_build(struct route *route, enum basis basis,
+		const struct history *history, struct report *report);
+int route_build_shared(struct route *route, const struct history *log,
+		       struct report *report);
 
 /* Rebuild the stages from a new sample of the live page. Returns 0 or -1. */
 int route_refresh(struct route *route, struct report *report);

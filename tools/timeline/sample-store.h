@@ -9,7 +9,7 @@
 #ifndef TIMELINE_SAMPLE_STORE_H
 #define TIMELINE_SAMPLE_STORE_H
 
-#include "formats/log-payload.h"
+#include "clocklog/payload.h"
 
 /* The store keeps the fields that the file has, and partial_error after them. */
 #define STORED_FIELDS (LOG_FIELDS + 1)

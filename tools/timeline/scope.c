@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Sum up what a route can convert, for the readers of its input. */
+/* Sum up what a route can convert, for the importer of its input. */
 #include <stdio.h>
 
 #include "route.h"
@@ -42,11 +42,18 @@ static void cover_span(void *context, const struct span *span)
 		      span->end[walk->axis] - 1);
 }
 
+/* Segments that lie within a day have no gap that counts, so take many at once. */
 static void cover_map(struct clock_scope *scope, const struct map *map)
 {
-	for (size_t i = 0; i < map->shown.count; i++)
-		cover(scope, map->shown.items[i].low,
-		      (wide_t)map->shown.items[i].high - 1);
+	const struct segment *at = map->shown.items;
+
+	for (size_t left = map->shown.count, some; left; left -= some) {
+		for (some = left;
+		     some > 1 && (wide_t)at[some - 1].high - at->low > DAY_NS;)
+			some /= 2;
+		cover(scope, at->low, (wide_t)at[some - 1].high - 1);
+		at += some;
+	}
 }
 
 static bool is_never_tsc(const struct history *clocks)

@@ -8,15 +8,8 @@
 
 void side_init(struct side *side, const struct domain_spec *spec)
 {
-	*side = (struct side){ .axis = spec->axis, .host_clock = spec->axis };
-	if (spec->axis == AXIS_CYCLES) {
-		side->host_clock = RAWCLOCK_RAW;
-	} else if (spec->axis == AXIS_GO) {
-		side->host_clock = RAWCLOCK_MONOTONIC;
-	} else if (spec->axis == AXIS_NSYS) {
-		side->host_clock = RAWCLOCK_REALTIME;
-		side->start = spec->session.realtime;
-	}
+	*side = (struct side){ spec->axis, DOMAIN(spec->axis)->host_clock,
+			       .start = spec->session.realtime };
 }
 
 /**

@@ -11,7 +11,7 @@
 #ifndef TIMELINE_SPAN_H
 #define TIMELINE_SPAN_H
 
-#include "formats/log-payload.h"
+#include "clocklog/payload.h"
 #include "axis.h"
 #include "timeline.h"
 #include "wide.h"

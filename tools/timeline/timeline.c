@@ -24,7 +24,7 @@
  * @route: its stages
  * @boots: while the boot is not chosen, the routes to choose from. @route then
  *	has only its sides, and one empty stage that sends each value the slow way.
- * @scope: what they cover
+ * @log: what they are built from, or NULL
  * @report: receives its warnings
  * @recheck: the raw time before which the live page is not sampled again
  * @reported: the bound in the latest warning
@@ -34,7 +34,7 @@
 struct timeline {
 	struct route route;
 	struct boots boots;
-	struct clock_scope scope;
+	const struct history *log;
 	struct report *report;
 	uint64_t recheck;
 	uint64_t reported;
@@ -49,14 +49,10 @@ static int open_routes(struct timeline *timeline, const struct history *log,
 	struct route *route = &timeline->route;
 	struct boots *boots = &timeline->boots;
 
-	if (!log || !log->earlier) {
-		if (route_open(route, log, from, to, timeline->report))
-			return -1;
-		route_scope(route, log, &timeline->scope);
-		return 0;
-	}
-	if (boots_open(boots, log, from, to, &timeline->scope,
-		       timeline->report))
+	timeline->log = log;
+	if (!log || !log->earlier)
+		return route_open(route, log, from, to, timeline->report);
+	if (boots_open(boots, log, from, to, timeline->report))
 		return -1;
 	memcpy(route->sides, boots->all->route.sides, sizeof(route->sides));
 	/* A conversion with no stage needs no log, and so no choice. */
@@ -91,23 +87,22 @@ void timeline_close(struct timeline *timeline)
 	free(timeline);
 }
 
-bool timeline_counts_ticks(const struct timeline *timeline,
-			   enum timeline_side side)
+const struct domain *timeline_domain(const struct timeline *timeline,
+				     enum timeline_side side)
 {
-	int axis = timeline->route.sides[side].axis;
-
-	return axis == AXIS_CYCLES || axis == AXIS_GO;
-}
-
-const char *timeline_domain(const struct timeline *timeline,
-			    enum timeline_side side)
-{
-	return axis_name(timeline->route.sides[side].axis);
+	return DOMAIN(timeline->route.sides[side].axis);
 }
 
 struct clock_scope timeline_scope(const struct timeline *timeline)
 {
-	return timeline->scope;
+	const struct boots *boots = &timeline->boots;
+	struct clock_scope scope = {};
+
+	for (size_t i = 0; i < boots->count; i++)
+		route_scope(&boots->all[i].route, boots->all[i].log, &scope);
+	if (!boots->count)
+		route_scope(&timeline->route, timeline->log, &scope);
+	return scope;
 }
 
 static const char *ambiguity(int axis)
@@ -153,7 +148,7 @@ static void explain(struct timeline *timeline, const struct stage *stage,
 			 axis_name(stage->map.from), reached);
 	snprintf(timeline->cause, sizeof(timeline->cause),
 		 "%s %" PRId64 "%s %s %" PRId64 " to %" PRId64,
-		 timeline_domain(timeline, TIMELINE_FROM), value, via,
+		 timeline_domain(timeline, TIMELINE_FROM)->name, value, via,
 		 phrase(stage, found->refusal), found->low, found->high - 1);
 }
 
@@ -181,12 +176,12 @@ static void look_up(struct timeline *timeline, int64_t value, int64_t *result,
 	for (int i = 0; i < route->count; i++) {
 		struct stage *stage = &route->stages[i];
 
-		found[i] = map_find(&stage->map, at, &stage->window);
+		found[i] = map_find(&stage->map, at, &stage->formula);
 		if (found[i].refusal) {
 			explain(timeline, stage, value, at, &found[i]);
 			return;
 		}
-		at = window_apply(&stage->window, at);
+		at = formula_apply(&stage->formula, at);
 	}
 	*result = at;
 }
@@ -226,14 +221,14 @@ static __attribute__((noinline)) void catch_up(struct timeline *timeline,
 		timeline->recheck = now + RECHECK_NS;
 }
 
-/* End the first window where is_normalized() must see the values. */
+/* End the range of the first formula where is_normalized() must see the values. */
 static void keep_out_unix_times(struct route *route)
 {
-	struct window *window = &route->stages[0].window;
+	struct formula *formula = &route->stages[0].formula;
 
-	if (route->sides[TIMELINE_FROM].axis == AXIS_NSYS && window->size)
-		window->size = (uint64_t)wide_min(
-			window->size, (wide_t)NSYS_MAX_NS + 1 - window->low);
+	if (route->sides[TIMELINE_FROM].axis == AXIS_NSYS && formula->size)
+		formula->size = (uint64_t)wide_min(
+			formula->size, (wide_t)NSYS_MAX_NS + 1 - formula->low);
 }
 
 static size_t count_covering(const struct boots *boots, int64_t value)
@@ -275,14 +270,14 @@ static enum timeline_refusal choose_boot(struct timeline *timeline,
 	}
 	snprintf(
 		timeline->cause, sizeof(timeline->cause), "%s %" PRId64 " %s",
-		timeline_domain(timeline, TIMELINE_FROM), value,
+		timeline_domain(timeline, TIMELINE_FROM)->name, value,
 		count ? "occurred in several boots; name the logs of one with --log" :
 			"is outside the logs of every boot in the folder");
 	timeline->failed = count;
 	return count ? TIMELINE_FAILED : TIMELINE_OUTSIDE;
 }
 
-/* Convert a value that lies outside the window of some stage. */
+/* Convert a value that the formula of some stage does not hold for. */
 static __attribute__((noinline)) enum timeline_refusal
 convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 {
@@ -311,11 +306,11 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 		struct stage *stage = &route->stages[i];
 
 		/*
-		 * Values in a window skip this function. So keep no window whose
+		 * Values that have a formula skip this function. So keep none whose
 		 * bound was not counted, or that a new sample would change.
 		 */
 		if (refusal || is_future(found))
-			stage->window.size = 0;
+			stage->formula.size = 0;
 		if (!refusal && found[i].bound > stage->bound) {
 			stage->bound = found[i].bound;
 			stage->doubt = found[i].doubt;
@@ -332,11 +327,11 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 	int64_t at = value;
 
 	for (int i = 0; i < route->count; i++) {
-		const struct window *window = &route->stages[i].window;
+		const struct formula *formula = &route->stages[i].formula;
 
-		if (!window_holds(window, at))
+		if (!formula_holds(formula, at))
 			return convert_slowly(timeline, value, result);
-		at = window_apply(window, at);
+		at = formula_apply(formula, at);
 	}
 	*result = at;
 	return TIMELINE_OK;

@@ -19,8 +19,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "common/domain.h"
 #include "common/report.h"
-#include "formats/scope.h"
+#include "input/scope.h"
 
 struct domain_spec;
 struct history;
@@ -52,7 +53,8 @@ enum timeline_refusal {
  * boot. If several cover it, the timeline fails.
  *
  * The timeline copies what it needs from @log, @from and @to, and changes none
- * of them. The caller may free them, or open more timelines with them.
+ * of them. The caller may free them, unless @log shares its maps, or open more
+ * timelines with them.
  *
  * Return: the timeline, or NULL on failure
  */
@@ -64,15 +66,13 @@ struct timeline *timeline_open(const struct history *log,
 /* @timeline may be NULL. */
 void timeline_close(struct timeline *timeline);
 
-/* True if this side counts ticks (cycles, go=FILE), false for nanoseconds. */
-bool timeline_counts_ticks(const struct timeline *timeline,
-			   enum timeline_side side);
+const struct domain *timeline_domain(const struct timeline *timeline,
+				     enum timeline_side side);
 
-/* This side's usual name: "raw", "cycles", "go", "nsys" and so on. */
-const char *timeline_domain(const struct timeline *timeline,
-			    enum timeline_side side);
-
-/* What the log covers of the values to convert. The live page has no range. */
+/*
+ * What the log covers of the values to convert. The live page has no range. Ask
+ * before the first conversion, and before the log is freed.
+ */
 struct clock_scope timeline_scope(const struct timeline *timeline);
 
 /* Whether @value is within the log, even if it could not be converted there. */

@@ -19,7 +19,7 @@ static int slot_of(const struct chart *chart, double time)
 }
 
 /* Keep the first, the lowest, the highest and the last point of each slot. */
-static void thin_points(const struct chart *chart, struct series *series)
+static void thin_points(const struct chart *chart, struct chart_series *series)
 {
 	struct point *points = series->points;
 	size_t kept = 0;
@@ -62,7 +62,7 @@ static void thin_marks(struct chart *chart)
 
 void chart_add_point(struct chart *chart, int axis, struct point point)
 {
-	struct series *series = &chart->series[axis];
+	struct chart_series *series = &chart->series[axis];
 
 	if (series->count == CHART_ROOM)
 		thin_points(chart, series);

@@ -98,7 +98,7 @@ static double y_of(const struct scale *scale, double offset)
 		       (scale->high - scale->low);
 }
 
-static struct scale scale_of(const struct series *series, int top)
+static struct scale scale_of(const struct chart_series *series, int top)
 {
 	struct scale scale = { .top = top };
 	double spare;
@@ -137,7 +137,8 @@ static void draw_grid(FILE *out, const struct scale *scale)
  * highest and the last can be seen, so only those are drawn.
  */
 static void draw_series(FILE *out, const struct chart *chart,
-			const struct series *series, const struct scale *scale)
+			const struct chart_series *series,
+			const struct scale *scale)
 {
 	const struct point *at = series->points, *end = at + series->count;
 
@@ -212,14 +213,14 @@ static void draw_labels(FILE *out, const struct chart *chart)
 
 static void draw_panel(FILE *out, const struct chart *chart, int axis, int top)
 {
-	const struct series *series = &chart->series[axis];
+	const struct chart_series *series = &chart->series[axis];
 	struct scale scale = scale_of(series, top);
 	wide_t first = wide_abs(series->first);
 
 	fprintf(out,
 		"<g id='%s'><text x='%d' y='%d'><tspan class='name'>%s &#x2212; %s</tspan>, relative to %s%lld.%09lld s at the start</text>\n",
-		domain_name(axis), LEFT, top - 6, domain_name(axis),
-		domain_name(chart->base), series->first < 0 ? "-" : "+",
+		axis_name(axis), LEFT, top - 6, axis_name(axis),
+		axis_name(chart->base), series->first < 0 ? "-" : "+",
 		(long long)(first / NSEC_PER_SEC),
 		(long long)(first % NSEC_PER_SEC));
 	draw_grid(out, &scale);
@@ -241,7 +242,7 @@ static void draw_time_axis(FILE *out, const struct chart *chart, int y)
 	}
 	fprintf(out,
 		"<text class='middle' x='%d' y='%d'>seconds of %s time since the start</text>\n",
-		LEFT + PLOT_WIDTH / 2, y + 38, domain_name(chart->base));
+		LEFT + PLOT_WIDTH / 2, y + 38, axis_name(chart->base));
 }
 
 /* Whether the chart is of a clock log that lacks the scheduler clock @axis. */
@@ -259,7 +260,7 @@ static void draw_absent(FILE *out, const struct chart *chart, int y)
 		y += NOTE_PITCH;
 		fprintf(out,
 			"<text x='%d' y='%d'>The log has no %s clock. Reading it needs %s.</text>\n",
-			LEFT, y, domain_name(axis), domain_permission(axis));
+			LEFT, y, axis_name(axis), domain_permission(axis));
 	}
 }
 

@@ -23,13 +23,13 @@ struct point {
 };
 
 /**
- * struct series - one clock's offset from the base clock
+ * struct chart_series - one clock's offset from the base clock
  * @points: the curve, in the order of time
  * @count: how many there are; 0 if the log lacks this clock
  * @first: the offset at the first point
  * @broken: the clock is unknown since the last point
  */
-struct series {
+struct chart_series {
 	struct point points[CHART_ROOM];
 	size_t count;
 	wide_t first;
@@ -69,7 +69,7 @@ struct chart {
 	const char *title;
 	int base;
 	double length;
-	struct series series[DOMAIN_COUNT];
+	struct chart_series series[DOMAIN_COUNT];
 	struct mark marks[CHART_ROOM];
 	size_t mark_count;
 };

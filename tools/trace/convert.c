@@ -7,16 +7,11 @@
 #include "common/cli.h"
 #include "common/domain.h"
 #include "convert-files.h"
-#include "formats/table.h"
+#include "input/format.h"
 #include "io/binfile.h"
 #include "io/output.h"
 #include "timeline/domain-spec.h"
 #include "verbs.h"
-
-#define LIST_MAX 4096
-#define NOT_FOR_TICKS                                           \
-	(INPUT_BIT(INPUT_UNIT) | INPUT_BIT(INPUT_TIME_FORMAT) | \
-	 INPUT_BIT(INPUT_OFFSET))
 
 static const char help_start[] =
 	"Usage: rawclock convert [--log LOG] --from DOMAIN --to DOMAIN [OPTION]... [FILE]\n"
@@ -34,13 +29,7 @@ static const char help_start[] =
 	"\n"
 	"Domains:\n"
 	"  " DOMAIN_NAMES ", or their usual other\n"
-	"              names, such as CLOCK_MONOTONIC_RAW, mono_raw, boot and local\n"
-	"  utc         realtime, corrected by the time service that the log noted\n"
-	"  cycles      the counter; also x86-tsc, where it is the TSC\n"
-	"  go=FILE     the ticks of a Go trace\n"
-	"  nsys=FILE   nanoseconds of an Nsight Systems session, exported to SQLite\n"
-	"\n"
-	"Formats:\n";
+	"              names, such as CLOCK_MONOTONIC_RAW, mono_raw, boot and local\n";
 
 static const char help_end[] =
 	"\n"
@@ -53,7 +42,7 @@ static const char help_end[] =
 	"  rawclock convert --log run.rclog --from raw --to tai --field start,end a.csv\n"
 	"  perf script --ns | rawclock convert --log run.rclog --from perf --to realtime\n";
 
-struct options {
+struct convert_options {
 	const char *log;
 	const char *to;
 	const char *input;
@@ -61,16 +50,6 @@ struct options {
 	const char *precision;
 	struct rewrite_options rewrite;
 };
-
-static const char *make_help(void)
-{
-	static char help[sizeof(help_start) + LIST_MAX + sizeof(help_end)];
-	char formats[LIST_MAX];
-
-	format_list_summaries(formats, sizeof(formats), false);
-	snprintf(help, sizeof(help), "%s%s%s", help_start, formats, help_end);
-	return help;
-}
 
 /* Returns the unit as a power of ten of nanoseconds. */
 static int parse_precision(const char *name)
@@ -92,7 +71,7 @@ static void set_option(const char **slot, const char *name)
 	*slot = optarg;
 }
 
-static void take_option(struct options *o, int option)
+static void take_option(struct convert_options *o, int option)
 {
 	struct report report = CLI_REPORT;
 
@@ -112,7 +91,7 @@ static void take_option(struct options *o, int option)
 		exit(cli_usage("%s", report.error));
 }
 
-static void parse_options(int argc, char **argv, struct options *o)
+static void parse_options(int argc, char **argv, struct convert_options *o)
 {
 	static const struct option longs[] = {
 		INPUT_LONG_OPTIONS,
@@ -122,11 +101,18 @@ static void parse_options(int argc, char **argv, struct options *o)
 		{ "output", required_argument, NULL, 'o' },
 		{},
 	};
-	const char *help = make_help();
+	struct buffer help = {};
 	int option;
 
-	while ((option = cli_option(argc, argv, "o:", longs, help)) != -1)
+	buffer_add_text(&help, help_start);
+	domain_list_others(&help, true);
+	buffer_add_text(&help, "\nFormats:\n");
+	format_list_summaries(&help, false);
+	buffer_printf(&help, "%s", help_end);
+	while ((option = cli_option(argc, argv, "o:", longs,
+				    help.data ?: "")) != -1)
 		take_option(o, option);
+	buffer_free(&help);
 	o->rewrite.coarse = parse_precision(o->precision ?: "ns");
 	o->output = o->output ?: "-";
 	if (!o->rewrite.input.from || !o->to)
@@ -150,7 +136,7 @@ static bool output_is_domain(const char *output, const char *domain)
 	return equals && output_is_file(output, equals + 1);
 }
 
-static int protect_inputs(const struct options *o)
+static int protect_inputs(const struct convert_options *o)
 {
 	if (output_is_standard(o->output) &&
 	    output_is_file(o->output, o->input))
@@ -165,52 +151,54 @@ static int protect_inputs(const struct options *o)
 	return 0;
 }
 
-/* Load the log and the domains, and make the timeline. Returns an exit status. */
-static int open_timeline(struct options *o, struct report *report)
+static int convert_with(struct convert_options *o, const struct history *log,
+			struct domain_spec *from, struct domain_spec *to,
+			struct report *report)
 {
-	struct domain_spec from, to;
-	struct history *log = NULL;
+	int status;
 
-	if (domain_spec_parse(&from, o->rewrite.input.from, report) ||
-	    domain_spec_parse(&to, o->to, report))
-		return cli_usage("%s", report->error);
-	if (o->log) {
-		log = history_load(o->log, report);
-		if (!log)
-			return cli_fail_report(report);
-	}
-	if (!domain_spec_load(&from, report) && !domain_spec_load(&to, report))
-		o->rewrite.timeline = timeline_open(log, &from, &to, report);
-	domain_spec_unload(&to);
-	domain_spec_unload(&from);
-	history_free(log);
-	return o->rewrite.timeline ? EXIT_SUCCESS : cli_fail_report(report);
+	if (!domain_spec_load(from, report) && !domain_spec_load(to, report))
+		o->rewrite.timeline = timeline_open(log, from, to, report);
+	domain_spec_unload(to);
+	domain_spec_unload(from);
+	if (!o->rewrite.timeline)
+		return cli_fail_report(report);
+
+	status = convert_files(&o->rewrite, o->input, o->output);
+	if (!status)
+		timeline_report(o->rewrite.timeline, true);
+	timeline_close(o->rewrite.timeline);
+	return status;
 }
 
 int convert_main(int argc, char **argv)
 {
-	struct options o = {};
+	struct convert_options o = {};
 	struct report report = CLI_REPORT;
+	struct domain_spec from, to;
+	struct history *log = NULL;
+	const char *misfit;
 	int status;
 
 	parse_options(argc, argv, &o);
 	status = protect_inputs(&o);
-	if (!status)
-		status = open_timeline(&o, &report);
 	if (status)
 		return status;
+	if (domain_spec_parse(&from, o.rewrite.input.from, &report) ||
+	    domain_spec_parse(&to, o.to, &report))
+		return cli_usage("%s", report.error);
+	if (o.rewrite.coarse && DOMAIN(to.axis)->counts_ticks)
+		return cli_usage("--precision does not apply to ticks");
+	misfit = rules_check_options(&o.rewrite.input, DOMAIN(from.axis));
+	if (misfit)
+		return cli_usage("%s", misfit);
 
-	if (o.rewrite.coarse &&
-	    timeline_counts_ticks(o.rewrite.timeline, TIMELINE_TO))
-		status = cli_usage("--precision does not apply to ticks");
-	else if (o.rewrite.input.given & NOT_FOR_TICKS &&
-		 timeline_counts_ticks(o.rewrite.timeline, TIMELINE_FROM))
-		status = cli_usage(
-			"--unit, --time-format and --offset do not apply to ticks");
-	else
-		status = convert_files(&o.rewrite, o.input, o.output);
-	if (!status)
-		timeline_report(o.rewrite.timeline, true);
-	timeline_close(o.rewrite.timeline);
+	if (o.log) {
+		log = history_load(o.log, &report);
+		if (!log)
+			return cli_fail_report(&report);
+	}
+	status = convert_with(&o, log, &from, &to, &report);
+	history_free(log);
 	return status;
 }

@@ -3,8 +3,8 @@
 #ifndef TOOLS_DUMP_NOTES_H
 #define TOOLS_DUMP_NOTES_H
 
-#include "common/json-writer.h"
-#include "formats/log-notes.h"
+#include "json/writer.h"
+#include "clocklog/notes.h"
 
 /* Both print nothing for a log that has no notes. */
 void dump_notes_text(const struct log_notes *notes);

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "common/cli.h"
-#include "common/json-writer.h"
-#include "formats/log-reader.h"
+#include "json/writer.h"
+#include "clocklog/reader.h"
 #include "timeline/history.h"
 #include "dump-notes.h"
 #include "verbs.h"
@@ -62,7 +62,7 @@ static void text_generation(const struct sample *sample)
 	       line->ns, line->cycles, line->mult, line->frac, line->shift);
 	printf("%17s", "cycles");
 	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
-		printf(" %*s", width_of(clock), domain_name(clock));
+		printf(" %*s", width_of(clock), axis_name(clock));
 	printf(" %9s  %s\n", "slew_ppb", "since the snapshot before");
 }
 
@@ -103,7 +103,7 @@ static void text_absent(unsigned int absent)
 	for (int clock = 0; clock < DOMAIN_COUNT; clock++)
 		if (absent & AXIS_BIT(clock))
 			printf("no %s clock: reading it needs %s\n",
-			       domain_name(clock), domain_permission(clock));
+			       axis_name(clock), domain_permission(clock));
 }
 
 /* @last is the sample before @next, or NULL. */
@@ -159,9 +159,9 @@ static void json_snapshot(struct json_writer *json, const struct sample *sample)
 	json_put_unsigned(json, "cycles", now->cycles);
 	for (int clock = 0; clock < DOMAIN_COUNT; clock++) {
 		if (absent_in(now) & AXIS_BIT(clock))
-			json_put_null(json, domain_name(clock));
+			json_put_null(json, axis_name(clock));
 		else
-			json_put_unsigned(json, domain_name(clock),
+			json_put_unsigned(json, axis_name(clock),
 					  now->ns[clock]);
 	}
 	json_put_signed(json, "slew_ppb", slew_ppb(now));

@@ -30,8 +30,7 @@ void merge_number_hosts(struct merge *merge)
 			same++;
 		log->host = same < log ? same->host : merge->host_count++;
 	}
-	if (merge->host_count > 1 && merge->to.axis != AXIS_UTC &&
-	    !(AXIS_BIT(merge->to.axis) & AXES_WALL))
+	if (merge->host_count > 1 && !DOMAIN(merge->to.axis)->is_wall)
 		report_warning(
 			&merge->report,
 			"warning: each host has a %s clock of its own, so their times do not compare; use --to realtime",

@@ -1,55 +1,63 @@
 // SPDX-License-Identifier: MIT
 /*
- * Read one input into the store, and move its events to the clock of the output.
- *
- * Each time is converted twice. When its event is decoded, a refusal can still
- * name the place in the input. But begins must be paired with ends on their own
- * clock, which a step may put in another order, so the results that count are made
- * when the input is over.
+ * Import one input into its part of the store, with its events on the clock of the
+ * output. Several threads do this at once. Each changes only its own input and part.
  */
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "io/input.h"
 #include "merge.h"
-#include "timeline/timeline.h"
+#include "timeline/rules.h"
 
-#define NOT_FOR_TICKS                                           \
-	(INPUT_BIT(INPUT_UNIT) | INPUT_BIT(INPUT_TIME_FORMAT) | \
-	 INPUT_BIT(INPUT_OFFSET))
-#define RECORDS_PER_PROGRESS 65536
+#define EVENTS_PER_PROGRESS 65536
+
+/* Only pairing an end that has args with its begin reads from the spool. */
+#define IMPORT_CACHE_SIZE (1 << 20)
 
 /**
  * struct intake - an input that is being read
  * @merge: the run
- * @input: the input's entry
+ * @job: the task of reading it
+ * @input: its entry
+ * @part: its part
  * @log: its clock log, or NULL
  * @file: its bytes
- * @name: what messages call it
- * @unpacked: how many bytes were read since the start or the rewind
- * @doing: the start of the progress line
- * @timeline: converts its times, from its first event on
- * @notes: the timeline's report. It adds @name to each warning.
- * @previous: the latest converted time
- * @set_back: a later event got an earlier time
- * @cause: why the latest event could not be converted
+ * @unpacked: how many of them were read since the start or the rewind
+ * @conversion: converts its times. It has a timeline from the first event on.
+ * @notes: the timeline's report. It adds the input's name to each warning.
+ * @has_skipped: --skip has left out one of its events
+ * @import: reads it
  */
 struct intake {
 	struct merge *merge;
+	struct job *job;
 	struct merge_input *input;
+	struct part *part;
 	const struct history *log;
 	struct input *file;
-	const char *name;
 	uint64_t unpacked;
-	char doing[48];
-	struct timeline *timeline;
+	struct conversion conversion;
 	struct report notes;
-	int64_t previous;
-	bool set_back;
-	char cause[640];
+	bool has_skipped;
+	struct import import;
 };
+
+/* Returns -1 if there is no point in going on. */
+static int show_progress(struct intake *in, int percent, uint64_t amount,
+			 const char *unit)
+{
+	char doing[48];
+
+	if (job_has_turn(in->job)) {
+		snprintf(doing, sizeof(doing), "reading file %zu of %zu",
+			 in->job->number + 1, in->merge->input_count);
+		progress_show(&in->merge->progress, doing, percent, amount,
+			      unit);
+	}
+	return job_is_vain(in->job) ? -1 : 0;
+}
 
 static ssize_t on_read(void *context, void *data, size_t size)
 {
@@ -58,13 +66,11 @@ static ssize_t on_read(void *context, void *data, size_t size)
 	uint64_t done, total;
 
 	in->unpacked += got > 0 ? got : 0;
-	if (in->unpacked >= PROGRESS_AFTER) {
-		input_position(in->file, &done, &total);
-		progress_show(&in->merge->progress, in->doing,
-			      percent_of(done, total), in->unpacked / 1000000,
-			      "MB");
-	}
-	return got;
+	if (in->unpacked < PROGRESS_AFTER)
+		return job_is_vain(in->job) ? -1 : got;
+	input_position(in->file, &done, &total);
+	return show_progress(in, percent_of(done, total), in->unpacked / 1000000, "MB") ?:
+		       got;
 }
 
 static int on_rewind(void *context)
@@ -78,232 +84,224 @@ static int on_rewind(void *context)
 static void on_note(void *context, const char *text)
 {
 	struct intake *in = context;
+	const char *name = in->import.stream.name;
 
-	report_warning(&in->merge->report, "%s%s%s",
-		       strstr(text, in->name) ? "" : in->name,
-		       strstr(text, in->name) ? "" : ": ", text);
+	if (strstr(text, name))
+		report_warning(&in->job->report, "%s", text);
+	else
+		import_warn_at(&in->import, NULL, "%s", text);
 }
 
-/* What the reader may know before the input has shown its clock. */
-static struct reader_options options_for(const struct intake *in)
+/* What the importer may know before the input has shown its clock. */
+static struct import_options options_for(const struct intake *in)
 {
-	struct reader_options options = { .input = in->input->options };
+	const struct domain_spec *to = merge_target(in->merge, in->log);
 	struct domain_spec from, other = { .axis = RAWCLOCK_RAW };
+	struct input_options given = in->input->options;
+	struct import_options options;
+	struct timeline *probe = NULL;
 	struct report ignored = {};
-	struct timeline *probe;
 
-	domain_spec_parse(&from, options.input.from ?: "realtime", &ignored);
+	domain_spec_parse(&from, given.from ?: "realtime", &ignored);
 	if (in->merge->skip)
-		options.input.given |= INPUT_BIT(INPUT_SKIP);
-	options.clock = options.input.from ? axis_name(from.axis) : NULL;
-	options.ticks = counts_ticks(&from);
-	if (!in->log || from.path)
-		return options;
-	if (from.axis == other.axis || in->log->kind == HISTORY_GO)
-		other.axis = RAWCLOCK_MONOTONIC;
-	probe = timeline_open(in->log, &from, &other, &ignored);
-	if (probe)
-		options.scope = timeline_scope(probe);
+		given.given |= INPUT_BIT(INPUT_SKIP);
+	/* Any map from that clock tells what the log covers, so prefer one that is needed. */
+	if (in->log && !from.path) {
+		if (from.axis == other.axis || in->log->kind == HISTORY_GO)
+			other.axis = RAWCLOCK_MONOTONIC;
+		if (from.axis == to->axis || to->path ||
+		    in->log->kind == HISTORY_GO)
+			to = &other;
+		probe = timeline_open(in->log, &from, to, &ignored);
+	}
+	options = rules_for_importer(
+		&given, given.from ? DOMAIN(from.axis) : NULL, probe);
 	timeline_close(probe);
 	return options;
 }
 
 /* Settle the input's clock, from what the user and the input say. */
-static int choose_clock(struct intake *in, const struct decoder *decoder,
-			struct domain_spec *from)
+static int choose_clock(struct intake *in, struct domain_spec *from)
 {
-	struct input_clock clock = decoder_clock(decoder);
-	const char *named = in->input->options.from;
-	struct report ignored = {};
-	struct domain_spec stated;
+	const struct import *import = &in->import;
+	struct input_clock clock = import_clock(import);
+	const char *named = in->input->options.from, *misfit;
 
 	if (!clock.domain && !named)
-		return decoder_fail(
-			decoder,
+		return import_fail(
+			import,
 			"nothing says which clock this time is on; put --from DOMAIN before the file's name");
-	/* For "nsys" with no file this fails, but it has set the axis. */
-	domain_spec_parse(&stated, clock.domain ?: named, &ignored);
-	if (clock.domain &&
-	    (stated.axis == AXIS_GO || stated.axis == AXIS_NSYS)) {
-		if (named)
-			return report_error(
-				decoder->report,
-				"%s: this file has a clock of its own, so --from does not apply",
-				in->name);
-		stated.path = decoder->source.path;
-	}
-	*from = stated;
+	if (named && clock.domain && clock.domain->has_file)
+		return import_fail_at(
+			import, NULL,
+			"this file has a clock of its own, so --from does not apply");
 	if (named)
-		domain_spec_parse(from, named, &ignored);
-	if (decoder->clock.basis == CLOCK_BY_FILE && from->axis != stated.axis)
-		report_warning(
-			decoder->report,
-			"%s: warning: the file says that its clock is %s, not %s",
-			in->name, clock.domain, named);
+		domain_spec_parse(from, named, import->report);
+	else
+		*from = domain_spec_of(clock.domain, import->path);
+	if (import->clock.basis == CLOCK_BY_FILE &&
+	    from->axis != import->clock.domain->axis)
+		import_warn_at(
+			import, NULL,
+			"warning: the file says that its clock is %s, not %s",
+			import->clock.domain->name, named);
+
 	in->input->clock = axis_name(from->axis);
 	in->input->basis = named ? CLOCK_BY_OPTION : clock.basis;
-	return 0;
+	misfit = rules_check_options(&in->input->options, DOMAIN(from->axis));
+	return misfit ? import_fail_at(import, NULL, "%s", misfit) : 0;
 }
 
-static int open_timeline(struct intake *in, const struct decoder *decoder,
-			 int64_t first)
+static int open_timeline(struct intake *in, int64_t first)
 {
-	struct report *report = &in->merge->report;
 	const struct domain_spec *to = merge_target(in->merge, in->log);
+	struct report *report = &in->job->report;
+	const char *name = in->import.stream.name;
 	struct domain_spec from = {};
 
-	if (choose_clock(in, decoder, &from))
+	if (choose_clock(in, &from) || domain_spec_load(&from, report))
 		return -1;
-	if (counts_ticks(&from) && in->input->options.given & NOT_FOR_TICKS)
-		return report_error(
-			report,
-			"%s: --unit, --time-format and --offset do not apply to ticks",
-			in->name);
-	if (domain_spec_load(&from, report))
-		return -1;
-	if (!in->log)
-		in->log = merge_system_log(in->merge, decoder->origin.host,
-					   &from, first);
-	in->timeline = timeline_open(in->log, &from, to, &in->notes);
+	if (!in->log &&
+	    !__builtin_add_overflow(first, in->conversion.offset, &first))
+		in->log = merge_system_log(in->merge, in->import.origin.host,
+					   &from, first, report);
+	in->conversion.timeline = timeline_open(in->log, &from, to, &in->notes);
 	domain_spec_unload(&from);
-	if (in->timeline)
+	if (in->conversion.timeline)
 		return 0;
+
 	if (in->log)
-		return report_error(report, "%s: %s", in->name,
-				    in->notes.error);
+		return report_error(report, "%s: %s", name, in->notes.error);
 	return report_error(
 		report,
 		"%s: to go from %s to %s, put --log LOG before it, from 'rawclock record'; or use --to %s if all inputs are on that clock. With no log: %s",
-		in->name, in->input->clock, axis_name(to->axis),
+		name, in->input->clock, axis_name(to->axis),
 		from.axis == AXIS_GO ? "monotonic" : in->input->clock,
 		in->notes.error);
 }
 
-static bool refuse(struct intake *in, const char *cause, const char *more)
+/* Whether the output can have an event at this converted @time. */
+static inline bool fits_output(struct intake *in, int64_t time)
 {
-	snprintf(in->cause, sizeof(in->cause), "%s%s", cause, more);
-	return false;
+	if (time < 0 && in->merge->exporter == export_perfetto)
+		return conversion_refuse(&in->conversion,
+					 "the time is negative",
+					 ", and Perfetto drops such events");
+	return time != END_NEVER ||
+	       conversion_refuse(&in->conversion, "the time is out of range",
+				 "");
 }
 
-/* Convert a time and its end. Returns false, and sets the cause, if it cannot. */
-static inline bool convert(struct intake *in, int64_t *time, int64_t *end)
+/* An event was refused. Returns 0 if it is to be left out, or -1. */
+static int skip_or_fail(struct intake *in)
 {
-	bool lasts = *end != *time;
+	const struct conversion *c = &in->conversion;
 
-	if (timeline_convert(in->timeline, *time, time))
-		return refuse(in, timeline_cause(in->timeline), "");
-	if (!lasts)
-		*end = *time;
-	else if (*end != END_NEVER && timeline_convert(in->timeline, *end, end))
-		return refuse(in, timeline_cause(in->timeline),
-			      "; that is the end of this event");
-	if (*end < *time)
-		return refuse(
-			in, "the clock was set back during this event",
-			", so it would end before it starts; use --to monotonic");
-	if (*time < 0 && in->merge->exporter == &perfetto_exporter)
-		return refuse(in, "the time is negative",
-			      ", and Perfetto drops such events");
-	if (*time == END_NEVER ||
-	    (*time < 0 && *end > INT64_MAX + *time && *end != END_NEVER))
-		return refuse(in, "the time is out of range", "");
-	return true;
-}
-
-static int take_event(struct decoder *decoder, struct event *event)
-{
-	struct intake *in = decoder->sink.context;
-	int64_t offset = in->input->options.offset, time, end;
-
-	if (event->kind != EVENT_SLICE)
-		event->end = event->time;
-	/* A reader has added the offset already. */
-	if (offset && !decoder->reader &&
-	    (__builtin_add_overflow(event->time, offset, &event->time) ||
-	     __builtin_add_overflow(event->end, offset, &event->end)))
-		return decoder_fail(decoder, "--offset " TIME_OUT_OF_RANGE);
-	if (!in->timeline && open_timeline(in, decoder, event->time))
-		return -1;
-	time = event->time;
-	end = event->end;
-	if (!in->merge->skip && !convert(in, &time, &end))
-		return decoder_fail(decoder, "%s%s", in->cause,
-				    timeline_has_failed(in->timeline) ?
-					    "" :
-					    "; --skip leaves such events out");
-	return store_add(&in->merge->store, event);
-}
-
-/* For store_close_part(). */
-static int convert_record(void *context, int64_t *time, int64_t *end)
-{
-	struct intake *in = context;
-	int64_t before = *time;
-
-	if (convert(in, time, end)) {
-		in->set_back |= *time < in->previous;
-		in->previous = *time;
-		return 1;
-	}
-	if (!in->merge->skip || timeline_has_failed(in->timeline))
-		return report_error(&in->merge->report,
-				    "%s: the event at %s %" PRId64 ": %s",
-				    in->name, in->input->clock, before,
-				    in->cause);
-	if (!in->input->refused++)
-		report_warning(&in->merge->report,
-			       "%s: warning: the first skipped event: %s",
-			       in->name, in->cause);
+	if (!conversion_can_skip(c))
+		return import_fail(&in->import, "%s", c->cause);
+	if (!in->merge->skip)
+		return import_fail(&in->import,
+				   "%s; --skip leaves such events out",
+				   c->cause);
+	if (!in->has_skipped)
+		import_warn_at(&in->import, NULL,
+			       "warning: the first skipped event: %s",
+			       c->cause);
+	in->has_skipped = true;
 	return 0;
 }
 
-static int decode(struct intake *in, struct decoder *decoder)
+static int take_event(struct import *import, struct event *event)
 {
-	const struct store *store = &in->merge->store;
-	size_t first = store->count, next = first + RECORDS_PER_PROGRESS;
-	int status;
+	struct intake *in = import->sink.context;
+	int64_t own_time = event->time;
+	size_t count = in->part->count + 1;
+	bool fits;
 
-	while ((status = decoder_next(decoder)) > 0) {
-		/* on_read() shows the progress of what comes from the stream. */
-		if (store->count < next || in->unpacked)
-			continue;
-		next = store->count + RECORDS_PER_PROGRESS;
-		progress_show(&in->merge->progress, in->doing, decoder->percent,
-			      store->count - first, "events");
+	if (!in->conversion.timeline && open_timeline(in, own_time))
+		return -1;
+	/* on_read() shows the progress of what comes from the stream. */
+	if (count % EVENTS_PER_PROGRESS == 0 &&
+	    (import->tool || format_is_binary(import->format)) &&
+	    show_progress(in, import->percent, count, "events"))
+		return -1;
+
+	if (event->kind != EVENT_SLICE)
+		event->end = event->time;
+	fits = convert_event(&in->conversion, &event->time, &event->end) &&
+	       fits_output(in, event->time);
+	if (!fits && skip_or_fail(in))
+		return -1;
+	if (fits || event->kind == EVENT_BEGIN || event->kind == EVENT_END)
+		return part_add(in->part, event, own_time, !fits);
+	in->input->refused++;
+	return 0;
+}
+
+static int move_time(struct import *import, int64_t *time)
+{
+	struct intake *in = import->sink.context;
+
+	if (!in->conversion.timeline && open_timeline(in, *time))
+		return -1;
+	if (convert_time(&in->conversion, time, false))
+		return 1;
+	in->input->refused++;
+	return skip_or_fail(in);
+}
+
+/* For part_close(). */
+static int keep_slice(void *context, const struct record *slice)
+{
+	struct intake *in = context;
+	char unit[32];
+	int status = 0;
+
+	if (!slice->is_refused) {
+		if (slice->end == END_NEVER ||
+		    check_duration(&in->conversion, slice->time, slice->end))
+			return 1;
+		snprintf(unit, sizeof(unit), "the event at %s",
+			 in->input->clock);
+		in->import.place =
+			(struct input_place){ NULL, unit, slice->own_time };
+		status = skip_or_fail(in);
+		in->import.place = (struct input_place){};
 	}
+	in->input->refused++;
 	return status;
 }
 
-/* Keep what the output and the summary need, and convert the events. */
-static int conclude(struct intake *in, struct decoder *decoder,
-		    struct part *part)
+/* Keep what the output and the summary need, and sort the events. */
+static int conclude(struct intake *in)
 {
+	struct timeline *timeline = in->conversion.timeline;
 	struct merge_input *input = in->input;
+	struct import *import = &in->import;
 
-	part->origin = decoder->origin;
-	part->tracks = decoder->tracks;
-	decoder->tracks = (struct tracks){};
-	input->format = decoder->format ? decoder->format->name : NULL;
-	input->format = decoder->label ?: input->format;
-	input->refused = decoder->rejected;
-	memcpy(input->skips, decoder->skips, sizeof(input->skips));
-	if (!in->timeline) {
-		report_warning(decoder->report, "%s: warning: it has no events",
-			       in->name);
+	in->part->origin = import->origin;
+	in->part->tracks = tracks_take(&import->tracks);
+	input->format = import->format ? import->format->name : NULL;
+	input->format = import->label ?: input->format;
+	input->refused += import->rejected;
+	memcpy(input->skips, import->skips, sizeof(input->skips));
+	if (!timeline) {
+		import_warn(import, "warning: it has no events");
 		return 0;
 	}
-	if (store_close_part(&in->merge->store, convert_record, in))
+	if (part_close(in->part, keep_slice, in))
 		return -1;
-	if (in->set_back)
-		report_warning(
-			decoder->report,
-			"%s: warning: %s was set back, so later events are shown among earlier ones; --to monotonic keeps their order",
-			in->name, axis_name(in->merge->to.axis));
-	input->bound = timeline_bound(in->timeline);
+
+	if (in->part->was_set_back)
+		import_warn(
+			import,
+			"warning: %s was set back, so later events are shown among earlier ones; --to monotonic keeps their order",
+			axis_name(in->merge->to.axis));
+	input->bound = timeline_bound(timeline);
 	/* The closing lines on the hosts tell of the time service. */
 	if (in->merge->host_count <= 1 ||
-	    !timeline_is_limited_by_service(in->timeline))
-		timeline_report(in->timeline, true);
+	    !timeline_is_limited_by_service(timeline))
+		timeline_report(timeline, true);
 	return 0;
 }
 
@@ -315,53 +313,43 @@ static bool is_regular(const char *path)
 	       S_ISREG(status.st_mode);
 }
 
-static int read_file(struct intake *in)
+int merge_read_input(struct job *job)
 {
-	struct merge *merge = in->merge;
-	const struct merge_input *input = in->input;
-	const struct decoder_source source = {
-		.name = in->name,
-		.path = is_regular(input->path) ? input->path : NULL,
-		.stream = { in->name, in, on_read, on_rewind },
-		.options = options_for(in),
-	};
-	struct part *part = store_add_part(&merge->store, input->path);
-	struct decoder *decoder;
-	int status;
-
-	if (!part)
-		return -1;
-	/* With one log at most, a file that has none is taken to go with it. */
-	part->log = merge->log_count <= 1 ? 0 : input->log;
-	part->host_name = history_host(in->log);
-	decoder = decoder_open(&source, &(struct event_sink){ in, take_event },
-			       &merge->report);
-	if (!decoder)
-		return -1;
-	status = decode(in, decoder) ?: conclude(in, decoder, part);
-	decoder_close(decoder);
-	return status;
-}
-
-int merge_read_input(struct merge *merge, struct merge_input *input)
-{
+	struct merge *merge = job->context;
+	struct merge_input *input = &merge->inputs[job->number];
+	struct part *part = &merge->store.parts[job->number];
 	struct intake in = {
-		.merge = merge,
-		.input = input,
+		merge,
+		job,
+		input,
+		part,
 		.log = input->log < 0 ? NULL : merge->logs[input->log].history,
-		.file = input_open(input->path, &merge->report),
+		.file = input_open(input->path, &job->report),
+		.conversion.offset = input->options.offset,
 		.notes = { .warn = on_note, .context = &in },
-		.previous = INT64_MIN,
 	};
 	int status;
 
 	if (!in.file)
 		return -1;
-	in.name = input_name(in.file);
-	snprintf(in.doing, sizeof(in.doing), "reading file %td of %zu",
-		 input - merge->inputs + 1, merge->input_count);
-	status = read_file(&in);
-	timeline_close(in.timeline);
+	part->name = input->path;
+	/* With one log at most, a file that has none is taken to go with it. */
+	part->log = merge->log_count <= 1 ? 0 : input->log;
+	part->host_name = history_host(in.log);
+	part->spool.report = &job->report;
+	part->spool.cache_size = IMPORT_CACHE_SIZE;
+	in.import = (struct import){
+		{ input_name(in.file), &in, on_read, on_rewind },
+		is_regular(input->path) ? input->path : NULL,
+		options_for(&in),
+		{ &in, .event = take_event, .move = move_time },
+		.report = &job->report,
+	};
+
+	status = import_open(&in.import) || import_read(&in.import) ||
+		 conclude(&in);
+	import_close(&in.import);
+	timeline_close(in.conversion.timeline);
 	input_close(in.file);
-	return status;
+	return -status;
 }

@@ -2,15 +2,14 @@
 /* The command line of rawclock merge, in which the order of words matters. */
 #include <fnmatch.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "common/array.h"
 #include "common/cli.h"
-#include "formats/table.h"
+#include "common/hash.h"
 #include "io/binfile.h"
-#include "io/output.h"
 #include "merge.h"
 
-#define LIST_MAX 4096
 /* What getopt_long() returns for a word that is not an option. */
 #define OPERAND 1
 
@@ -29,6 +28,8 @@ static const char help_start[] =
 	"      --start TIME      leave out what ends before TIME, which is a date, or\n"
 	"                        seconds from the first event\n"
 	"      --end TIME        leave out what starts after TIME\n"
+	"  -j, --jobs JOBS       work on this many files at once; by default, one for\n"
+	"                        each core. The output is the same for any number.\n"
 	"  -h, --help            print this help\n"
 	"\n"
 	"Input options apply to the next file only, but --skip applies to all:\n" INPUT_OPTIONS_HELP
@@ -47,22 +48,14 @@ static const char help_end[] =
  * @input: that file's entry
  * @log: the latest --log, if no file has followed it yet
  * @to: the word after --to
+ * @logs: the number of each log so far, plus 1, by a hash of its file
  */
 struct pending {
 	struct merge_input input;
 	const char *log;
 	const char *to;
+	struct id_map logs;
 };
-
-static const char *make_help(void)
-{
-	static char help[sizeof(help_start) + LIST_MAX + sizeof(help_end)];
-	char formats[LIST_MAX];
-
-	format_list_summaries(formats, sizeof(formats), true);
-	snprintf(help, sizeof(help), "%s%s%s", help_start, formats, help_end);
-	return help;
-}
 
 static void set_once(const char **slot, const char *name)
 {
@@ -82,18 +75,30 @@ static void refuse_idle_log(const struct pending *next)
 static void add_log(struct merge *merge, struct pending *next, const char *name)
 {
 	struct merge_log log = { .path = binfile_path(name) };
-	size_t i = 0;
+	uint64_t key = hash_bytes(0, log.path, strlen(log.path));
+	struct stat file;
 
 	refuse_idle_log(next);
-	while (i < merge->log_count &&
-	       strcmp(merge->logs[i].path, log.path) != 0 &&
-	       !output_is_file(merge->logs[i].path, log.path))
-		i++;
-	if (i == merge->log_count &&
-	    ARRAY_APPEND(merge->logs, merge->log_count, log))
+	if (!stat(log.path, &file))
+		key = hash_word(hash_word(0, file.st_dev), file.st_ino);
+	if (!id_map_get(&next->logs, key) &&
+	    (ARRAY_APPEND(merge->logs, merge->log_count, log) ||
+	     id_map_put(&next->logs, key, merge->log_count)))
 		exit(cli_fail("out of memory"));
-	next->input.log = (int)i;
+	next->input.log = (int)id_map_get(&next->logs, key) - 1;
 	next->log = name;
+}
+
+static int parse_jobs(const char *text)
+{
+	struct slice number = slice_of(text);
+	int64_t count;
+
+	if (decimal_parse(number.start, number.end, 0, &count) || count < 1 ||
+	    count > JOBS_MAX)
+		exit(cli_usage("-j takes a number from 1 to %d, and not '%s'",
+			       JOBS_MAX, text));
+	return (int)count;
 }
 
 static void add_input(struct merge *merge, struct pending *next,
@@ -132,6 +137,8 @@ static void take_option(struct merge *merge, struct pending *next, int option)
 		set_once(&merge->start.text, "--start");
 	else if (option == 'e')
 		set_once(&merge->end.text, "--end");
+	else if (option == 'j')
+		merge->threads = parse_jobs(optarg);
 	else if (option == INPUT_SKIP)
 		merge->skip = true;
 	else
@@ -158,7 +165,7 @@ static void check_files(const struct merge *merge, const struct pending *next)
 		exit(cli_usage("only one file can be standard input"));
 }
 
-static const struct exporter *exporter_for(const char *output)
+static exporter_fn *exporter_for(const char *output)
 {
 	static const char *const patterns[] = {
 		"*.pftrace",
@@ -169,8 +176,8 @@ static const struct exporter *exporter_for(const char *output)
 
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++)
 		if (!fnmatch(patterns[i], output, FNM_CASEFOLD))
-			return &perfetto_exporter;
-	return &listing_exporter;
+			return export_perfetto;
+	return export_listing;
 }
 
 static void settle_output(struct merge *merge, const char *to)
@@ -184,7 +191,7 @@ static void settle_output(struct merge *merge, const char *to)
 	merge->exporter = exporter_for(merge->output);
 	if (domain_spec_parse(&merge->to, to, &report))
 		exit(cli_usage("%s", report.error));
-	if (counts_ticks(&merge->to))
+	if (DOMAIN(merge->to.axis)->counts_ticks)
 		exit(cli_usage(
 			"--to %s counts ticks, and a timeline needs time", to));
 	if (merge_parse_edge(start, &merge->to, &report) ||
@@ -205,17 +212,25 @@ void merge_parse_options(struct merge *merge, int argc, char **argv)
 		{ "start", required_argument, NULL, 's' },
 		{ "end", required_argument, NULL, 'e' },
 		{ "output", required_argument, NULL, 'o' },
+		{ "jobs", required_argument, NULL, 'j' },
 		{},
 	};
 	struct pending next = { .input.log = -1 };
-	const char *help = make_help();
+	struct buffer help = {};
 	int option;
 
-	while ((option = cli_option(argc, argv, "-o:", longs, help)) != -1)
+	buffer_add_text(&help, help_start);
+	format_list_summaries(&help, true);
+	buffer_printf(&help, "%s", help_end);
+	merge->threads = jobs_default();
+	while ((option = cli_option(argc, argv, "-o:j:", longs,
+				    help.data ?: "")) != -1)
 		take_option(merge, &next, option);
 	/* These came after "--". */
 	while (optind < argc)
 		add_input(merge, &next, argv[optind++]);
+	buffer_free(&help);
+	id_map_free(&next.logs);
 	check_files(merge, &next);
 	settle_output(merge, next.to ?: "realtime");
 }

@@ -6,7 +6,7 @@
 #include "merge.h"
 #include "timeline/timeline.h"
 
-/* The decoder's reasons, and those of the merge itself. */
+/* The importer's reasons, and those of the merge itself. */
 #define REASONS_MAX (SKIP_REASONS_MAX + 4)
 
 static const char *const bases[] = {
@@ -76,7 +76,8 @@ static void print_table(const struct merge *merge)
 			names, input->path, formats, input->format ?: "-",
 			input->clock ?: "-",
 			input->clock ? bases[input->basis] : "-",
-			merge->store.parts[i].events,
+			merge->store.parts[i].count -
+				merge->store.parts[i].lone_flows,
 			list_skips(merge, i, skips),
 			input->clock ? merge_bound_text(bound, input->bound) :
 				       "-");

@@ -8,18 +8,23 @@
 #include "timeline/timeline.h"
 
 /* Load the folder once, and only if an input asks for it. */
-static const struct history *system_log(struct merge *merge)
+static const struct history *system_log(struct merge_system *system,
+					struct report *report)
 {
-	struct report report = { .warn = merge->report.warn,
-				 .context = merge->report.context };
+	struct report own = { .warn = report_keep,
+			      .context = &system->warnings };
 
-	if (merge->tried_system || access(host_log_folder(), F_OK))
-		return merge->system;
-	merge->tried_system = true;
-	merge->system = history_load(host_log_folder(), &report);
-	if (!merge->system)
-		report_warning(&merge->report, "warning: %s", report.error);
-	return merge->system;
+	pthread_mutex_lock(&system->lock);
+	if (!system->was_tried && !access(host_log_folder(), F_OK)) {
+		system->history = history_load(host_log_folder(), &own);
+		if (!system->history || history_share(system->history, &own))
+			report_warning(&own, "warning: %s", own.error);
+	}
+	system->was_tried = true;
+	pthread_mutex_unlock(&system->lock);
+	/* Which input is first depends on the threads, so each gets the warnings. */
+	report_replay(report, &system->warnings);
+	return system->history;
 }
 
 /* A Go trace and an nsys export bring their own wall time. */
@@ -32,7 +37,7 @@ static bool needs_log(const struct domain_spec *from,
 
 const struct history *merge_system_log(struct merge *merge, const char *host,
 				       const struct domain_spec *from,
-				       int64_t first)
+				       int64_t first, struct report *report)
 {
 	const struct history *log;
 	struct report ignored = {};
@@ -41,7 +46,7 @@ const struct history *merge_system_log(struct merge *merge, const char *host,
 
 	if (merge->log_count || !needs_log(from, &merge->to))
 		return NULL;
-	log = system_log(merge);
+	log = system_log(&merge->system, report);
 	if (!log || (*host && history_host(log) &&
 		     strcmp(host, history_host(log)) != 0))
 		return NULL;
@@ -50,10 +55,7 @@ const struct history *merge_system_log(struct merge *merge, const char *host,
 	timeline_close(probe);
 	if (!covers)
 		return NULL;
-	if (!merge->used_system)
-		report_warning(&merge->report,
-			       "no --log, so this uses the logs in %s",
-			       host_log_folder());
-	merge->used_system = true;
+	report_warning(report, "no --log, so this uses the logs in %s",
+		       host_log_folder());
 	return log;
 }

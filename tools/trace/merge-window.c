@@ -5,16 +5,11 @@
 
 #include "common/domain.h"
 #include "common/macros.h"
-#include "formats/date-layout.h"
+#include "input/date-layout.h"
 #include "merge.h"
 
 /* No run lasts 31 years, so this many seconds are a time from the listing. */
 #define ABSOLUTE_FROM (1000000000LL * NSEC_PER_SEC)
-
-static bool has_dates(const struct domain_spec *domain)
-{
-	return domain->axis == AXIS_UTC || AXIS_BIT(domain->axis) & AXES_WALL;
-}
 
 /* Returns NULL, or the words that say why @text is not one instant. */
 static const char *parse_date(const char *text, int64_t *ns)
@@ -60,7 +55,7 @@ int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 	flaw = parse_date(text, &edge->time);
 	if (flaw)
 		return report_error(report, "'%s' %s", text, flaw);
-	if (!has_dates(to))
+	if (!DOMAIN(to->axis)->is_wall)
 		return report_error(
 			report,
 			"'%s' is a date, but %s has no dates; give seconds from the first event",
@@ -88,25 +83,28 @@ static double seconds_between(int64_t from, int64_t to)
 void merge_cut_window(struct merge *merge)
 {
 	struct store *store = &merge->store;
+	struct store_range all = store_range(store);
+	int64_t first = all.first;
 	char date[64] = "";
-	int64_t first, last;
 	struct tm fields;
 
-	if (!store->count || (!merge->start.text && !merge->end.text))
+	if (!all.count || (!merge->start.text && !merge->end.text))
 		return;
-	first = store->records[0].time;
-	last = store->records[store->count - 1].time;
-	store_cut(store, time_of(&merge->start, first, INT64_MIN),
-		  time_of(&merge->end, first, INT64_MAX));
-	if (store->count)
+	for (size_t i = 0; i < store->part_count; i++)
+		part_cut(&store->parts[i],
+			 time_of(&merge->start, first, INT64_MIN),
+			 time_of(&merge->end, first, INT64_MAX));
+	merge->event_count = store_range(store).count;
+	if (merge->event_count)
 		return;
-	if (has_dates(&merge->to) &&
+
+	if (DOMAIN(merge->to.axis)->is_wall &&
 	    localtime_r(&(time_t){ first / NSEC_PER_SEC }, &fields))
 		strftime(date, sizeof(date), " from %FT%T%z", &fields);
 	report_warning(
 		&merge->report,
 		"warning: no event lies in the window; the events cover %.3f s%s",
-		seconds_between(first, last), date);
+		seconds_between(first, all.last), date);
 }
 
 static int compare_starts(const void *first, const void *second)

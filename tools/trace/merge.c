@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* rawclock merge: read every input, sort the events, and write them. */
+/* rawclock merge: load the logs, import the inputs, and write their events. */
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "common/cli.h"
+#include "common/hash.h"
 #include "io/output.h"
 #include "merge.h"
 #include "verbs.h"
@@ -48,50 +49,55 @@ static int check_files(struct merge *merge)
 	return merge->to.path ? check_file(merge, merge->to.path) : 0;
 }
 
-static int load_logs(struct merge *merge)
+static int load_log(struct job *job)
 {
-	for (size_t i = 0; i < merge->log_count; i++) {
-		struct merge_log *log = &merge->logs[i];
+	struct merge *merge = job->context;
+	struct merge_log *log = &merge->logs[job->number];
 
-		log->history = history_load(log->path, &merge->report);
-		if (!log->history)
-			return -1;
-	}
-	merge_number_hosts(merge);
-	return domain_spec_load(&merge->to, &merge->report);
+	log->history = history_load(log->path, &job->report);
+	return log->history ? history_share(log->history, &job->report) : -1;
 }
 
-static void show_events(struct merge *merge, const char *doing, int percent)
+static int count_events(void *context, size_t number)
 {
-	if (merge->store.count >= PROGRESS_EVENTS)
-		progress_show(&merge->progress, doing, percent,
-			      merge->store.count, "events");
+	struct merge *merge = context;
+	const struct part *part = &merge->store.parts[number];
+
+	merge->event_count += part->count;
+	if (merge->event_count <= STORE_MAX_EVENTS)
+		return 0;
+	return report_error(&merge->report, "%s: " STORE_IS_FULL, part->name);
 }
 
 static int on_write(void *context, const void *data, size_t size, size_t done)
 {
 	struct destination *to = context;
+	size_t count = to->merge->event_count;
 
-	show_events(to->merge, "writing",
-		    percent_of(done, to->merge->store.count));
+	if (count >= PROGRESS_EVENTS)
+		progress_show(&to->merge->progress, "writing",
+			      percent_of(done, count), count, "events");
 	return output_write(to->output, data, size);
 }
 
 static int merge_into(struct merge *merge, struct output *output)
 {
+	const struct jobs logs = { merge->threads, merge->log_count, merge,
+				   .work = load_log };
+	const struct jobs inputs = { merge->threads, merge->input_count, merge,
+				     merge_read_input, count_events };
 	struct destination destination = { merge, output };
+	const struct export_sink sink = { &destination, on_write };
 
-	if (load_logs(merge))
+	if (jobs_run(&logs, &merge->report))
 		return -1;
-	for (size_t i = 0; i < merge->input_count; i++)
-		if (merge_read_input(merge, &merge->inputs[i]))
-			return -1;
-	show_events(merge, "sorting", -1);
-	if (store_sort(&merge->store))
+	merge_number_hosts(merge);
+	if (domain_spec_load(&merge->to, &merge->report) ||
+	    jobs_run(&inputs, &merge->report))
 		return -1;
 	merge_cut_window(merge);
-	return export_write(&merge->store, merge->exporter,
-			    &(struct export_sink){ &destination, on_write });
+	return export_write(&merge->store, merge->exporter, &sink,
+			    merge->threads);
 }
 
 static int run(struct merge *merge)
@@ -99,7 +105,8 @@ static int run(struct merge *merge)
 	struct output *output;
 	int status;
 
-	if (check_files(merge))
+	if (store_init(&merge->store, merge->input_count, &merge->report) ||
+	    check_files(merge))
 		return -1;
 	output = output_open(merge->output, &merge->report);
 	if (!output)
@@ -113,21 +120,35 @@ static int run(struct merge *merge)
 	return 0;
 }
 
+/* What concerns many inputs alike is said for the first of them. */
+static void warn_once(void *context, const char *text)
+{
+	uint64_t hash = hash_bytes(0, text, strlen(text));
+	struct merge *merge = context;
+
+	if (!id_map_get(&merge->said, hash))
+		progress_warn(&merge->progress, text);
+	id_map_put(&merge->said, hash, 1);
+}
+
 int merge_main(int argc, char **argv)
 {
 	struct merge merge = {
-		.report = { .warn = progress_warn, .context = &merge.progress },
+		.system.lock = PTHREAD_MUTEX_INITIALIZER,
+		.report = { .warn = warn_once, .context = &merge },
 	};
 	int status;
 
 	merge_parse_options(&merge, argc, argv);
 	progress_start(&merge.progress, merge.output);
-	store_init(&merge.store, &merge.report);
 	status = run(&merge) ? cli_fail_report(&merge.report) : EXIT_SUCCESS;
 	store_free(&merge.store);
 	for (size_t i = 0; i < merge.log_count; i++)
 		history_free(merge.logs[i].history);
-	history_free(merge.system);
+	history_free(merge.system.history);
+	buffer_free(&merge.system.warnings);
+	domain_spec_unload(&merge.to);
+	id_map_free(&merge.said);
 	free(merge.logs);
 	free(merge.inputs);
 	return status;

@@ -6,6 +6,7 @@
 #ifndef MERGE_H
 #define MERGE_H
 
+#include "common/jobs.h"
 #include "export/export.h"
 #include "progress.h"
 #include "timeline/domain-spec.h"
@@ -32,7 +33,7 @@ struct merge_log {
  * @basis: how that was known
  * @bound: the widest error bound of its times
  * @refused: how many of its events --skip has left out
- * @skips: what its decoder has left out
+ * @skips: what its importer has left out
  */
 struct merge_input {
 	const char *path;
@@ -59,22 +60,37 @@ struct merge_edge {
 };
 
 /**
+ * struct merge_system - the logs in the system's folder
+ * @lock: is held while they are loaded
+ * @was_tried: that has been done
+ * @history: their content, or NULL
+ * @warnings: what the loading had to say
+ */
+struct merge_system {
+	pthread_mutex_t lock;
+	bool was_tried;
+	struct history *history;
+	struct buffer warnings;
+};
+
+/**
  * struct merge - a run of the verb
  * @logs: the logs, each file once
  * @log_count: the number of @logs
  * @host_count: the number of different hosts among them
- * @system: the logs in the system's folder, once they are loaded
- * @tried_system: that has been tried
- * @used_system: an input has used them
+ * @system: the logs in the system's folder
  * @inputs: the files
  * @input_count: the number of @inputs
  * @to: the clock of the output
  * @start: the start of the window
  * @end: its end
  * @skip: leave out what cannot be converted
+ * @threads: how many may work at once
  * @output: the name after -o, or "-"
  * @exporter: writes the format that this name asks for
  * @store: the events
+ * @event_count: how many it has
+ * @said: the warnings so far, by their hashes
  * @progress: on the terminal
  * @report: takes all messages
  */
@@ -82,18 +98,19 @@ struct merge {
 	struct merge_log *logs;
 	size_t log_count;
 	int host_count;
-	struct history *system;
-	bool tried_system;
-	bool used_system;
+	struct merge_system system;
 	struct merge_input *inputs;
 	size_t input_count;
 	struct domain_spec to;
 	struct merge_edge start;
 	struct merge_edge end;
 	bool skip;
+	int threads;
 	const char *output;
-	const struct exporter *exporter;
+	exporter_fn *exporter;
 	struct store store;
+	size_t event_count;
+	struct id_map said;
 	struct progress progress;
 	struct report report;
 };
@@ -101,8 +118,8 @@ struct merge {
 /* Fill in the members up to @exporter, but load nothing. Exits on wrong usage. */
 void merge_parse_options(struct merge *merge, int argc, char **argv);
 
-/* Decode @input, and add its events to the store, on the clock of the output. */
-int merge_read_input(struct merge *merge, struct merge_input *input);
+/* Import the input of this @job, whose context is the merge, into the store. */
+int merge_read_input(struct job *job);
 
 /*
  * The logs in the system's folder, or NULL unless no --log was named, an input
@@ -110,13 +127,13 @@ int merge_read_input(struct merge *merge, struct merge_input *input);
  */
 const struct history *merge_system_log(struct merge *merge, const char *host,
 				       const struct domain_spec *from,
-				       int64_t first);
+				       int64_t first, struct report *report);
 
 /* Read a TIME of --start or --end for the domain @to. Returns 0 or -1. */
 int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 		     struct report *report);
 
-/* Cut the sorted store to the window. */
+/* Cut the store to the window. */
 void merge_cut_window(struct merge *merge);
 
 /* Warn of the inputs that lie apart from the others in time. */
@@ -139,10 +156,5 @@ const char *merge_bound_text(char text[BOUND_SIZE], uint64_t bound);
 
 /* Print the closing table on standard error. */
 void merge_print_summary(const struct merge *merge);
-
-static inline bool counts_ticks(const struct domain_spec *domain)
-{
-	return domain->axis == AXIS_CYCLES || domain->axis == AXIS_GO;
-}
 
 #endif /* MERGE_H */

@@ -42,7 +42,7 @@ static void add_mark(struct plot *plot, double time, enum mark_kind kind,
 
 static void add_point(struct plot *plot, int axis, const wide_t *clocks)
 {
-	struct series *series = &plot->chart.series[axis];
+	struct chart_series *series = &plot->chart.series[axis];
 	wide_t now = clocks[plot->chart.base], offset = clocks[axis] - now;
 	struct point point = { .time = (double)(now - plot->origin),
 			       .joined = series->count && !series->broken };
@@ -102,7 +102,7 @@ static void take_span(void *context, const struct span *span)
 	mark_steps(plot, span, time);
 
 	for (int axis = chart->base + 1; axis < DOMAIN_COUNT; axis++) {
-		struct series *series = &chart->series[axis];
+		struct chart_series *series = &chart->series[axis];
 
 		if (!(span->axes & AXIS_BIT(axis))) {
 			series->broken = true;

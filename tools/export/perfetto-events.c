@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: MIT
+/* Write slices, counters and messages. */
+#include "common/hash.h"
+#include "perfetto.h"
+
+static void write_arg(struct packets *packets, const struct arg *arg)
+{
+	static const unsigned int fields[] = {
+		[VALUE_TEXT] = ANNOTATION_STRING,
+		[VALUE_JSON] = ANNOTATION_JSON,
+		[VALUE_INT] = ANNOTATION_INT,
+		[VALUE_UINT] = ANNOTATION_UINT,
+		[VALUE_REAL] = ANNOTATION_REAL,
+		[VALUE_BOOL] = ANNOTATION_BOOL,
+	};
+	struct buffer *out = packets->out;
+	size_t start = proto_open(out, TRACK_EVENT_ANNOTATION);
+	enum value_type type = arg->value.type;
+
+	proto_int(out, ANNOTATION_NAME,
+		  intern_text(packets, INTERNED_ANNOTATION_NAME, arg->name));
+	if (type == VALUE_TEXT || type == VALUE_JSON)
+		proto_string(out, fields[type], arg->value.text);
+	else if (type == VALUE_REAL)
+		proto_fixed64(out, fields[type], arg->value.natural);
+	else
+		proto_int(out, fields[type], arg->value.natural);
+	proto_close(out, start);
+}
+
+/* Ids that come with a slice are spread out, so that they meet no other's. */
+static void write_flows(struct part_writer *w, const struct event *event)
+{
+	uint64_t part = w->part->number;
+	const struct arrows *arrows = &w->arrows;
+	struct buffer *out = w->packets.out;
+
+	while (w->next_point < arrows->count &&
+	       arrows->points[w->next_point].slice == w->next)
+		proto_fixed64(out, TRACK_EVENT_FLOW,
+			      part << 32 |
+				      arrows->points[w->next_point++].number);
+	if (event->flow_out)
+		proto_fixed64(out, TRACK_EVENT_FLOW,
+			      hash_word(part, event->flow_out));
+	if (event->flow_in && event->flow_in != event->flow_out)
+		proto_fixed64(out, TRACK_EVENT_LAST_FLOW,
+			      hash_word(part, event->flow_in));
+}
+
+static struct packet open_event(struct part_writer *w, int type, uint64_t track)
+{
+	struct packet packet = packet_open(&w->packets, PACKET_TRACK_EVENT);
+
+	proto_int(w->packets.out, TRACK_EVENT_TYPE, type);
+	proto_int(w->packets.out, TRACK_EVENT_TRACK, track);
+	return packet;
+}
+
+/*
+ * The end follows its begin at once. Perfetto sorts by time and keeps the order of
+ * ties, so a slice that ends at some time is closed before the next begins then.
+ */
+void perfetto_write_slice(struct part_writer *w, const struct record *record,
+			  const struct event *event)
+{
+	uint64_t track = shown_place(&w->shown, w->part->number, record);
+	bool lasts = event->kind == EVENT_SLICE;
+	struct packets *packets = &w->packets;
+	struct packet packet;
+
+	packet = open_event(w, lasts ? TYPE_BEGIN : TYPE_INSTANT, track);
+	proto_int(packets->out, TRACK_EVENT_NAME_ID,
+		  intern_text(packets, INTERNED_EVENT_NAME, event->name));
+	if (slice_length(event->category))
+		proto_int(packets->out, TRACK_EVENT_CATEGORY,
+			  intern_text(packets, INTERNED_CATEGORY,
+				      event->category));
+	for (size_t i = 0; i < event->arg_count; i++)
+		write_arg(packets, &event->args[i]);
+	write_flows(w, event);
+	packet_close_at(packets, packet, event->time);
+	if (lasts && event->end != END_NEVER)
+		packet_close_at(packets, open_event(w, TYPE_END, track),
+				event->end);
+}
+
+static void write_counter(struct part_writer *w, const struct record *record,
+			  const struct event *event)
+{
+	struct packet packet =
+		open_event(w, TYPE_COUNTER,
+			   shown_place(&w->shown, w->part->number, record));
+
+	if (event->value.type == VALUE_REAL)
+		proto_fixed64(w->packets.out, TRACK_EVENT_REAL_VALUE,
+			      event->value.natural);
+	else
+		proto_int(w->packets.out, TRACK_EVENT_INT_VALUE,
+			  event->value.natural);
+	packet_close_at(&w->packets, packet, event->time);
+}
+
+/* A message is an instant that is named by its first line. */
+static void write_message(struct part_writer *w, const struct record *record,
+			  const struct event *event)
+{
+	struct packet packet =
+		open_event(w, TYPE_INSTANT,
+			   shown_place(&w->shown, w->part->number, record));
+	struct buffer *out = w->packets.out;
+	const char *file = w->part->name;
+	struct slice line = event->name;
+	size_t message;
+
+	line.end = memchr(line.start, '\n', slice_length(line)) ?: line.end;
+	proto_string(out, TRACK_EVENT_NAME, line);
+	message = proto_open(out, TRACK_EVENT_LOG_MESSAGE);
+	proto_int(out, LOG_BODY,
+		  intern_text(&w->packets, INTERNED_LOG_BODY, event->name));
+	proto_int(out, LOG_SOURCE,
+		  intern_source(&w->packets, file, event->row));
+	proto_close(out, message);
+	packet_close_at(&w->packets, packet, event->time);
+}
+
+void perfetto_write(struct part_writer *w, const struct record *record,
+		    const struct event *event)
+{
+	w->packets.sequence.id = w->part->number + 1;
+	w->packets.sequence.machine =
+		w->run->census.parts[w->part->number].space;
+	if (record_is_slice(record))
+		perfetto_write_slice(w, record, event);
+	else if (record_is_sched(record))
+		perfetto_write_sched(w, record, event);
+	else if (event->kind == EVENT_SAMPLE)
+		perfetto_write_sample(w, record, event);
+	else if (event->kind == EVENT_COUNTER)
+		write_counter(w, record, event);
+	else if (event->kind == EVENT_LOG)
+		write_message(w, record, event);
+}

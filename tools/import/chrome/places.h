@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * An event of a Chrome trace says where it happened by a pid and a tid, but they
+ * need not be the operating system's. PyTorch also puts words there, and the
+ * numbers of a GPU and its stream. In a container, "pid 1" may then be both a
+ * process and a GPU. So we keep a table of the pids and tids as they are written,
+ * the places, and give each event the track that it means.
+ *
+ * Metadata events name places, often after the other events. The names are kept
+ * here, and given to the tracks at the end.
+ */
+#ifndef IMPORT_CHROME_PLACES_H
+#define IMPORT_CHROME_PLACES_H
+
+#include "parse.h"
+#include "input/tracks.h"
+
+/**
+ * struct place - a pid, or a tid within one
+ * @host: its track as a process or thread, or TRACK_TOP if it has none yet
+ * @device: likewise, as a GPU or stream
+ * @latest: the one of these that has had the latest slice
+ * @label: of a pid, what its process_labels say, or NULL
+ */
+struct place {
+	uint32_t host;
+	uint32_t device;
+	uint32_t latest;
+	char *label;
+};
+
+/**
+ * struct places - the places of a trace; all but @tracks start as zeros
+ * @tracks: the import's, which also take any failure
+ * @index: numbers the places, and holds their names
+ * @all: the places by that number
+ * @count: the number of @all
+ */
+struct places {
+	struct tracks *tracks;
+	struct tracks index;
+	struct place *all;
+	uint32_t count;
+};
+
+/* The track of the process or GPU of @raw, and of its thread or stream. */
+uint32_t places_process(struct places *places, const struct chrome_event *raw);
+uint32_t places_thread(struct places *places, const struct chrome_event *raw);
+
+/* Note the metadata event @raw. Returns false if it is not about a place. */
+bool places_describe(struct places *places, const struct chrome_event *raw);
+
+/* Give the tracks the names that were noted. */
+void places_name_tracks(struct places *places);
+
+void places_free(struct places *places);
+
+#endif /* IMPORT_CHROME_PLACES_H */

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: MIT
+/* A log whose rows have a date, at the start or after a label. */
+#include "date-label.h"
+#include "heading.h"
+#include "series.h"
+
+/**
+ * struct dated_state - what the events so far were like
+ * @dates: reads their dates
+ * @label: what comes before the date of the first one
+ * @offset: where the date of the latest one starts in its row
+ * @names_host: the first one names its host, as syslog does
+ */
+struct dated_state {
+	struct date_reader dates;
+	enum label label;
+	size_t offset;
+	bool names_host;
+};
+
+static enum likeness dated_likeness(const struct import *in, struct slice row)
+{
+	struct slice date;
+	enum label label;
+	int place;
+
+	if (!label_find_date(&in->options, row, &date, &place))
+		return LIKENESS_NONE;
+	label = label_judge((struct slice){ row.start, date.start });
+	if (in->options.input.time_format ||
+	    (date.start == row.start && is_digit(*row.start)))
+		return label == LABEL_NONE ? LIKENESS_DATE_FIRST :
+					     LIKENESS_DATE_INSIDE;
+	/* It may be a title above another format, such as the output of date(1). */
+	if (label == LABEL_PROSE || !import_may_be_wall(in) ||
+	    (date.end == row.end && !is_digit(*row.start)))
+		return LIKENESS_NONE;
+	return label == LABEL_NONE ? LIKENESS_DATE_FIRST : LIKENESS_DATE_INSIDE;
+}
+
+static const char *dated_explain(const struct import *in, struct slice *row)
+{
+	struct slice date;
+	int place;
+
+	if (!label_find_date(&in->options, *row, &date, &place))
+		return NULL;
+	*row = date;
+	if (!import_may_be_wall(in))
+		return NOT_A_WALL_CLOCK;
+	return "is a date, but seems to be part of a remark; if it is the timestamp, give its layout with --time-format";
+}
+
+/* In "12:18:30,250,", the comma may be a decimal one or the end of a column. */
+static int settle_comma(struct import *in, struct slice row, struct slice date)
+{
+	struct dated_state *state = log_state(in);
+	struct slice whole = date;
+	bool decimal;
+
+	if (in->options.input.time_format)
+		return 0;
+	drop_all(&whole, is_digit);
+	decimal = drop_char(&whole, ',');
+	if (decimal && heading_fits(in, row, ',')) {
+		state->dates.no_comma = true;
+	} else if (date.end < row.end && *date.end == ',') {
+		state->dates.no_comma = true;
+		if (decimal)
+			return import_refuse(
+				in, date,
+				"may end in decimals or in another column; settle that with --time-format or --field");
+	}
+	return 0;
+}
+
+/* Libraries write to one stream in several ways, and some use Unix time. */
+static int read_unix_time(struct import *in, struct slice row,
+			  struct item *item)
+{
+	struct candidate c = { .named_scale = SCALE_UNKNOWN, .certain = true };
+	struct series series = {};
+	const char *after;
+
+	if (!in->text.seen_stamp || !find_leading_number(row, &c.number) ||
+	    number_is_short(&c.number) ||
+	    !series_could_start(in, &c.number, SCALE_UNKNOWN))
+		return ROW_STAMPLESS;
+	after = c.number.text.end;
+	if (after < row.end && !is_blank(*after) && *after != ']')
+		return ROW_STAMPLESS;
+	if (series_read(in, &series, &c, item->stamps) < 0)
+		return -1;
+	item->count = !scope_distance(&in->options.scope, item->stamps->value);
+	return item->count;
+}
+
+static int read_slowly(struct import *in, struct slice row, struct item *item)
+{
+	const struct import_options *options = &in->options;
+	struct dated_state *state = log_state(in);
+	struct slice date;
+	enum label label;
+	int place;
+
+	if (!label_find_date(options, row, &date, &place))
+		return read_unix_time(in, row, item);
+	label = label_judge((struct slice){ row.start, date.start });
+	if (!in->text.seen_stamp) {
+		if (label == LABEL_PROSE && !options->input.time_format)
+			return ROW_STAMPLESS;
+		if (settle_comma(in, row, date))
+			return -1;
+		heading_check_others(in, row);
+		state->label = label;
+		state->names_host =
+			syslog_host((struct slice){ date.end, row.end }).start;
+	}
+	if (label > state->label && label > LABEL_TAGS)
+		return read_unix_time(in, row, item);
+	if (label > state->label)
+		place |= DATE_DOUBTFUL;
+	date.end = row.end;
+	item->count = date_read(in, &state->dates, date, place, item->stamps);
+	return item->count;
+}
+
+static bool read_again_at(struct dated_state *state, struct slice row,
+			  size_t offset, struct stamp *stamp)
+{
+	struct slice label = row;
+
+	if (offset >= slice_length(row))
+		return false;
+	label.end = row.start + offset;
+	return date_read_again(&state->dates,
+			       (struct slice){ label.end, row.end }, stamp) &&
+	       (!offset || (!is_digit(label.end[-1]) &&
+			    label_judge(label) <= state->label));
+}
+
+/* Whether @row has a date of the latest minute, in a place that needs no doubt. */
+static bool read_quickly(struct dated_state *state, struct slice row,
+			 struct stamp *stamp)
+{
+	struct slice known = state->dates.match.text;
+	const char *ours, *theirs;
+
+	if (!state->dates.known)
+		return false;
+	if (read_again_at(state, row, state->offset, stamp))
+		return true;
+	/* The label may vary in length. The time of day shows where it ends. */
+	ours = label_find_clock(known);
+	theirs = ours ? label_find_clock(row) : NULL;
+	return theirs && theirs - row.start >= ours - known.start &&
+	       read_again_at(state, row,
+			     (theirs - row.start) - (ours - known.start),
+			     stamp);
+}
+
+static int dated_read_row(struct import *in, struct slice row,
+			  struct item *item)
+{
+	struct dated_state *state = log_state(in);
+	struct stamp *stamp = item->stamps;
+
+	if (read_quickly(state, row, stamp)) {
+		item->count = 1;
+	} else {
+		int status = read_slowly(in, row, item);
+
+		if (status <= 0)
+			return status;
+	}
+	state->offset = stamp->text.start - row.start;
+	if (state->names_host && *in->options.scope.host)
+		import_note_host(in, syslog_host((struct slice){
+					     stamp->text.end, row.end }));
+	return ROW_EVENT;
+}
+
+/* journalctl's notes, such as "-- Boot ID --", and logcat's. */
+static bool dated_is_filler(struct slice row)
+{
+	return starts_with(row, "-- ") ||
+	       starts_with(row, "--------- beginning of ");
+}
+
+static void dated_recognise(struct import *in, struct slice row,
+			    struct guess *guess)
+{
+	guess->likeness = dated_likeness(in, row);
+	guess->is_filler = dated_is_filler(row);
+	guess->why = dated_explain(in, &guess->quote);
+}
+
+static int dated_read(struct import *in)
+{
+	struct dated_state state = {};
+
+	return log_read(in, &state, dated_read_row, dated_is_filler);
+}
+
+const struct format dated_format = {
+	.name = "dated",
+	.aliases = { "syslog" },
+	.summary = "a date at or near the start of each line",
+	.takes = INPUT_BIT(INPUT_TIME_FORMAT),
+	.advice = "as dates in a known layout; give theirs with --time-format",
+	.recognise_row = dated_recognise,
+	.read = dated_read,
+};

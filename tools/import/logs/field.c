@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+/* Read the value of a column or key, as a number or as a date. */
+#include "cells.h"
+#include "field.h"
+
+int field_names(const struct import *in, struct slice names[INPUT_MAX_FIELDS])
+{
+	const char *p = in->options.input.fields;
+	int count = 0;
+
+	while (p && count < INPUT_MAX_FIELDS) {
+		const char *end = strchrnul(p, ',');
+
+		names[count] = (struct slice){ skip_blanks(p, end), end };
+		drop_all(&names[count++], is_blank);
+		p = *end ? end + 1 : NULL;
+	}
+	return count;
+}
+
+static bool find_number(const struct import *in, struct slice text,
+			struct number *number)
+{
+	const char *mark =
+		skip_digits(text.start + starts_with(text, "-"), text.end);
+	int64_t value;
+
+	*number = (struct number){ text, mark < text.end,
+				   mark < text.end && *mark == ',' };
+	return !in->options.input.time_format &&
+	       number_parse(number, 0, &value) != DECIMAL_MALFORMED;
+}
+
+static const char *find_date(const struct import *in,
+			     const struct field_value *value)
+{
+	return date_find(&in->options,
+			 (struct slice){ value->text.start, value->limit }, 0);
+}
+
+bool field_is_time(const struct import *in, const struct field_value *value)
+{
+	struct number number;
+
+	return find_date(in, value) || find_number(in, value->text, &number);
+}
+
+bool field_is_likely(const struct import *in, const struct field_value *value)
+{
+	struct number number;
+
+	if (find_date(in, value))
+		return import_may_be_wall(in);
+	return find_number(in, value->text, &number) &&
+	       series_could_start(in, &number, title_scale(value->title));
+}
+
+static int read_number(struct import *in, struct field *field,
+		       const struct field_value *value, struct stamp *stamp)
+{
+	struct candidate c = { .certain = !value->doubtful };
+
+	if (!find_number(in, value->text, &c.number))
+		return 0;
+	field->comma |= c.number.comma;
+	if (series_continues(&field->series, &c.number, stamp))
+		return 1;
+	c.named_scale = title_scale(value->title);
+	return series_read(in, &field->series, &c, stamp);
+}
+
+static int read_value(struct import *in, struct field *field,
+		      const struct field_value *value, struct stamp *stamp)
+{
+	struct slice date = { value->text.start, value->limit };
+	int status;
+
+	if (series_scan(&field->series, value->text, stamp) == value->text.end)
+		return 1;
+	/* A number may be the start of a date, as in "25 Dec 2026 12:18:30". */
+	if (field->series.started) {
+		status = read_number(in, field, value, stamp);
+		return status ?: date_read(in, &field->dates, date, 0, stamp);
+	}
+	status = date_read(in, &field->dates, date, 0, stamp);
+	return status ?: read_number(in, field, value, stamp);
+}
+
+/* One value may be named twice, and a date may take up more than one column. */
+static bool is_taken(const struct item *item, struct slice text)
+{
+	for (int i = 0; i < item->count; i++)
+		if (text.start < item->stamps[i].text.end &&
+		    text.end > item->stamps[i].text.start)
+			return true;
+	return false;
+}
+
+/* The rest of the row may be converted, so the row itself gets no warning. */
+static void warn_of_text(struct import *in, struct field *field,
+			 struct slice text)
+{
+	char quote[QUOTE_SIZE];
+
+	if (!in->options.input.fields || field->warned ||
+	    text.start == text.end || slice_is(text, "null"))
+		return;
+	field->warned = true;
+	import_warn_at(
+		in, text.start,
+		"warning: %s is no time, and values like it are not converted",
+		import_quote(quote, text));
+}
+
+int field_read(struct import *in, struct field *field,
+	       const struct field_value *value, struct item *item)
+{
+	struct stamp *stamp = &item->stamps[item->count];
+	int status;
+
+	if (is_taken(item, value->text))
+		return 1;
+	status = read_value(in, field, value, stamp);
+	if (!status && !value->doubtful)
+		warn_of_text(in, field, value->text);
+	if (status <= 0)
+		return status;
+	if (is_taken(item, stamp->text))
+		return import_refuse(
+			in, stamp->text,
+			"takes up several columns; name only the first with --field");
+	stamp->comma = field->comma;
+	item->count++;
+	return 1;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A field is a column of a table, or a key of JSON Lines or logfmt, that holds a
+ * time. Its values may be numbers or dates, whatever the format around them.
+ */
+#ifndef IMPORT_LOGS_FIELD_H
+#define IMPORT_LOGS_FIELD_H
+
+#include "date.h"
+#include "series.h"
+
+/**
+ * struct field - the state of one field; it starts as zeros
+ * @series: reads its numbers
+ * @dates: reads its dates
+ * @comma: its numbers have a decimal comma
+ * @warned: a value that is no time gets a warning only once
+ */
+struct field {
+	struct series series;
+	struct date_reader dates;
+	bool comma;
+	bool warned;
+};
+
+/**
+ * struct field_value - the value of a field in one row
+ * @text: its bytes, without quotes
+ * @limit: how far a date may go on, since blanks end a bare value but not a date
+ * @title: the field's title or key, which may name a unit, or an empty slice
+ * @doubtful: the row may be a remark, and not one of the input's own kind
+ */
+struct field_value {
+	struct slice text;
+	const char *limit;
+	struct slice title;
+	bool doubtful;
+};
+
+/* Split the list after --field into @names. Returns their number. */
+int field_names(const struct import *in, struct slice names[INPUT_MAX_FIELDS]);
+
+/* Whether the value is a number, perhaps with a decimal comma, or a date. */
+bool field_is_time(const struct import *in, const struct field_value *value);
+
+/* Whether the value could also be a time of the input's clock. */
+bool field_is_likely(const struct import *in, const struct field_value *value);
+
+/* Add the value to the stamps of @item. Returns 1, 0 if it is no time, or -1. */
+int field_read(struct import *in, struct field *field,
+	       const struct field_value *value, struct item *item);
+
+#endif /* IMPORT_LOGS_FIELD_H */

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: MIT
+/* Choose the unit of a number, and tell a timestamp from a stray number. */
+#include "series.h"
+
+#define DAY_NS 86400000000000LL
+#define YEAR_NS (365 * DAY_NS)
+
+/* If the clock is not known, only the years 2017 to 2039 suggest Unix time. */
+#define RECENT_FIRST 1500000000000000000
+#define RECENT_LAST 2200000000000000000
+
+/* With this many decimals a number is a measured time, and with half a figure. */
+#define MEASURED_DECIMALS 6
+
+static bool parse(const struct number *number, int scale, int64_t *value)
+{
+	return number_parse(number, scale, value) <= DECIMAL_ROUNDED;
+}
+
+/* No two units overlap in the range of Unix times. */
+static bool is_unix_time(const struct import *in, int64_t value)
+{
+	if (in->options.clock)
+		return value >= UNIX_TIME_MIN;
+	return value >= RECENT_FIRST && value <= RECENT_LAST;
+}
+
+static bool is_covered(const struct import *in, const struct number *number,
+		       int scale)
+{
+	int64_t value;
+
+	return parse(number, scale, &value) &&
+	       !scope_distance(&in->options.scope, value);
+}
+
+/* The unit in which @number counts, or SCALE_UNKNOWN if several are possible. */
+static int choose_scale(const struct import *in, const struct number *number,
+			int named_scale)
+{
+	int usual = number->point ? SCALE_SECONDS : SCALE_NANOSECONDS;
+	int by_size = usual, covered = 0, count = 0;
+	int64_t value;
+
+	if (in->options.ticks)
+		return 0;
+	if (input_has(&in->options.input, INPUT_UNIT))
+		return in->options.input.unit;
+	if (named_scale != SCALE_UNKNOWN)
+		return named_scale;
+	if (!import_may_be_wall(in) || is_covered(in, number, usual))
+		return usual;
+	for (int scale = 0; scale <= SCALE_SECONDS; scale += 3) {
+		if (is_covered(in, number, scale)) {
+			covered = scale;
+			count++;
+		}
+		if (parse(number, scale, &value) && is_unix_time(in, value))
+			by_size = scale;
+	}
+	if (count > 1)
+		return SCALE_UNKNOWN;
+	return count ? covered : by_size;
+}
+
+bool series_could_start(const struct import *in, const struct number *number,
+			int named_scale)
+{
+	const struct clock_scope *scope = &in->options.scope;
+	int scale = choose_scale(in, number, named_scale);
+	int64_t value;
+
+	if (scale == SCALE_UNKNOWN)
+		return true;
+	if (!parse(number, scale, &value))
+		return false;
+	if (!import_may_be_wall(in))
+		return scope_allows(scope, value);
+	return is_unix_time(in, value) || !scope_distance(scope, value);
+}
+
+const char *series_doubt(const struct import *in)
+{
+	if (!in->options.clock)
+		return "is no Unix time; if it is a timestamp, name its clock with --from";
+	if (import_may_be_wall(in))
+		return "is no Unix time, and is outside the log; name the place of the time with --field, or its layout with --time-format";
+	return "is outside the log (a number with no decimals is read as nanoseconds); name its unit with --unit, or the place of the time with --field";
+}
+
+static uint64_t distance(int64_t a, int64_t b)
+{
+	return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
+}
+
+/*
+ * Whether the number, which reads as @value, is a timestamp after all. A mistake
+ * one way copies an event, with a warning. The other way it changes a message, or
+ * stops the conversion.
+ */
+static bool belongs(const struct import *in, const struct series *s,
+		    const struct candidate *c, int scale, int64_t value)
+{
+	const struct clock_scope *scope = &in->options.scope;
+	bool alike = c->number.point == s->point && scale == s->scale &&
+		     !c->moved;
+	long decimals = number_decimals(&c->number);
+
+	if (alike && c->alone)
+		return true;
+	if (s->unix_time)
+		return !scope_distance(scope, value) ||
+		       distance(value, s->value) < (alike ? YEAR_NS : DAY_NS);
+	/* A clock that counts from boot may have jumped ahead by any factor. */
+	if (s->value <= 0 || value >= s->value / 2)
+		return alike || scope_allows(scope, value) ||
+		       (scale == s->scale && value / 2 <= s->value);
+	if (!alike)
+		return false;
+	/* It is far earlier, so either the input is not sorted or it is a count. */
+	if (!s->point)
+		return !number_is_short(&c->number) || s->scale ||
+		       s->value < (int64_t)decimal_power(PID_DIGITS);
+	if (s->decimals >= MEASURED_DECIMALS &&
+	    decimals <= MEASURED_DECIMALS / 2)
+		return false;
+	return decimals == s->decimals || scope_allows(scope, value);
+}
+
+static void remember(struct series *s, const struct number *number,
+		     const struct stamp *stamp)
+{
+	int64_t reach = s->unix_time ? DAY_NS : stamp->value / 2;
+
+	s->started = true;
+	s->point = number->point;
+	s->decimals = number_decimals(number);
+	s->scale = stamp->scale;
+	s->value = stamp->value;
+	s->low = stamp->value > 0 ? stamp->value - reach : 0;
+	s->width = stamp->value > 0 ? 2 * (uint64_t)reach : 0;
+}
+
+/* A program that prints 2.0 as 2 loses those events, so say how to keep them. */
+static void warn_of_whole_seconds(struct import *in, const struct series *s,
+				  const struct candidate *c)
+{
+	int64_t value;
+
+	if (in->text.warned_of_units || c->moved || c->number.point ||
+	    !s->point || s->decimals >= MEASURED_DECIMALS ||
+	    !parse(&c->number, s->scale, &value) ||
+	    (uint64_t)value - (uint64_t)s->low > s->width)
+		return;
+	in->text.warned_of_units = true;
+	import_warn_at(
+		in, c->number.text.start,
+		"warning: a number without decimals is not taken for seconds; if it is a timestamp, use --unit s");
+}
+
+/* The unit of a number that can only be a timestamp, or -1 after a refusal. */
+static int keep_scale(struct import *in, const struct series *s,
+		      const struct number *number, int scale)
+{
+	if (!s->started || s->unix_time || scale == s->scale)
+		return scale;
+	/* Spreadsheets and JSON writers drop a fraction that is zero. */
+	if (!number->point)
+		return s->scale;
+	return import_refuse(
+		in, number->text,
+		"has decimals, but the numbers before it were read as nanoseconds; name their unit with --unit");
+}
+
+static void start_series(struct import *in, struct series *s,
+			 const struct stamp *stamp)
+{
+	static const struct clock_clue unix_time = {
+		"a Unix time suggests", .clock = DOMAIN(RAWCLOCK_REALTIME)
+	};
+
+	if (in->options.ticks || !is_unix_time(in, stamp->value))
+		return;
+	s->unix_time = import_may_be_wall(in);
+	if (!s->unix_time && scope_distance(&in->options.scope, stamp->value))
+		import_suggest_clock(in, stamp->text.start, &unix_time);
+}
+
+int series_read(struct import *in, struct series *s, const struct candidate *c,
+		struct stamp *stamp)
+{
+	const struct number *number = &c->number;
+	int scale = choose_scale(in, number, c->named_scale);
+	bool judged = s->started && !c->certain;
+	enum decimal_status status;
+	int64_t value;
+
+	if (scale == SCALE_UNKNOWN && !s->started)
+		return import_refuse(
+			in, number->text,
+			"lies inside the clock log in more than one unit; name its unit with --unit");
+	if (scale == SCALE_UNKNOWN)
+		scale = s->scale;
+	if (judged && (!parse(number, scale, &value) ||
+		       !belongs(in, s, c, scale, value))) {
+		warn_of_whole_seconds(in, s, c);
+		return 0;
+	}
+	if (number->point && in->options.ticks)
+		return import_refuse(in, number->text, NOT_TICKS);
+	if (c->certain)
+		scale = keep_scale(in, s, number, scale);
+	else if (s->started && scale != s->scale && !s->unix_time)
+		text_warn_of_units(in, number);
+	if (scale < 0)
+		return -1;
+	status = number_parse(number, scale, &stamp->value);
+	if (status && import_judge_number(in, number->text, status))
+		return -1;
+	stamp_set_number(stamp, number->text, scale);
+	if (!s->unix_time)
+		start_series(in, s, stamp);
+	remember(s, number, stamp);
+	return 1;
+}

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: MIT
+/* Ask every format of the table about a row. */
+#include "import.h"
+
+struct claim {
+	const struct format *format;
+	enum likeness likeness;
+};
+
+static struct guess ask(struct import *in, const struct format *format,
+			struct slice row)
+{
+	unsigned int given =
+		in->options.input.given &
+		(INPUT_BIT(INPUT_FIELD) | INPUT_BIT(INPUT_TIME_FORMAT));
+	bool is_comment = is_surely_comment(row);
+	struct guess guess = { .quote = row };
+
+	if (format->recognise_row && (!is_comment || format->reads_comments))
+		format->recognise_row(in, row, &guess);
+	/* --field and --time-format rule out the formats that have no use for them. */
+	if (given & ~format->takes ||
+	    (is_comment && guess.likeness != LIKENESS_BANNER))
+		return (struct guess){ .is_filler = guess.is_filler };
+	return guess;
+}
+
+const struct format *text_guess(struct import *in, struct slice row,
+				bool *is_filler)
+{
+	struct claim header = {}, other = {};
+	const struct file_type *type;
+
+	*is_filler = false;
+	for_each_format(type) {
+		struct guess guess = ask(in, type->format, row);
+		struct claim claim = { type->format, guess.likeness };
+
+		*is_filler |= guess.is_filler;
+		/* A row has only one header, so only one such claim can stand. */
+		if (claim.likeness == LIKENESS_HEADER ||
+		    claim.likeness == LIKENESS_ALIGNED_HEADER)
+			header = claim;
+		else if (claim.likeness > other.likeness)
+			other = claim;
+	}
+	return header.likeness > other.likeness ? header.format : other.format;
+}
+
+void text_note_miss(struct import *in, struct slice row)
+{
+	struct near_miss *miss = &in->text.miss;
+
+	for (int i = miss->rank; file_types[i].format; i++) {
+		struct guess guess = {};
+
+		if (!in->format || in->format == file_types[i].format)
+			guess = ask(in, file_types[i].format, row);
+		if (!guess.why)
+			continue;
+		*miss = (struct near_miss){ i + 1, in->text.row,
+					    .why = guess.why };
+		import_quote(miss->quote, guess.quote);
+	}
+}
+
+int text_refuse_stampless(const struct import *in)
+{
+	const struct input_options *input = &in->options.input;
+	const struct near_miss *miss = &in->text.miss;
+
+	if (input->fields)
+		return import_fail_at(
+			in, NULL,
+			"found no timestamps in a key or column of --field '%s'%s",
+			input->fields,
+			input->time_format ? " that fit --time-format" : "");
+	if (miss->why)
+		return import_error(in,
+				    (struct input_place){ .number = miss->row },
+				    "%s %s", miss->quote, miss->why);
+	if (input->time_format)
+		return import_fail_at(
+			in, NULL, "found no timestamps that fit --time-format");
+	return import_fail_at(
+		in, NULL, "found no timestamps %s",
+		in->format ?
+			in->format->advice :
+			"in any known format; name their key or column with --field, or their layout with --time-format");
+}

@@ -2,30 +2,9 @@
 /* A hash table with linear probing, which is kept at most three quarters full. */
 #include <stdlib.h>
 
-#include "hash.h"
 #include "id-map.h"
 
 #define FIRST_SIZE 16
-
-static size_t home_of(const struct id_map *map, uint64_t key)
-{
-	return hash_word(0, key ^ key >> 32) & (map->size - 1);
-}
-
-/* The slot that holds @key, or else the free one where it belongs. */
-static struct id_slot *find(const struct id_map *map, uint64_t key)
-{
-	size_t at = home_of(map, key);
-
-	while (map->slots[at].value && map->slots[at].key != key)
-		at = (at + 1) & (map->size - 1);
-	return &map->slots[at];
-}
-
-uint32_t id_map_get(const struct id_map *map, uint64_t key)
-{
-	return map->size ? find(map, key)->value : 0;
-}
 
 static int grow(struct id_map *map)
 {
@@ -39,7 +18,7 @@ static int grow(struct id_map *map)
 	}
 	for (size_t i = 0; i < old.size; i++)
 		if (old.slots[i].value)
-			*find(map, old.slots[i].key) = old.slots[i];
+			*id_map_find(map, old.slots[i].key) = old.slots[i];
 	free(old.slots);
 	return 0;
 }
@@ -51,7 +30,7 @@ static void remove_at(struct id_map *map, size_t hole)
 
 	for (size_t at = (hole + 1) & mask; map->slots[at].value;
 	     at = (at + 1) & mask) {
-		size_t home = home_of(map, map->slots[at].key);
+		size_t home = id_map_home(map, map->slots[at].key);
 
 		if (((at - home) & mask) >= ((at - hole) & mask)) {
 			map->slots[hole] = map->slots[at];
@@ -68,12 +47,12 @@ int id_map_put(struct id_map *map, uint64_t key, uint32_t value)
 
 	if (!value) {
 		if (id_map_get(map, key))
-			remove_at(map, find(map, key) - map->slots);
+			remove_at(map, id_map_find(map, key) - map->slots);
 		return 0;
 	}
 	if (map->count >= map->size / 4 * 3 && grow(map))
 		return -1;
-	slot = find(map, key);
+	slot = id_map_find(map, key);
 	map->count += !slot->value;
 	*slot = (struct id_slot){ key, value };
 	return 0;

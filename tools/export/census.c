@@ -7,6 +7,9 @@
 
 #define CONFLICT (-1)
 
+/* With many threads, each look-up misses the cache, so start it this early. */
+#define AHEAD 8
+
 /* The inputs that know most about pids are placed first. */
 enum turn {
 	TURN_KERNEL,
@@ -183,8 +186,10 @@ static uint32_t join_thread(struct census *census, struct pid_space *space,
 	uint32_t number = id_map_get(&space->threads, tid);
 	uint32_t known = census->members[number].process;
 
-	if (!number || (known && process && known != process))
+	if (!number || (known && process && known != process)) {
+		census->members[number].is_replaced = true;
 		number = add_member(census, &space->threads, tid);
+	}
 	if (number && process)
 		census->members[number].process = process;
 	return number;
@@ -218,6 +223,11 @@ static int join_part(struct census *census, const struct part *part,
 		const struct track *track = &tracks->all[i];
 		uint32_t number;
 
+		if (i + AHEAD < tracks->count)
+			id_map_prefetch(track[AHEAD].kind == TRACK_THREAD ?
+						&space->threads :
+						&space->processes,
+					track[AHEAD].id);
 		if (!is_member(track))
 			continue;
 		if (track->kind == TRACK_PROCESS)

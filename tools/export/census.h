@@ -25,6 +25,7 @@
  * @process: for a thread, the number of its process's member, or 0 if unknown
  * @name: the best name that an input has for it, or NULL
  * @named_by_kernel: @name is the kernel's, which has at most 15 bytes
+ * @is_replaced: a thread of another process has got its tid
  * @rank: for a process, its rank or RANK_NONE
  */
 struct member {
@@ -32,6 +33,7 @@ struct member {
 	uint32_t process;
 	const char *name;
 	bool named_by_kernel;
+	bool is_replaced;
 	int64_t rank;
 };
 

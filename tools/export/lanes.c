@@ -61,10 +61,15 @@ static int reuse_flat_lane(struct lanes *lanes, int64_t end)
 
 int lanes_place(struct lanes *lanes, int64_t start, int64_t end)
 {
+	if (!lanes->nesting && lanes->busy_until <= start) {
+		lanes->busy_until = end;
+		return 0;
+	}
 	for (uint32_t i = 0; i < NESTING_LANES; i++) {
 		if (i == lanes->nesting_count &&
-		    ARRAY_APPEND(lanes->nesting, lanes->nesting_count,
-				 (struct nesting_lane){}))
+		    (ARRAY_APPEND(lanes->nesting, lanes->nesting_count,
+				  (struct nesting_lane){}) ||
+		     (!i && push(lanes->nesting, lanes->busy_until))))
 			return -1;
 		if (nests(&lanes->nesting[i], start, end))
 			return push(&lanes->nesting[i], end) ?: (int)i;

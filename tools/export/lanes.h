@@ -24,6 +24,8 @@ struct flat_lane {
 
 /**
  * struct lanes - the lanes of a track; it starts as zeros
+ * @busy_until: while there is no @nesting, the end of the latest slice. Many tracks
+ *	never have two slices open, and those need no more than this.
  * @nesting: the first few lanes, which are tried in turn
  * @flat: the rest, as a heap with the earliest end first. Thousands of slices can
  *	be open at once, and trying a lane for each would take too long.
@@ -31,6 +33,7 @@ struct flat_lane {
  * @flat_count: the number of @flat
  */
 struct lanes {
+	int64_t busy_until;
 	struct nesting_lane *nesting;
 	struct flat_lane *flat;
 	uint32_t nesting_count;
@@ -39,7 +42,7 @@ struct lanes {
 
 /*
  * Put a slice into a lane. Slices must come in order of @start, and at one start
- * the longest first. Returns the lane's number, or -1 if out of memory. Lanes are
+ * the longest first, and none may start before 0. Returns the lane's number, or -1 if out of memory. Lanes are
  * numbered from 0 in the order of their first use.
  */
 int lanes_place(struct lanes *lanes, int64_t start, int64_t end);

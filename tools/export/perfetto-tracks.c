@@ -220,25 +220,6 @@ static void write_tree_entry(struct shown *shown, const struct member *thread,
 	packet_close_at(shown->packets, packet, time);
 }
 
-int shown_write_tree(struct shown *shown, uint32_t space, int64_t time)
-{
-	const struct census *census = &shown->run->census;
-	const struct id_map *threads = &census->spaces[space].threads;
-
-	for (size_t i = 0; i < threads->size; i++) {
-		const struct member *thread =
-			&census->members[threads->slots[i].value];
-
-		if (thread->process) {
-			describe_process(shown, thread->process);
-			write_tree_entry(shown, thread, time);
-		}
-		if (export_drain(shown->run))
-			return -1;
-	}
-	return 0;
-}
-
 static uint32_t describe_member(struct shown *shown, struct spot at)
 {
 	if (track_at(shown, at)->kind == TRACK_THREAD)
@@ -337,7 +318,22 @@ static void describe_log(struct shown *shown, struct spot at)
 	track->lane_count = 1;
 }
 
-static int describe_part(struct shown *shown, uint16_t part)
+/* Tell the process of a thread, which the scheduler's events do not. */
+static void describe_tree(struct shown *shown, struct spot at, int64_t time)
+{
+	const struct census *census = &shown->run->census;
+	uint32_t number = member_at(shown, at);
+	const struct member *thread = &census->members[number];
+
+	/* A tid that was used again stands for its last thread. */
+	if (thread->process && !thread->is_replaced &&
+	    shown->members[number].main == &shown->tracks[at.part][at.track]) {
+		describe_process(shown, thread->process);
+		write_tree_entry(shown, thread, time);
+	}
+}
+
+static int describe_part(struct shown *shown, uint16_t part, int64_t time)
 {
 	uint32_t count = shown->run->store->parts[part].tracks.count;
 
@@ -348,6 +344,7 @@ static int describe_part(struct shown *shown, uint16_t part)
 		const struct shown_track *track =
 			&shown->tracks[part][at.track];
 
+		describe_tree(shown, at, time);
 		if (track->is_log)
 			describe_log(shown, at);
 		else if (track->is_used)
@@ -358,14 +355,14 @@ static int describe_part(struct shown *shown, uint16_t part)
 	return 0;
 }
 
-int shown_write_tracks(struct shown *shown)
+int shown_write_tracks(struct shown *shown, int64_t time)
 {
 	size_t count = shown->run->store->part_count;
 
 	for (size_t i = 0; i < count; i++)
 		choose_main_tracks(shown, i);
 	for (size_t i = 0; i < count; i++)
-		if (describe_part(shown, i))
+		if (describe_part(shown, i, time))
 			return -1;
 	return 0;
 }

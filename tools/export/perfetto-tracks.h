@@ -72,12 +72,8 @@ void shown_free(struct shown *shown);
 /* Find what the tracks of @part have. Returns 0, or -1 if out of memory. */
 int shown_survey(struct shown *shown, uint16_t part);
 
-/*
- * Tell the process of each thread, which the scheduler's events do not, and then
- * describe the tracks of all parts. They return 0, or -1 with the cause in the report.
- */
-int shown_write_tree(struct shown *shown, uint32_t space, int64_t time);
-int shown_write_tracks(struct shown *shown);
+/* @time is that of the first event. Returns 0, or -1 with the cause in the report. */
+int shown_write_tracks(struct shown *shown, int64_t time);
 
 /*
  * The uuid of the track, or of the lane, that the event of @record goes on. This

@@ -80,10 +80,10 @@ static int write_start(struct perfetto *p)
 			(struct sequence){ census->part_count + i + 1, i },
 			(struct slice){});
 		write_machine(&p->packets, &census->spaces[i]);
-		if (shown_write_tree(&p->shown, i, range.first))
-			return -1;
 	}
-	return shown_write_tracks(&p->shown) ?: export_flush(run, &run->out);
+	if (range.count && shown_write_tracks(&p->shown, range.first))
+		return -1;
+	return export_flush(run, &run->out);
 }
 
 static void start_writer(struct perfetto *p, struct part_writer *w,
@@ -126,6 +126,12 @@ static int write_block(struct job *job)
 		return report_no_memory(&job->report);
 	for (; w->next < part->count && w->out.length < size && !w->out.failed;
 	     w->next++) {
+		/* With many tracks, that of each event misses the cache. */
+		if (w->next + 2 < part->count)
+			__builtin_prefetch(
+				&w->shown.tracks[part->number]
+						[part->records[w->next + 2]
+							 .track]);
 		if (part_get(part, &part->records[w->next], &event))
 			return -1;
 		perfetto_write(w, &part->records[w->next], &event);

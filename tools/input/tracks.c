@@ -2,7 +2,6 @@
 /* Find the tracks of an input, and make each when it is first asked for. */
 #include "common/array.h"
 #include "common/hash.h"
-#include "common/macros.h"
 #include "tracks.h"
 
 static uint32_t fail(struct tracks *tracks, const char *why)
@@ -26,25 +25,28 @@ static bool is_same(const char *kept, struct slice text)
 	       !kept[slice_length(text)];
 }
 
+uint32_t tracks_add(struct tracks *tracks, struct track track)
+{
+	if (tracks->count > TRACKS_MAX)
+		return fail(tracks, TOO_MANY_TRACKS);
+	if ((!tracks->count &&
+	     ARRAY_APPEND(tracks->all, tracks->count, (struct track){})) ||
+	    ARRAY_APPEND(tracks->all, tracks->count, track))
+		return fail(tracks, "out of memory");
+	return tracks->count - 1;
+}
+
 static uint32_t add(struct tracks *tracks, uint64_t hash, struct track track,
 		    struct slice key)
 {
-	if (tracks->count > TRACKS_MAX)
-		return fail(tracks, "it has more than " STRINGIFY(
-					    TRACKS_MAX) " tracks");
-	if (!tracks->count &&
-	    ARRAY_APPEND(tracks->all, tracks->count, (struct track){}))
+	uint32_t number = tracks_add(tracks, track);
+
+	if (number && key.start)
+		tracks->all[number].key = strndup(key.start, slice_length(key));
+	if (number && ((key.start && !tracks->all[number].key) ||
+		       id_map_put(&tracks->index, hash, number)))
 		return fail(tracks, "out of memory");
-	if (key.start)
-		track.key = strndup(key.start, slice_length(key));
-	if ((key.start && !track.key) ||
-	    ARRAY_APPEND(tracks->all, tracks->count, track)) {
-		free(track.key);
-		return fail(tracks, "out of memory");
-	}
-	if (id_map_put(&tracks->index, hash, tracks->count - 1))
-		return fail(tracks, "out of memory");
-	return tracks->count - 1;
+	return number;
 }
 
 static uint32_t find(struct tracks *tracks, struct track want, struct slice key)

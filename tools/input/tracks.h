@@ -22,11 +22,13 @@
 #define INPUT_TRACKS_H
 
 #include "common/id-map.h"
+#include "common/macros.h"
 #include "event.h"
 
 /* The parent of a track that has no other. It holds no events itself. */
 #define TRACK_TOP 0
 #define TRACKS_MAX 4000000
+#define TOO_MANY_TRACKS "it has more than " STRINGIFY(TRACKS_MAX) " tracks"
 
 /* The input does not say which process a thread is in. Another input may. */
 #define PID_UNKNOWN (-1)
@@ -74,6 +76,9 @@ struct tracks {
 /* @pid and @tid are those of the operating system; made-up ones are names. */
 uint32_t tracks_process(struct tracks *tracks, int32_t pid);
 uint32_t tracks_thread(struct tracks *tracks, int32_t pid, int32_t tid);
+
+/* Make a process or a thread that no look-up finds, for an importer with its own index. */
+uint32_t tracks_add(struct tracks *tracks, struct track track);
 
 /*
  * A thread of which the input has a @name but no tid. It gets a tid that no

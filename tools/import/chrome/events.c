@@ -4,28 +4,20 @@
  * of event it is, and decode() sends it on by that.
  */
 #include "chrome.h"
-#include "common/hash.h"
 
 /* The id of a complete event with no duration. No end has it. */
 #define NEVER_ENDS 1
 
-static uint64_t hash_field(uint64_t hash, const struct chrome_event *raw,
-			   enum chrome_field field)
-{
-	return hash_bytes(hash, raw->fields[field].start,
-			  slice_length(raw->fields[field]));
-}
-
 /* The id of an operation or a flow. Each category and scope has its own ids. */
 static uint64_t hash_id(const struct chrome_event *raw)
 {
-	uint64_t hash = hash_field(0, raw, FIELD_CAT);
+	uint64_t hash = chrome_hash(0, raw, FIELD_CAT);
 
-	hash = hash_field(hash, raw, FIELD_ID_SCOPE);
+	hash = chrome_hash(hash, raw, FIELD_ID_SCOPE);
 	if (!chrome_has(raw, FIELD_LOCAL_ID))
-		return hash_field(hash, raw, FIELD_ID);
-	hash = hash_field(hash, raw, FIELD_PID);
-	return hash_field(hash, raw, FIELD_LOCAL_ID);
+		return chrome_hash(hash, raw, FIELD_ID);
+	hash = chrome_hash(hash, raw, FIELD_PID);
+	return chrome_hash(hash, raw, FIELD_LOCAL_ID);
 }
 
 static bool is_set(const struct chrome_event *raw, enum chrome_field field)
@@ -39,7 +31,7 @@ static int emit(struct import *in, const struct chrome_event *raw,
 {
 	event->kind = kind;
 	if (chrome_has(raw, FIELD_BIND_ID)) {
-		uint64_t id = hash_field(0, raw, FIELD_BIND_ID) ?: 1;
+		uint64_t id = chrome_hash(0, raw, FIELD_BIND_ID) ?: 1;
 
 		event->flow_in = is_set(raw, FIELD_FLOW_IN) ? id : 0;
 		event->flow_out = is_set(raw, FIELD_FLOW_OUT) ? id : 0;
@@ -104,7 +96,7 @@ static int decode_flow(struct import *in, const struct chrome_event *raw,
 	import_skip(in, "args of flow events", raw->own_arg_count);
 	event->kind = EVENT_FLOW;
 	event->track = places_thread(&c->places, raw);
-	event->id = hash_field(hash_id(raw), raw, FIELD_NAME);
+	event->id = chrome_hash(hash_id(raw), raw, FIELD_NAME);
 	event->flow = point;
 	event->arg_count = 0;
 	return import_emit(in, event);

@@ -23,29 +23,20 @@ static struct value text_value(struct slice text)
 struct value chrome_number(struct slice text)
 {
 	const char *digits = text.start + starts_with(text, "-");
-	const char *point = skip_digits(digits, text.end);
+	bool whole = skip_digits(digits, text.end) == text.end;
 	struct value value = { .type = VALUE_INT };
-	int decimals = (int)(text.end - point - 1);
 	enum decimal_status status;
 	char copy[DECIMAL_MAX];
 
-	/* One division of two exact numbers rounds as strtod() does. */
-	if (decimals > 0 && slice_length(text) <= EXACT_DIGITS &&
-	    decimal_scan(text.start, text.end, true, decimals,
-			 &value.integer) == text.end)
-		return (struct value){
-			VALUE_REAL, .real = (double)value.integer /
-					    (double)decimal_power(decimals)
-		};
 	status = decimal_parse(text.start, text.end, 0, &value.integer);
-	if (point == text.end && status == DECIMAL_EXACT)
+	if (whole && status == DECIMAL_EXACT)
 		return value;
 	if (status == DECIMAL_MALFORMED || slice_length(text) >= sizeof(copy))
 		return text_value(text);
 
 	*(char *)mempcpy(copy, text.start, slice_length(text)) = '\0';
 	errno = 0;
-	if (point != text.end)
+	if (!whole)
 		value = (struct value){ VALUE_REAL,
 					.real = strtod(copy, NULL) };
 	else if (digits > text.start)
@@ -54,6 +45,30 @@ struct value chrome_number(struct slice text)
 		value = (struct value){ VALUE_UINT,
 					.natural = strtoull(copy, NULL, 10) };
 	return errno ? text_value(text) : value;
+}
+
+/* The same for a valid JSON number. Most are short, and need no rounding but one. */
+static ALWAYS_INLINE void read_number(struct value *value, struct slice text)
+{
+	const char *p = text.start, *point = NULL;
+	uint64_t digits = 0;
+
+	for (; p < text.end && (is_digit(*p) || *p == '.'); p++) {
+		if (*p == '.')
+			point = p + 1;
+		else
+			digits = 10 * digits + (*p - '0');
+	}
+	if (p < text.end || slice_length(text) > EXACT_DIGITS) {
+		*value = chrome_number(text);
+	} else if (point) {
+		value->type = VALUE_REAL;
+		value->real = (double)digits /
+			      (double)decimal_power((int)(p - point));
+	} else {
+		value->type = VALUE_INT;
+		value->natural = digits;
+	}
 }
 
 bool chrome_want_number(struct json *json, enum json_type type,
@@ -138,19 +153,25 @@ static ALWAYS_INLINE void add_arg(struct chrome_event *raw, struct buffer *list,
 				  enum json_type type,
 				  const struct json_token *token)
 {
-	struct arg arg = { token->key, text_value(token->text) };
+	struct arg *arg;
 
+	if (!buffer_reserve(list, sizeof(*arg)))
+		return;
+	arg = (void *)(list->data + list->length);
+	list->length += sizeof(*arg);
+	arg->name = token->key;
 	if (type == JSON_NUMBER)
-		arg.value = chrome_number(token->text);
+		read_number(&arg->value, token->text);
+	else if (type == JSON_STRING)
+		arg->value = text_value(token->text);
 	else if (type == JSON_BOOL)
-		arg.value =
+		arg->value =
 			(struct value){ VALUE_BOOL,
 					.integer = *token->text.start == 't' };
-	else if (type != JSON_STRING)
-		arg.value = (struct value){
+	else
+		arg->value = (struct value){
 			VALUE_JSON, .text = keep(raw, token->text, json_compact)
 		};
-	buffer_add(list, &arg, sizeof(arg));
 }
 
 /* A program that keeps all numbers as floats writes the pid 12 as 12.0. */

@@ -4,6 +4,7 @@
 #define IMPORT_CHROME_PARSE_H
 
 #include "common/buffer.h"
+#include "common/hash.h"
 #include "input/event.h"
 #include "json/tokenizer.h"
 
@@ -102,6 +103,14 @@ static inline bool chrome_is(const struct chrome_event *raw,
 			     enum chrome_field field, const char *text)
 {
 	return is_text(raw->fields[field], text);
+}
+
+static inline uint64_t chrome_hash(uint64_t hash,
+				   const struct chrome_event *raw,
+				   enum chrome_field field)
+{
+	return hash_bytes(hash, raw->fields[field].start,
+			  slice_length(raw->fields[field]));
 }
 
 #endif /* IMPORT_CHROME_PARSE_H */

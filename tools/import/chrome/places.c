@@ -17,20 +17,36 @@ static const char *const device_categories[] = {
 	"Memset",    "mtia_ccp_events",
 };
 
-/* The number of the place @id in @parent. After a failure, that is 0. */
-static uint32_t find(struct places *places, uint32_t parent, struct slice id)
+static uint32_t add(struct places *places, uint64_t hash, uint32_t process)
 {
-	uint32_t number = tracks_named(&places->index, parent, id);
+	struct place fresh = { .process = process };
 
-	if (!number)
-		places->tracks->failure = places->index.failure;
-	while (number && places->count <= number)
-		if (ARRAY_APPEND(places->all, places->count,
-				 (struct place){})) {
-			places->tracks->failure = "out of memory";
-			return 0;
-		}
-	return number;
+	if (places->count < TRACKS_MAX &&
+	    !ARRAY_APPEND(places->all, places->count, fresh) &&
+	    !id_map_put(&places->index, hash, places->count))
+		return places->count;
+	places->tracks->failure = places->count < TRACKS_MAX ? "out of memory" :
+							       TOO_MANY_TRACKS;
+	return 0;
+}
+
+/* The place of the pid of @raw, or if @of_thread of its tid. NULL after a failure. */
+static struct place *find(struct places *places, const struct chrome_event *raw,
+			  bool of_thread)
+{
+	uint64_t outer = chrome_hash(0, raw, FIELD_PID);
+	uint64_t hash = of_thread ? chrome_hash(outer, raw, FIELD_TID) : outer;
+	uint32_t number;
+
+	id_map_prefetch(&places->index, outer);
+	number = id_map_get(&places->index, hash);
+	if (!number) {
+		number = id_map_get(&places->index, outer) ?:
+				 add(places, outer, 0);
+		if (number && of_thread)
+			number = add(places, hash, number);
+	}
+	return number ? &places->all[number - 1] : NULL;
 }
 
 /* The value of @id if it is a number from 0 to INT32_MAX, or else -1. */
@@ -131,11 +147,14 @@ static uint32_t process_track(struct places *places, struct place *process,
 			      struct slice pid, bool on_device)
 {
 	uint32_t *track = on_device ? &process->device : &process->host;
+	int32_t id;
 
 	if (*track)
 		return *track;
-	if (!on_device && id_number(pid) > 0)
-		*track = tracks_process(places->tracks, id_number(pid));
+	id = on_device ? 0 : id_number(pid);
+	if (id > 0)
+		*track = tracks_add(places->tracks,
+				    (struct track){ TRACK_PROCESS, .id = id });
 	else
 		*track = named(places, TRACK_TOP, on_device ? "GPU" : "process",
 			       pid);
@@ -144,38 +163,42 @@ static uint32_t process_track(struct places *places, struct place *process,
 
 uint32_t places_process(struct places *places, const struct chrome_event *raw)
 {
-	struct slice pid = raw->fields[FIELD_PID];
-	uint32_t number = find(places, TRACK_TOP, pid);
+	struct place *process = find(places, raw, false);
 
-	if (!number)
+	if (!process)
 		return TRACK_TOP;
-	return process_track(places, &places->all[number], pid,
-			     is_on_device(raw, &places->all[number]));
+	return process_track(places, process, raw->fields[FIELD_PID],
+			     is_on_device(raw, process));
 }
 
 uint32_t places_thread(struct places *places, const struct chrome_event *raw)
 {
 	struct slice pid = raw->fields[FIELD_PID];
 	struct slice tid = raw->fields[FIELD_TID];
-	uint32_t outer = find(places, TRACK_TOP, pid);
-	uint32_t inner = outer ? find(places, outer, tid) : 0;
-	struct place *process, *thread;
+	struct place *process, *thread = find(places, raw, true);
 	uint32_t parent, *track;
 	bool on_device;
 
-	if (!inner)
+	if (!thread)
 		return TRACK_TOP;
-	process = &places->all[outer];
-	thread = &places->all[inner];
+	process = &places->all[thread->process - 1];
 	on_device = is_on_device(raw, thread);
 	parent = process_track(places, process, pid, on_device);
 	track = on_device ? &thread->device : &thread->host;
-	if (!*track && !on_device && id_number(pid) > 0 && id_number(tid) > 0)
-		*track = tracks_thread(places->tracks, id_number(pid),
-				       id_number(tid));
-	else if (!*track)
-		*track = named(places, parent, on_device ? "stream" : "thread",
-			       tid);
+	if (!*track && parent) {
+		bool is_real = places->tracks->all[parent].kind ==
+			       TRACK_PROCESS;
+		int32_t id = is_real ? id_number(tid) : 0;
+
+		if (id > 0)
+			*track = tracks_add(places->tracks,
+					    (struct track){ TRACK_THREAD,
+							    parent, .id = id });
+		else
+			*track = named(places, parent,
+				       on_device ? "stream" : "thread", tid);
+	}
+
 	if (is_slice(raw)) {
 		process->latest = parent;
 		thread->latest = *track;
@@ -183,34 +206,31 @@ uint32_t places_thread(struct places *places, const struct chrome_event *raw)
 	return *track;
 }
 
-/* PyTorch's labels say "CPU" or "GPU 0", which the track's name shows anyway. */
-static void set_label(struct places *places, struct place *process,
-		      struct slice label)
+/* The last text that is not empty counts. */
+static void set_text(struct places *places, char **slot, struct slice text)
 {
-	if (!slice_length(label) || starts_with(label, "GPU ") ||
-	    is_text(label, "CPU"))
+	if (!slice_length(text))
 		return;
-	free(process->label);
-	process->label = strndup(label.start, slice_length(label));
-	if (!process->label)
+	free(*slot);
+	*slot = strndup(text.start, slice_length(text));
+	if (!*slot)
 		places->tracks->failure = "out of memory";
 }
 
 bool places_describe(struct places *places, const struct chrome_event *raw)
 {
-	uint32_t number = find(places, TRACK_TOP, raw->fields[FIELD_PID]);
-	struct slice name = text_arg(raw, "name");
+	bool of_thread = chrome_is(raw, FIELD_NAME, "thread_name");
+	struct place *place = find(places, raw, of_thread);
+	struct slice label = text_arg(raw, "labels");
 
-	if (!number)
+	if (!place)
 		return true;
-	if (chrome_is(raw, FIELD_NAME, "process_labels")) {
-		set_label(places, &places->all[number],
-			  text_arg(raw, "labels"));
-	} else if (chrome_is(raw, FIELD_NAME, "process_name")) {
-		tracks_set_name(&places->index, number, name);
-	} else if (chrome_is(raw, FIELD_NAME, "thread_name")) {
-		number = find(places, number, raw->fields[FIELD_TID]);
-		tracks_set_name(&places->index, number, name);
+	if (of_thread || chrome_is(raw, FIELD_NAME, "process_name")) {
+		set_text(places, &place->name, text_arg(raw, "name"));
+	} else if (chrome_is(raw, FIELD_NAME, "process_labels")) {
+		/* PyTorch's say "CPU" or "GPU 0", which the track's name shows anyway. */
+		if (!starts_with(label, "GPU ") && !is_text(label, "CPU"))
+			set_text(places, &place->label, label);
 	} else {
 		/* The picture has an order of its own, for all of its inputs. */
 		return chrome_is(raw, FIELD_NAME, "process_sort_index") ||
@@ -247,23 +267,22 @@ static void name_thread(struct places *places, const struct place *thread,
 
 void places_name_tracks(struct places *places)
 {
-	if (places->index.failure)
-		places->tracks->failure = places->index.failure;
-	for (uint32_t i = 1; i < places->count; i++) {
-		const struct track *entry = &places->index.all[i];
+	for (uint32_t i = 0; i < places->count; i++) {
+		const struct place *place = &places->all[i];
 
-		if (entry->parent == TRACK_TOP)
-			name_process(places, &places->all[i],
-				     entry->name ?: "");
+		if (place->process)
+			name_thread(places, place, place->name ?: "");
 		else
-			name_thread(places, &places->all[i], entry->name ?: "");
+			name_process(places, place, place->name ?: "");
 	}
 }
 
 void places_free(struct places *places)
 {
-	for (uint32_t i = 0; i < places->count; i++)
+	for (uint32_t i = 0; i < places->count; i++) {
+		free(places->all[i].name);
 		free(places->all[i].label);
+	}
 	free(places->all);
-	tracks_free(&places->index);
+	id_map_free(&places->index);
 }

@@ -17,28 +17,32 @@
 
 /**
  * struct place - a pid, or a tid within one
+ * @process: for a tid, the number of the place of its pid; for a pid, 0
  * @host: its track as a process or thread, or TRACK_TOP if it has none yet
  * @device: likewise, as a GPU or stream
  * @latest: the one of these that has had the latest slice
+ * @name: what metadata events call it, or NULL
  * @label: of a pid, what its process_labels say, or NULL
  */
 struct place {
+	uint32_t process;
 	uint32_t host;
 	uint32_t device;
 	uint32_t latest;
+	char *name;
 	char *label;
 };
 
 /**
  * struct places - the places of a trace; all but @tracks start as zeros
  * @tracks: the import's, which also take any failure
- * @index: numbers the places, and holds their names
- * @all: the places by that number
+ * @index: the number of each place, from 1, by a hash of its pid and any tid
+ * @all: the places
  * @count: the number of @all
  */
 struct places {
 	struct tracks *tracks;
-	struct tracks index;
+	struct id_map index;
 	struct place *all;
 	uint32_t count;
 };

@@ -8,16 +8,6 @@
 #include "harness/fuzz.h"
 #include "io/input.h"
 
-static ssize_t on_read(void *context, void *data, size_t size)
-{
-	return input_read(context, data, size);
-}
-
-static int on_rewind(void *context)
-{
-	return input_rewind(context);
-}
-
 static int take_event(struct import *in, struct event *event)
 {
 	const struct tracks *tracks = &in->tracks;
@@ -60,14 +50,14 @@ static int add_file(struct part *part, const char *path, struct report *report)
 {
 	struct input *input = input_open(path, report);
 	struct import in = {
-		{ "fuzz", input, on_read, on_rewind },
-		path,
+		.path = path,
 		.sink = { part, .event = take_event, .move = move_time },
 		.report = report,
 	};
 	int status;
 
 	fuzz_require(!!input, "the input file does not open");
+	in.stream = input_stream(input, NULL, NULL);
 	part->name = "fuzz";
 	status = import_open(&in) ?: import_read(&in);
 	part->origin = in.origin;

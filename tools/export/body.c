@@ -123,6 +123,7 @@ int body_unpack_stack(struct event *event, const char *p, struct buffer *room)
 	struct frame *frames;
 
 	event->frame_count = varint_read(&p);
+	room->length = 0;
 	if (!buffer_reserve(room, event->frame_count * sizeof(*frames)))
 		return -1;
 	frames = (void *)room->data;
@@ -141,36 +142,42 @@ int body_unpack_stack(struct event *event, const char *p, struct buffer *room)
 	return 0;
 }
 
+/* The args come last, and an end has nothing else, so that it can be appended. */
 static void pack_slice(struct buffer *out, const struct event *event)
 {
-	pack_text(out, event->name);
-	pack_text(out, event->category);
-	varint_add(out, event->flow_in);
-	varint_add(out, event->flow_out);
-	varint_add(out, event->arg_count);
+	if (event->kind != EVENT_END) {
+		pack_text(out, event->name);
+		pack_text(out, event->category);
+		varint_add(out, event->flow_in);
+		varint_add(out, event->flow_out);
+	}
 	for (size_t i = 0; i < event->arg_count; i++) {
 		pack_text(out, event->args[i].name);
 		pack_value(out, &event->args[i].value);
 	}
 }
 
-static int unpack_slice(const char *p, struct event *event, struct buffer *room)
+static int unpack_slice(struct slice body, struct event *event,
+			struct buffer *room)
 {
-	struct arg *args;
+	const char *p = body.start;
 
 	event->name = unpack_text(&p);
 	event->category = unpack_text(&p);
 	event->flow_in = varint_read(&p);
 	event->flow_out = varint_read(&p);
-	event->arg_count = varint_read(&p);
-	if (!buffer_reserve(room, event->arg_count * sizeof(*args)))
-		return -1;
-	args = (void *)room->data;
-	event->args = args;
-	for (size_t i = 0; i < event->arg_count; i++) {
-		args[i].name = unpack_text(&p);
-		unpack_value(&p, &args[i].value);
+	for (room->length = 0; p < body.end;
+	     room->length += sizeof(struct arg)) {
+		struct arg *arg;
+
+		if (!buffer_reserve(room, sizeof(*arg)))
+			return -1;
+		arg = (void *)(room->data + room->length);
+		arg->name = unpack_text(&p);
+		unpack_value(&p, &arg->value);
 	}
+	event->args = (void *)room->data;
+	event->arg_count = room->length / sizeof(struct arg);
 	return 0;
 }
 
@@ -196,22 +203,24 @@ void body_pack(struct buffer *out, const struct event *event)
 	}
 }
 
-int body_unpack(struct event *event, const char *body, struct buffer *room)
+int body_unpack(struct event *event, struct slice body, struct buffer *room)
 {
+	const char *p = body.start;
+
 	switch (event->kind) {
 	case EVENT_COUNTER:
-		unpack_value(&body, &event->value);
+		unpack_value(&p, &event->value);
 		return 0;
 	case EVENT_SAMPLE:
-		unpack_sample(body, event);
+		unpack_sample(p, event);
 		return 0;
 	case EVENT_SWITCH:
 	case EVENT_WAKING:
-		unpack_sched(body, event);
+		unpack_sched(p, event);
 		return 0;
 	case EVENT_LOG:
-		event->name = unpack_text(&body);
-		event->row = varint_read(&body);
+		event->name = unpack_text(&p);
+		event->row = varint_read(&p);
 		return 0;
 	default:
 		return unpack_slice(body, event, room);

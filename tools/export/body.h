@@ -9,14 +9,14 @@
 #include "common/buffer.h"
 #include "input/event.h"
 
-/* Append the body of @event to @out. */
+/* Append the body of @event to @out. That of an end continues that of its begin. */
 void body_pack(struct buffer *out, const struct event *event);
 
 /*
  * Fill in the body of @event, whose kind is set. Its text then points into @body,
  * and its args into @room. Returns 0, or -1 if out of memory.
  */
-int body_unpack(struct event *event, const char *body, struct buffer *room);
+int body_unpack(struct event *event, struct slice body, struct buffer *room);
 
 /*
  * The same for the frames of a sample. Many samples share them, so they are not in

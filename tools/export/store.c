@@ -128,9 +128,9 @@ int part_add(struct part *part, struct event *event, int64_t own_time,
 int part_get(struct part *part, const struct record *record,
 	     struct event *event)
 {
-	const char *body = spool_get(&part->spool, record->body);
+	struct slice body = spool_get(&part->spool, record->body);
 
-	if (!body)
+	if (!body.start)
 		return -1;
 	*event = (struct event){
 		.kind = record->kind,
@@ -147,7 +147,7 @@ int part_get(struct part *part, const struct record *record,
 
 int part_get_stack(struct part *part, struct event *sample)
 {
-	const char *stack = spool_get(&part->spool, sample->id);
+	const char *stack = spool_get(&part->spool, sample->id).start;
 
 	if (!stack)
 		return -1;
@@ -160,34 +160,22 @@ int part_get_stack(struct part *part, struct event *sample)
 static int add_args(struct part *part, struct record *begin,
 		    const struct record *end)
 {
-	struct buffer copy = {}, room = {}, args = {};
-	struct event slice, tail = { .kind = EVENT_END };
-	int status = part_get(part, end, &slice);
+	struct slice piece = spool_get(&part->spool, end->body);
+	struct buffer *copy = &part->unpacked;
+	size_t size = slice_length(piece);
 
-	/* A part lends one event at a time, and none while it takes another. */
-	if (!status) {
-		body_pack(&copy, &slice);
-		status = part_get(part, begin, &slice);
-	}
-	if (!status && (copy.failed || body_unpack(&tail, copy.data, &room)))
-		status = report_no_memory(part->spool.report);
-	if (!status) {
-		buffer_add(&args, slice.args,
-			   slice.arg_count * sizeof(*slice.args));
-		buffer_add(&args, tail.args,
-			   tail.arg_count * sizeof(*tail.args));
-		slice.args = (void *)args.data;
-		slice.arg_count = args.length / sizeof(*slice.args);
-		body_pack(&room, &slice);
-		spool_begin(&part->spool, &begin->body);
-		buffer_add(&part->spool.tail, room.data, room.length);
-		part->spool.tail.failed |= args.failed || room.failed;
-		status = spool_end(&part->spool, begin->body);
-	}
-	buffer_free(&copy);
-	buffer_free(&room);
-	buffer_free(&args);
-	return status;
+	/* The spool lends one piece at a time, and none while it takes another. */
+	copy->length = 0;
+	buffer_add(copy, piece.start, size);
+	if (piece.start)
+		piece = spool_get(&part->spool, begin->body);
+	buffer_add(copy, piece.start, slice_length(piece));
+	if (!piece.start || copy->failed)
+		return report_no_memory(part->spool.report);
+	spool_begin(&part->spool, &begin->body);
+	buffer_add(&part->spool.tail, copy->data + size, copy->length - size);
+	buffer_add(&part->spool.tail, copy->data, size);
+	return spool_end(&part->spool, begin->body);
 }
 
 int part_join(struct part *part, struct record *begin, const struct record *end)

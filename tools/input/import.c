@@ -85,9 +85,7 @@ static int open_binary(struct import *in, const struct file_type *type)
 		return import_set_format(in, format);
 	if (format->print(in))
 		return -1;
-	window_switch(&in->window,
-		      &(struct byte_stream){ tool_name(in->tool), in->tool,
-					     tool_read, tool_rewind });
+	window_switch(&in->window, tool_stream(in->tool));
 	return open_text(in, format);
 }
 

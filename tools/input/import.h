@@ -198,24 +198,19 @@ void import_close(struct import *in);
  */
 struct input_clock import_clock(const struct import *in);
 
-/*
- * Report an error or a warning about the place @where, as "NAME:ROW: TEXT". The
- * first returns -1. The macros are for the present event, and for the byte @byte,
- * or if that is NULL the whole input.
- */
-__attribute__((format(printf, 3, 4))) int import_error(const struct import *in,
-						       struct input_place where,
-						       const char *format, ...);
-__attribute__((format(printf, 3, 4))) void
-import_warning(const struct import *in, struct input_place where,
-	       const char *format, ...);
+/* Report an error or a warning about @place, as "NAME:ROW: TEXT". Returns -1. */
+__attribute__((format(printf, 4, 5))) int import_say(const struct import *in,
+						     bool is_error,
+						     struct input_place place,
+						     const char *format, ...);
 
-#define import_fail(in, ...) import_error(in, (in)->place, __VA_ARGS__)
-#define import_warn(in, ...) import_warning(in, (in)->place, __VA_ARGS__)
+/* The same about the present event, and about @byte, or if that is NULL all input. */
+#define import_fail(in, ...) import_say(in, true, (in)->place, __VA_ARGS__)
+#define import_warn(in, ...) import_say(in, false, (in)->place, __VA_ARGS__)
 #define import_fail_at(in, byte, ...) \
-	import_error(in, (struct input_place){ .at = (byte) }, __VA_ARGS__)
+	import_say(in, true, (struct input_place){ .at = (byte) }, __VA_ARGS__)
 #define import_warn_at(in, byte, ...) \
-	import_warning(in, (struct input_place){ .at = (byte) }, __VA_ARGS__)
+	import_say(in, false, (struct input_place){ .at = (byte) }, __VA_ARGS__)
 
 /* Write the start of @text, in quotes and safe to print. Returns @quote. */
 const char *import_quote(char quote[QUOTE_SIZE], struct slice text);

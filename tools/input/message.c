@@ -9,12 +9,14 @@
 #define MESSAGE_MAX 1024
 #define QUOTE_MAX 40
 
-/* Write the part of a message that follows the name of the input. Returns that. */
-__attribute__((format(printf, 4, 0))) static const char *
-compose(char message[MESSAGE_MAX], const struct import *in,
-	struct input_place place, const char *format, va_list args)
+int import_say(const struct import *in, bool is_error, struct input_place place,
+	       const char *format, ...)
 {
 	const struct window *w = &in->window;
+	/* A row of a binary file is one of the text that its tool prints. */
+	const char *name = place.at ? w->stream.name : in->stream.name;
+	char message[MESSAGE_MAX];
+	va_list args;
 	int length;
 
 	if (place.at)
@@ -27,41 +29,19 @@ compose(char message[MESSAGE_MAX], const struct import *in,
 		length = sprintf(message, ":%" PRIu64 ": ", place.number);
 	else
 		length = sprintf(message, ": ");
+	va_start(args, format);
 	vsnprintf(message + length, MESSAGE_MAX - length, format, args);
+	va_end(args);
 
 	length = (int)strlen(message);
 	if (place.at && w->cite_offsets)
 		snprintf(message + length, MESSAGE_MAX - length,
 			 " (at byte %" PRIu64 ")", window_offset(w, place.at));
-	/* A row of a binary file is one of the text that its tool prints. */
-	return place.at ? w->stream.name : in->stream.name;
-}
-
-int import_error(const struct import *in, struct input_place where,
-		 const char *format, ...)
-{
-	char message[MESSAGE_MAX];
-	const char *name;
-	va_list args;
-
-	va_start(args, format);
-	name = compose(message, in, where, format, args);
-	va_end(args);
-	report_error(in->report, "%s%s", name, message);
+	if (is_error)
+		report_error(in->report, "%s%s", name, message);
+	else
+		report_warning(in->report, "%s%s", name, message);
 	return -1;
-}
-
-void import_warning(const struct import *in, struct input_place where,
-		    const char *format, ...)
-{
-	char message[MESSAGE_MAX];
-	const char *name;
-	va_list args;
-
-	va_start(args, format);
-	name = compose(message, in, where, format, args);
-	va_end(args);
-	report_warning(in->report, "%s%s", name, message);
 }
 
 const char *import_quote(char quote[QUOTE_SIZE], struct slice text)

@@ -77,11 +77,6 @@ struct input_options {
 	int64_t offset;
 };
 
-static inline bool is_input_option(int option)
-{
-	return option >= INPUT_FROM && option < INPUT_OPTIONS_END;
-}
-
 static inline bool input_has(const struct input_options *options,
 			     enum input_option option)
 {

@@ -76,9 +76,9 @@ int text_refuse_stampless(const struct import *in)
 			input->fields,
 			input->time_format ? " that fit --time-format" : "");
 	if (miss->why)
-		return import_error(in,
-				    (struct input_place){ .number = miss->row },
-				    "%s %s", miss->quote, miss->why);
+		return import_say(in, true,
+				  (struct input_place){ .number = miss->row },
+				  "%s %s", miss->quote, miss->why);
 	if (input->time_format)
 		return import_fail_at(
 			in, NULL, "found no timestamps that fit --time-format");

@@ -177,8 +177,9 @@ static int finish(struct import *in)
 		return text_refuse_stampless(in);
 	/* merge keeps such rows with the event before them. */
 	if (strays && !in->sink.event)
-		import_warning(
-			in, (struct input_place){ .number = t->first_stray },
+		import_say(
+			in, false,
+			(struct input_place){ .number = t->first_stray },
 			"warning: no timestamp; lines like this are copied unchanged (%" PRIu64
 			" in all)",
 			strays);

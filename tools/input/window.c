@@ -12,9 +12,9 @@
 /* A multiple of the vector size, and small enough for a count in one byte. */
 #define COUNT_STRIDE 240
 
-void window_switch(struct window *w, const struct byte_stream *stream)
+void window_switch(struct window *w, struct byte_stream stream)
 {
-	w->stream = *stream;
+	w->stream = stream;
 	w->at_eof = false;
 	w->offset = 0;
 	w->rows = 0;
@@ -26,7 +26,7 @@ int window_open(struct window *w, const struct byte_stream *stream)
 {
 	/* Most inputs touch only the first block, and the rest costs nothing. */
 	*w = (struct window){ .data = malloc(WINDOW_ROOM) };
-	window_switch(w, stream);
+	window_switch(w, *stream);
 	return w->data ? 0 : -1;
 }
 
@@ -90,7 +90,7 @@ int window_fill(struct window *w)
 
 int window_rewind(struct window *w)
 {
-	window_switch(w, &w->stream);
+	window_switch(w, w->stream);
 	return w->stream.rewind(w->stream.context);
 }
 

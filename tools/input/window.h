@@ -9,11 +9,8 @@
 #ifndef INPUT_WINDOW_H
 #define INPUT_WINDOW_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <sys/types.h>
-
 #include "common/slice.h"
+#include "io/input.h"
 
 /* The longest text line, JSON event, or JSON value outside the events. */
 #define WINDOW_MAX_MIB 4
@@ -24,22 +21,6 @@
 #endif
 /* The most that one read asks for. */
 #define WINDOW_BLOCK (WINDOW_MAX / 32)
-
-/**
- * struct byte_stream - the bytes of an input
- * @name: what messages call it
- * @context: the first argument of each function
- * @read: works as read(2) does
- * @rewind: goes back to the first byte; it is called once, after looking ahead
- *
- * A function that fails stores the cause in the report and returns -1.
- */
-struct byte_stream {
-	const char *name;
-	void *context;
-	ssize_t (*read)(void *context, void *data, size_t size);
-	int (*rewind)(void *context);
-};
 
 /**
  * struct window - the part of an input that is in memory
@@ -82,7 +63,7 @@ int window_fill(struct window *w);
 int window_rewind(struct window *w);
 
 /* The same, but with another input. */
-void window_switch(struct window *w, const struct byte_stream *stream);
+void window_switch(struct window *w, struct byte_stream stream);
 
 /* Whether nothing more can be read until @w->next advances. */
 static inline bool window_is_full(const struct window *w)

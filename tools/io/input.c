@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -36,8 +35,12 @@ struct input {
 
 	bool keeping; /* what the pipe gives will be read again */
 	uint64_t kept;
-	char *head;
-	FILE *spool;
+	struct buffer head;
+	int rest; /* the temporary file, or -1 */
+
+	input_watch_fn *watch;
+	void *context;
+	uint64_t unpacked;
 
 	bool probed;
 	bool gzip;
@@ -51,7 +54,7 @@ static int fail(const struct input *in, const char *why)
 	return report_error(in->report, "%s: %s", in->name, why);
 }
 
-static int fail_spool(const struct input *in)
+static int fail_to_keep(const struct input *in)
 {
 	return report_error(
 		in->report,
@@ -59,48 +62,33 @@ static int fail_spool(const struct input *in)
 		in->name, temp_directory(), strerror(errno));
 }
 
-static FILE *open_spool(void)
-{
-	int fd = temp_open();
-
-	return fd < 0 ? NULL : fdopen(fd, "w+");
-}
-
 static int keep(struct input *in, const char *data, size_t size)
 {
-	size_t in_head = in->kept < HEAD_MAX ? HEAD_MAX - in->kept : 0;
+	off_t offset = (off_t)(in->kept - in->head.length);
 
-	if (in_head > size)
-		in_head = size;
-	if (!in->head)
-		in->head = malloc(HEAD_MAX);
-	if (!in->head)
-		return fail(in, strerror(ENOMEM));
-	if (in_head)
-		memcpy(in->head + in->kept, data, in_head);
 	in->kept += size;
-	if (in_head == size)
-		return 0;
-	if (!in->spool)
-		in->spool = open_spool();
-	if (!in->spool || !fwrite(data + in_head, size - in_head, 1, in->spool))
-		return fail_spool(in);
+	if (in->kept <= HEAD_MAX) {
+		buffer_add(&in->head, data, size);
+		return in->head.failed ? fail(in, strerror(ENOMEM)) : 0;
+	}
+	if (in->rest < 0)
+		in->rest = temp_open();
+	if (in->rest < 0 || temp_write(in->rest, data, size, offset))
+		return fail_to_keep(in);
 	return 0;
 }
 
 static ssize_t replay(struct input *in, void *data, size_t size)
 {
-	uint64_t end = in->kept;
+	ssize_t got = (ssize_t)(in->head.length - in->done);
 
-	if (in->done < HEAD_MAX && end > HEAD_MAX)
-		end = HEAD_MAX;
-	if (size > end - in->done)
-		size = end - in->done;
-	if (in->done < HEAD_MAX)
-		memcpy(data, in->head + in->done, size);
-	else if (!fread(data, size, 1, in->spool))
-		return fail_spool(in);
-	return (ssize_t)size;
+	if (got > 0) {
+		got = (size_t)got < size ? got : (ssize_t)size;
+		memcpy(data, in->head.data + in->done, got);
+		return got;
+	}
+	got = pread(in->rest, data, size, -got);
+	return got > 0 ? got : fail_to_keep(in);
 }
 
 static ssize_t read_fresh(struct input *in, void *data, size_t size)
@@ -210,21 +198,40 @@ bool input_is_cut(const struct input *in)
 	return in->z.total_in;
 }
 
-int input_rewind(struct input *in)
+static ssize_t read_stream(void *context, void *data, size_t size)
 {
+	struct input *in = context;
+	ssize_t got = input_read(in, data, size);
+
+	in->unpacked += got > 0 ? got : 0;
+	return in->watch && in->watch(in->context, in->unpacked, !got) ? -1 :
+									 got;
+}
+
+static int rewind_stream(void *context)
+{
+	struct input *in = context;
+
+	in->unpacked = 0;
 	in->done = 0;
 	in->keeping = false;
 	in->probed = false;
 	in->z.avail_in = 0;
 	inflateReset(&in->z);
 	if (in->origin < 0)
-		return in->spool && fseek(in->spool, 0, SEEK_SET) ?
-			       fail_spool(in) :
-			       0;
+		return 0;
 	in->ended = false;
 	if (lseek(in->fd, in->origin, SEEK_SET) < 0)
 		return fail(in, strerror(errno));
 	return 0;
+}
+
+struct byte_stream input_stream(struct input *in, input_watch_fn *watch,
+				void *context)
+{
+	in->watch = watch;
+	in->context = context;
+	return (struct byte_stream){ in->name, in, read_stream, rewind_stream };
 }
 
 /* Open the file of @in's name if @fd is negative. */
@@ -260,6 +267,7 @@ static struct input *create(int fd, const char *name, bool once,
 	in->name = name;
 	in->report = report;
 	in->once = once;
+	in->rest = -1;
 	if (attach(in, fd)) {
 		input_close(in);
 		return NULL;
@@ -294,11 +302,11 @@ void input_close(struct input *in)
 	if (!in)
 		return;
 	inflateEnd(&in->z);
-	if (in->spool)
-		fclose(in->spool);
+	if (in->rest >= 0)
+		close(in->rest);
 	if (in->fd >= 0)
 		close(in->fd);
-	free(in->head);
+	buffer_free(&in->head);
 	free(in);
 }
 
@@ -307,8 +315,9 @@ const char *input_name(const struct input *in)
 	return in->name;
 }
 
-void input_position(const struct input *in, uint64_t *done, uint64_t *size)
+int input_percent(const struct input *in)
 {
-	*done = in->done;
-	*size = in->size;
+	return in->size && in->done <= in->size ?
+		       (int)(in->done * 100 / in->size) :
+		       -1;
 }

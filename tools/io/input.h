@@ -15,6 +15,22 @@
 
 struct input;
 
+/**
+ * struct byte_stream - the bytes of an input
+ * @name: what messages call it
+ * @context: the first argument of each function
+ * @read: works as read(2) does
+ * @rewind: goes back to the first byte; it is called after looking ahead
+ *
+ * A function that fails stores the cause in the report and returns -1.
+ */
+struct byte_stream {
+	const char *name;
+	void *context;
+	ssize_t (*read)(void *context, void *data, size_t size);
+	int (*rewind)(void *context);
+};
+
 /* @path is NULL or "-" for standard input. Returns NULL on failure. */
 struct input *input_open(const char *path, struct report *report);
 
@@ -46,10 +62,16 @@ ssize_t input_read(struct input *input, void *data, size_t size);
 /* After the end of a single pass: whether its gzip data lacks its end. */
 bool input_is_cut(const struct input *input);
 
-/* Go back to the start. Returns 0 or -1. */
-int input_rewind(struct input *input);
+/*
+ * @input as a stream. Unless @watch is NULL, it is told after each read how many
+ * @bytes have come since the start or the rewind, and whether the input @is_over. It
+ * returns 0, or -1 to fail that read.
+ */
+typedef int input_watch_fn(void *context, uint64_t bytes, bool is_over);
+struct byte_stream input_stream(struct input *input, input_watch_fn *watch,
+				void *context);
 
-/* How much of the file has been read, and its size, or 0 for a pipe. */
-void input_position(const struct input *input, uint64_t *done, uint64_t *size);
+/* How much of the file has been read, or -1 for a pipe. */
+int input_percent(const struct input *input);
 
 #endif /* INPUT_H */

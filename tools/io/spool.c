@@ -11,10 +11,14 @@
 #include "spool.h"
 #include "temp.h"
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define TAIL_MAX 256 /* so that short inputs reach the file */
+#else
 #define TAIL_MAX (256 << 10)
+#endif
 
 /* A small job needs no file. */
-#define IN_MEMORY_MAX (5 << 20)
+#define IN_MEMORY_MAX (32 * (size_t)TAIL_MAX)
 
 /* An input has several runs of events in order, and each needs a block. */
 #define BLOCKS_MIN 8
@@ -178,20 +182,23 @@ static const char *read_bytes(struct spool *spool, uint64_t handle, size_t size)
 	return NULL;
 }
 
-const char *spool_get(struct spool *spool, uint64_t handle)
+struct slice spool_get(struct spool *spool, uint64_t handle)
 {
-	const char *data = handle >> 32 < spool->extent_count ?
-				   spool->extents[handle >> 32].data :
-				   spool->tail.data;
+	const char *data, *memory = handle >> 32 < spool->extent_count ?
+					    spool->extents[handle >> 32].data :
+					    spool->tail.data;
 	uint32_t size;
 
-	if (data)
-		return data + (uint32_t)handle + sizeof(size);
-	data = read_bytes(spool, handle, sizeof(size));
+	data = memory ? memory + (uint32_t)handle :
+			read_bytes(spool, handle, sizeof(size));
 	if (!data)
-		return NULL;
+		return (struct slice){};
 	memcpy(&size, data, sizeof(size));
-	return size ? read_bytes(spool, handle + sizeof(size), size) : "";
+	if (memory || !size)
+		data += sizeof(size);
+	else
+		data = read_bytes(spool, handle + sizeof(size), size);
+	return (struct slice){ data, data ? data + size : NULL };
 }
 
 int spool_rest(struct spool *spool)

@@ -72,8 +72,8 @@ struct spool {
 void spool_begin(struct spool *spool, uint64_t *handle);
 int spool_end(struct spool *spool, uint64_t handle);
 
-/* Returns a piece, which lasts until the next call on @spool, or NULL. */
-const char *spool_get(struct spool *spool, uint64_t handle);
+/* Returns a piece, which lasts until the next call on @spool, or two NULLs. */
+struct slice spool_get(struct spool *spool, uint64_t handle);
 
 /* Give up the memory of the tail and the cache, until the next use. 0 or -1. */
 int spool_rest(struct spool *spool);

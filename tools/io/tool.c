@@ -26,7 +26,7 @@
  * @report: takes the messages
  * @file: the name of the binary file
  * @command: the program and its verb
- * @name: see tool_name()
+ * @name: the name of its text, for messages
  * @pid: its process, or 0 once that has ended
  * @complaints: the file that is its standard error, or -1
  * @text: its standard output
@@ -126,11 +126,6 @@ struct tool *tool_start(const struct tool_command *command,
 	return tool;
 }
 
-const char *tool_name(const struct tool *tool)
-{
-	return tool->name;
-}
-
 /* Get ": " and the end of the standard error, as one text line, or else "". */
 static void read_complaints(const struct tool *tool, char *line)
 {
@@ -179,20 +174,17 @@ static int conclude(struct tool *tool)
 	return 0;
 }
 
-ssize_t tool_read(void *context, void *data, size_t size)
+static int watch(void *context, uint64_t bytes, bool is_over)
 {
 	struct tool *tool = context;
-	ssize_t got = input_read(tool->text, data, size);
 
-	tool->printed |= got > 0;
-	return !got && tool->pid ? conclude(tool) : got;
+	tool->printed |= bytes > 0;
+	return is_over && tool->pid ? conclude(tool) : 0;
 }
 
-int tool_rewind(void *context)
+struct byte_stream tool_stream(struct tool *tool)
 {
-	struct tool *tool = context;
-
-	return input_rewind(tool->text);
+	return input_stream(tool->text, watch, tool);
 }
 
 void tool_close(struct tool *tool)

@@ -7,8 +7,6 @@
 #ifndef IO_TOOL_H
 #define IO_TOOL_H
 
-#include <sys/types.h>
-
 #include "unpack.h"
 
 struct tool;
@@ -31,15 +29,8 @@ struct tool_command {
 struct tool *tool_start(const struct tool_command *command,
 			struct report *report);
 
-/* The name of the text, for messages. */
-const char *tool_name(const struct tool *tool);
-
-/*
- * As input_read() and input_rewind(), for a struct tool. If the program fails or
- * prints nothing, the read that would end the text fails.
- */
-ssize_t tool_read(void *tool, void *data, size_t size);
-int tool_rewind(void *tool);
+/* Its text. If it fails or prints nothing, the read that would end the text fails. */
+struct byte_stream tool_stream(struct tool *tool);
 
 /* This ends the program if it still runs. @tool may be NULL. */
 void tool_close(struct tool *tool);

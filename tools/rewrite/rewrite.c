@@ -11,6 +11,9 @@
 	" (a number with no decimals is read as nanoseconds; see --unit)"
 #define HINT_ZONE " (a date with no zone is read in TZ)"
 
+/* Until something is converted, the input may still be refused as a whole. */
+#define HELD_BACK_MAX (2 * WINDOW_BLOCK)
+
 #define WARNING_BASE \
 	"warning: viewers ignore the base time, so they will show this trace years away from others in Unix time; use 'rawclock merge', or convert them all --to monotonic"
 
@@ -36,7 +39,9 @@ struct edit {
  * @first_skipped: the place of the first of them, and the cause
  * @dropping: the latest event was left out, so the lines that continue it go too
  * @list_is_empty: all events of the present JSON list so far were left out
- * @out: the output
+ * @next: the first byte in the window that is neither copied nor replaced
+ * @out: output that waits to be written
+ * @sink: takes it
  */
 struct rewriter {
 	struct import in;
@@ -50,7 +55,9 @@ struct rewriter {
 	char first_skipped[1024];
 	bool dropping;
 	bool list_is_empty;
-	struct splicer out;
+	const char *next;
+	struct buffer out;
+	struct byte_sink sink;
 };
 
 /*
@@ -144,27 +151,19 @@ static inline int plan_stamp(struct rewriter *r, const struct item *item,
 	return 1;
 }
 
-/* Write a date, or a number with a decimal comma. */
-static int make_rare_edit(struct rewriter *r, const struct edit *edit,
-			  int64_t digits, int decimals)
+/* Copy the input up to @old, and leave @old out. */
+static inline void cut_out(struct rewriter *r, struct slice old)
 {
-	char text[DATE_PRINT_MAX];
-	size_t length;
-
-	if (edit->stamp->dates) {
-		length = date_print(text, edit->stamp, edit->value);
-	} else {
-		length = decimal_print(text, digits, decimals);
-		if (decimals)
-			text[length - decimals - 1] = ',';
-	}
-	return splice_text(&r->out, edit->text, text, length);
+	buffer_add(&r->out, r->next, old.start - r->next);
+	r->next = old.end;
 }
 
-static int make_edit(struct rewriter *r, const struct edit *edit)
+static void make_edit(struct rewriter *r, const struct edit *edit)
 {
 	int coarse = r->coarse, decimals = edit->scale;
 	int64_t digits = edit->value;
+	size_t length;
+	char *text;
 
 	/*
 	 * Leave out the decimals that rounding has made zero. If the base is
@@ -179,18 +178,26 @@ static int make_edit(struct rewriter *r, const struct edit *edit)
 			decimals -= dropped;
 		}
 	}
-	if (edit->stamp->dates ? r->to->is_wall : edit->stamp->comma)
-		return make_rare_edit(r, edit, digits, decimals);
-	return splice_number(&r->out, edit->text, digits, decimals);
+	cut_out(r, edit->text);
+	if (!buffer_reserve(&r->out, DATE_PRINT_MAX + DECIMAL_MAX))
+		return;
+	text = r->out.data + r->out.length;
+	if (edit->stamp->dates && r->to->is_wall)
+		length = date_print(text, edit->stamp, edit->value);
+	else
+		length = decimal_print(text, digits, decimals);
+	if (edit->stamp->comma && !edit->stamp->dates && decimals)
+		text[length - decimals - 1] = ',';
+	r->out.length += length;
 }
 
-static int rewrite_base(struct rewriter *r, const struct stamp *stamp)
+static void rewrite_base(struct rewriter *r, const struct stamp *stamp)
 {
 	if (new_base(r))
 		import_warn_at(&r->in, NULL, "%s", WARNING_BASE);
-	if (stamp->value == new_base(r))
-		return 0;
-	return splice_number(&r->out, stamp->text, new_base(r), 0);
+	if (stamp->value != new_base(r))
+		make_edit(r,
+			  &(struct edit){ stamp->text, new_base(r), 0, stamp });
 }
 
 /* In a JSON list, an event takes the comma before it along, or else the next. */
@@ -208,20 +215,22 @@ static int skip_event(struct rewriter *r, const struct item *item,
 		text.start = r->in.window.next;
 	else
 		r->list_is_empty = true;
-	return splice_text(&r->out, text, "", 0);
+	cut_out(r, text);
+	return 0;
 }
 
 static int take_item(struct import *in, const struct item *item)
 {
 	struct rewriter *r = in->sink.context;
 
-	if (item->kind == ITEM_SEQUEL)
-		return r->dropping ? splice_text(&r->out, item->text, "", 0) :
-				     0;
 	if (item->kind == ITEM_REJECTED)
 		return skip_event(r, item, in->rejection);
+	if (item->kind == ITEM_SEQUEL && r->dropping)
+		cut_out(r, item->text);
 	if (item->kind == ITEM_BASE)
-		return rewrite_base(r, item->stamps);
+		rewrite_base(r, item->stamps);
+	if (item->kind == ITEM_SEQUEL || item->kind == ITEM_BASE)
+		return 0;
 
 	r->count = 0;
 	for (int i = 0; i < item->count; i++) {
@@ -231,31 +240,36 @@ static int take_item(struct import *in, const struct item *item)
 			return status ?:
 					skip_event(r, item, r->conversion.cause);
 	}
-	if (r->list_is_empty && item->comma &&
-	    splice_text(&r->out, (struct slice){ item->comma, item->comma + 1 },
-			"", 0))
-		return -1;
+	if (r->list_is_empty && item->comma)
+		cut_out(r, (struct slice){ item->comma, item->comma + 1 });
 	r->list_is_empty = false;
 	r->dropping = false;
 	for (int i = 0; i < r->count; i++)
-		if (make_edit(r, &r->edits[i]))
-			return -1;
+		make_edit(r, &r->edits[i]);
 	return 0;
 }
 
-/*
- * The importer may block now, and someone who follows a live trace wants the results.
- * But until something is converted, the input may still be refused as a whole, so
- * its text is held back.
- */
+static int flush(struct rewriter *r)
+{
+	size_t size = r->out.length;
+
+	if (r->out.failed)
+		return report_no_memory(r->in.report);
+	r->out.length = 0;
+	/* If this fails, there is no second try. */
+	r->out.failed = size &&
+			r->sink.write(r->sink.context, r->out.data, size);
+	return -r->out.failed;
+}
+
+/* The importer may block now, and someone who follows a live trace wants the results. */
 static int take_pause(struct import *in)
 {
 	struct rewriter *r = in->sink.context;
 
-	if (splice_copy(&r->out, in->window.next))
-		return -1;
-	r->out.next = in->window.data;
-	return r->converted ? splice_flush(&r->out) : 0;
+	cut_out(r, (struct slice){ in->window.next, in->window.next });
+	r->next = in->window.data;
+	return r->converted || r->out.length > HELD_BACK_MAX ? flush(r) : 0;
 }
 
 static int rewrite_all(struct rewriter *r)
@@ -263,7 +277,7 @@ static int rewrite_all(struct rewriter *r)
 	struct import *in = &r->in;
 	int status;
 
-	r->out.next = in->window.data;
+	r->next = in->window.data;
 	status = import_read(in);
 	/* After a failure, what came before it is still written. */
 	if (((!status || r->converted) && take_pause(in)) || status)
@@ -279,7 +293,7 @@ static int rewrite_all(struct rewriter *r)
 	/* This often means that the program before us in a pipe has failed. */
 	if (!r->converted)
 		import_warn_at(in, NULL, "warning: nothing to convert");
-	return splice_flush(&r->out);
+	return flush(r);
 }
 
 int rewrite(const struct byte_stream *input, const struct byte_sink *output,
@@ -301,10 +315,11 @@ int rewrite(const struct byte_stream *input, const struct byte_sink *output,
 	r->conversion.offset = options->input.offset;
 	r->to = timeline_domain(timeline, TIMELINE_TO);
 	r->coarse = options->coarse;
-	r->out.sink = *output;
+	r->sink = *output;
 
 	status = import_open(&r->in) ?: rewrite_all(r);
 	import_close(&r->in);
+	buffer_free(&r->out);
 	free(r);
 	return status;
 }

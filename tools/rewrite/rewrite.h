@@ -7,8 +7,13 @@
 #ifndef REWRITE_REWRITE_H
 #define REWRITE_REWRITE_H
 
-#include "splice.h"
 #include "timeline/rules.h"
+
+/* @write takes all of the bytes and returns 0, or -1 with the cause in the report. */
+struct byte_sink {
+	void *context;
+	int (*write)(void *context, const void *data, size_t size);
+};
 
 /**
  * struct rewrite_options - how to rewrite

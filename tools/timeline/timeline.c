@@ -342,11 +342,6 @@ const char *timeline_cause(const struct timeline *timeline)
 	return timeline->cause;
 }
 
-bool timeline_has_failed(const struct timeline *timeline)
-{
-	return timeline->failed;
-}
-
 uint64_t timeline_bound(const struct timeline *timeline)
 {
 	uint64_t sum = 0;

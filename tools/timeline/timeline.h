@@ -88,9 +88,6 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
  */
 const char *timeline_cause(const struct timeline *timeline);
 
-/* Whether it refuses all values now, as TIMELINE_FAILED. */
-bool timeline_has_failed(const struct timeline *timeline);
-
 /* The bound of a result whose error has no known limit. */
 #define TIMELINE_UNBOUNDED UINT64_MAX
 

@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: MIT
-/* rawclock convert: read its options, and keep it from overwriting its inputs. */
+/* rawclock convert: read its options, and connect the rewriter to its files. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/cli.h"
-#include "common/domain.h"
-#include "convert-files.h"
-#include "input/format.h"
 #include "io/binfile.h"
 #include "io/output.h"
+#include "progress.h"
+#include "rewrite/rewrite.h"
 #include "timeline/domain-spec.h"
 #include "verbs.h"
 
@@ -151,6 +150,62 @@ static int protect_inputs(const struct convert_options *o)
 	return 0;
 }
 
+/* @streamed is the timeline, if results are seen as they come. */
+struct files {
+	struct input *input;
+	struct output *output;
+	struct timeline *streamed;
+	struct progress progress;
+	bool has_written;
+};
+
+static int watch_stream(void *context, uint64_t bytes, bool is_over)
+{
+	struct files *f = context;
+
+	if (bytes >= PROGRESS_AFTER)
+		progress_show(&f->progress,
+			      f->has_written ? "converting" : "scanning",
+			      input_percent(f->input), bytes / 1000000, "MB");
+	return 0;
+}
+
+static int on_write(void *context, const void *data, size_t size)
+{
+	struct files *f = context;
+
+	f->has_written = true;
+	/* A signal may stop a live trace, so warn before the results go out. */
+	if (f->streamed)
+		timeline_report(f->streamed, false);
+	return output_write(f->output, data, size);
+}
+
+static int convert_files(const struct convert_options *o)
+{
+	struct files f = {};
+	struct report report = { .warn = progress_warn,
+				 .context = &f.progress };
+	int status = -1;
+
+	f.input = input_open(o->input, &report);
+	f.output = f.input ? output_open(o->output, &report) : NULL;
+	if (f.output) {
+		const struct byte_stream input =
+			input_stream(f.input, watch_stream, &f);
+
+		progress_start(&f.progress, o->output);
+		if (output_is_standard(o->output))
+			f.streamed = o->rewrite.timeline;
+		status = rewrite(&input, &(struct byte_sink){ &f, on_write },
+				 &o->rewrite, &report);
+		progress_clear(&f.progress);
+		status = output_close(f.output, !status);
+	}
+	input_close(f.input);
+	return status ? cli_fail_report(&report) : EXIT_SUCCESS;
+}
+
 static int convert_with(struct convert_options *o, const struct history *log,
 			struct domain_spec *from, struct domain_spec *to,
 			struct report *report)
@@ -164,7 +219,7 @@ static int convert_with(struct convert_options *o, const struct history *log,
 	if (!o->rewrite.timeline)
 		return cli_fail_report(report);
 
-	status = convert_files(&o->rewrite, o->input, o->output);
+	status = convert_files(o);
 	if (!status)
 		timeline_report(o->rewrite.timeline, true);
 	timeline_close(o->rewrite.timeline);

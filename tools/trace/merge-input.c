@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#include "io/input.h"
 #include "merge.h"
 #include "timeline/rules.h"
 
@@ -24,7 +23,6 @@
  * @part: its part
  * @log: its clock log, or NULL
  * @file: its bytes
- * @unpacked: how many of them were read since the start or the rewind
  * @conversion: converts its times. It has a timeline from the first event on.
  * @notes: the timeline's report. It adds the input's name to each warning.
  * @has_skipped: --skip has left out one of its events
@@ -37,7 +35,6 @@ struct intake {
 	struct part *part;
 	const struct history *log;
 	struct input *file;
-	uint64_t unpacked;
 	struct conversion conversion;
 	struct report notes;
 	bool has_skipped;
@@ -59,26 +56,14 @@ static int show_progress(struct intake *in, int percent, uint64_t amount,
 	return job_is_vain(in->job) ? -1 : 0;
 }
 
-static ssize_t on_read(void *context, void *data, size_t size)
-{
-	struct intake *in = context;
-	ssize_t got = input_read(in->file, data, size);
-	uint64_t done, total;
-
-	in->unpacked += got > 0 ? got : 0;
-	if (in->unpacked < PROGRESS_AFTER)
-		return job_is_vain(in->job) ? -1 : got;
-	input_position(in->file, &done, &total);
-	return show_progress(in, percent_of(done, total), in->unpacked / 1000000, "MB") ?:
-		       got;
-}
-
-static int on_rewind(void *context)
+static int watch_stream(void *context, uint64_t bytes, bool is_over)
 {
 	struct intake *in = context;
 
-	in->unpacked = 0;
-	return input_rewind(in->file);
+	if (bytes < PROGRESS_AFTER)
+		return -job_is_vain(in->job);
+	return show_progress(in, input_percent(in->file), bytes / 1000000,
+			     "MB");
 }
 
 static void on_note(void *context, const char *text)
@@ -220,7 +205,7 @@ static int take_event(struct import *import, struct event *event)
 
 	if (!in->conversion.timeline && open_timeline(in, own_time))
 		return -1;
-	/* on_read() shows the progress of what comes from the stream. */
+	/* watch_stream() shows the progress of what comes from the stream. */
 	if (count % EVENTS_PER_PROGRESS == 0 &&
 	    (import->tool || format_is_binary(import->format)) &&
 	    show_progress(in, import->percent, count, "events"))
@@ -339,7 +324,7 @@ int merge_read_input(struct job *job)
 	part->spool.report = &job->report;
 	part->spool.cache_size = IMPORT_CACHE_SIZE;
 	in.import = (struct import){
-		{ input_name(in.file), &in, on_read, on_rewind },
+		input_stream(in.file, watch_stream, &in),
 		is_regular(input->path) ? input->path : NULL,
 		options_for(&in),
 		{ &in, .event = take_event, .move = move_time },

@@ -76,7 +76,7 @@ static int on_write(void *context, const void *data, size_t size, size_t done)
 
 	if (count >= PROGRESS_EVENTS)
 		progress_show(&to->merge->progress, "writing",
-			      percent_of(done, count), count, "events");
+			      (int)(done * 100 / count), count, "events");
 	return output_write(to->output, data, size);
 }
 

@@ -36,10 +36,4 @@ void progress_clear(struct progress *progress);
 /* For a struct report whose context is the progress: clear it, and warn. */
 void progress_warn(void *progress, const char *text);
 
-/* The percentage for progress_show(), or -1 if @total is not known. */
-static inline int percent_of(uint64_t done, uint64_t total)
-{
-	return total && done <= total ? (int)(done * 100 / total) : -1;
-}
-
 #endif /* PROGRESS_H */

@@ -236,15 +236,12 @@ static int load_partition(struct import *in)
 {
 	struct go_state *go = in->state;
 	int status = go_events_load(&go->events);
-	uint64_t done = 0, size = 0;
 
 	in->place = (struct input_place){};
 	if (status > 0 && !go->first.number)
 		go->first = go->events.partition;
 	if (go->in.input)
-		input_position(go->in.input, &done, &size);
-	if (size)
-		in->percent = (int)(100 * done / size);
+		in->percent = input_percent(go->in.input);
 	if (status)
 		return status;
 	if (!go->first.number)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Find the strings, stacks and tracks that the events of a Go trace refer to. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 
@@ -27,10 +26,10 @@ static struct bytes look_up(struct import *in, struct go_table *table,
 	if (!go_table_get(table, number, room, &found))
 		return found;
 	go->failed = true;
-	import_fail(in, "cannot find %s %" PRIu64 ": %s",
-		    table == &go->events.strings ? "string" : "stack", number,
-		    errno == ENOENT ? "its generation does not define it" :
-				      strerror(errno));
+	import_fail(in,
+		    "cannot find %s %" PRIu64
+		    ": its generation does not define it",
+		    table == &go->events.strings ? "string" : "stack", number);
 	return (struct bytes){ .at = room };
 }
 

@@ -1,42 +1,26 @@
 // SPDX-License-Identifier: MIT
 /* Keep the strings or the stacks of one partition of a Go trace. */
-#include <errno.h>
-#include <unistd.h>
-
 #include "common/array.h"
 #include "table.h"
-#include "io/temp.h"
-#include "input/window.h"
 
-#define HEAD_MAX (2 * (size_t)WINDOW_MAX)
+#define CACHE_SIZE (1 << 20)
 
-/* Returns 0, or -1 and errno. */
-static int store(struct go_table *table, struct bytes value)
+static int define(struct go_table *table, uint64_t number, struct bytes value,
+		  struct report *report)
 {
-	table->size += value.left;
-	if (table->size <= HEAD_MAX) {
-		buffer_add(&table->head, value.at, value.left);
-		return table->head.failed ? -1 : 0;
+	uint64_t handle;
+
+	if (!table->spool.file) {
+		table->file = (struct spool_file)SPOOL_FILE;
+		table->spool = (struct spool){ &table->file, report,
+					       .cache_size = CACHE_SIZE };
 	}
-	if (!table->rest) {
-		int fd = temp_open();
-
-		table->rest = fd < 0 ? NULL : fdopen(fd, "w");
-	}
-	if (!table->rest ||
-	    fwrite(value.at, 1, value.left, table->rest) < value.left)
-		return -1;
-	return 0;
-}
-
-static int define(struct go_table *table, uint64_t number, struct bytes value)
-{
-	struct go_entry entry = { table->size, value.left };
-
-	if (ARRAY_APPEND(table->entries, table->count, entry) ||
+	spool_begin(&table->spool, &handle);
+	buffer_add(&table->spool.tail, value.at, value.left);
+	if (ARRAY_APPEND(table->handles, table->count, handle) ||
 	    id_map_put(&table->index, number, table->count))
-		return -1;
-	return store(table, value);
+		return report_no_memory(report);
+	return spool_end(&table->spool, handle);
 }
 
 static struct bytes take_frames(struct bytes *data, uint64_t count)
@@ -47,14 +31,6 @@ static struct bytes take_frames(struct bytes *data, uint64_t count)
 		bytes_varint(data);
 	frames.left -= data->left;
 	return frames;
-}
-
-static int fail_to_keep(const struct go_batch *batch, const struct binfile *in)
-{
-	return binfile_refuse(
-		in, batch->offset,
-		"cannot keep its strings and stacks in memory or in %s: %s; set TMPDIR",
-		temp_directory(), strerror(errno));
 }
 
 int go_table_add(struct go_table *table, const struct go_batch *batch,
@@ -78,44 +54,32 @@ int go_table_add(struct go_table *table, const struct go_batch *batch,
 			return binfile_refuse(in, at,
 					      "a malformed or repeated %s",
 					      strings ? "string" : "stack");
-		if (define(table, number, value))
-			return fail_to_keep(batch, in);
+		if (define(table, number, value, in->report))
+			return -1;
 	}
-	return table->rest && fflush(table->rest) ? fail_to_keep(batch, in) : 0;
+	return 0;
 }
 
 int go_table_get(struct go_table *table, uint64_t number, void *room,
 		 struct bytes *found)
 {
 	uint32_t place = id_map_get(&table->index, number);
-	const struct go_entry *entry;
-	ssize_t got;
+	struct slice piece = {};
 
-	*found = (struct bytes){ .at = room };
-	if (!place) {
-		errno = ENOENT;
-		return number ? -1 : 0;
-	}
-	entry = &table->entries[place - 1];
-	found->left = entry->size;
-	if (!entry->size)
-		return 0;
-	if (entry->offset < table->head.length) {
-		found->at = (uint8_t *)table->head.data + entry->offset;
-		return 0;
-	}
-	errno = EIO;
-	got = pread(fileno(table->rest), room, entry->size,
-		    (off_t)(entry->offset - table->head.length));
-	return got == (ssize_t)entry->size ? 0 : -1;
+	if (place)
+		piece = spool_get(&table->spool, table->handles[place - 1]);
+	*found = (struct bytes){ .at = room, .left = slice_length(piece) };
+	if (piece.start)
+		memcpy(room, piece.start, found->left);
+	return piece.start || (!number && !place) ? 0 : -1;
 }
 
 void go_table_free(struct go_table *table)
 {
+	if (table->spool.file)
+		spool_file_close(&table->file);
+	spool_free(&table->spool);
 	id_map_free(&table->index);
-	free(table->entries);
-	buffer_free(&table->head);
-	if (table->rest)
-		fclose(table->rest);
+	free(table->handles);
 	*table = (struct go_table){};
 }

@@ -2,15 +2,14 @@
 /*
  * The events of a Go trace refer to strings and stacks by number, and each
  * partition defines its own, after the events that use them. A table keeps
- * either kind. A program can log any amount of text in a second, so what does
- * not fit in memory goes to a temporary file.
+ * either kind. A program can log any amount of text in a second, so they are
+ * kept in a spool.
  */
 #ifndef IMPORT_GO_TABLE_H
 #define IMPORT_GO_TABLE_H
 
-#include "common/buffer.h"
-#include "common/id-map.h"
 #include "batch.h"
+#include "io/spool.h"
 
 /* Go's own reader has the same limits. */
 #define GO_STRING_MAX 1024
@@ -22,23 +21,18 @@
 
 /**
  * struct go_table - the strings or the stacks of a partition; it starts as zeros
- * @index: the place of each number in @entries, counted from 1
- * @entries: where the bytes of each lie
- * @count: the number of @entries
- * @head: the first bytes
- * @rest: the file with the others, or NULL if it was never needed
- * @size: the number of bytes in both
+ * @index: the place of each number in @handles, counted from 1
+ * @handles: those of the spool
+ * @count: the number of @handles
+ * @spool: the bytes
+ * @file: where that keeps them
  */
 struct go_table {
 	struct id_map index;
-	struct go_entry {
-		uint64_t offset;
-		size_t size;
-	} * entries;
+	uint64_t *handles;
 	size_t count;
-	struct buffer head;
-	FILE *rest;
-	uint64_t size;
+	struct spool spool;
+	struct spool_file file;
 };
 
 /* Add a @batch of strings or of stacks. Returns 0, or -1 with the cause in @in. */
@@ -47,9 +41,8 @@ int go_table_add(struct go_table *table, const struct go_batch *batch,
 
 /*
  * Get the text of a string, or the frames of a stack. The number 0 stands for an
- * empty one. The bytes may be put in @room, which must have GO_STRING_MAX or
- * GO_STACK_MAX of them. Returns 0, or -1 and errno, which is ENOENT if the
- * table lacks @number.
+ * empty one. The bytes are put in @room, which must have GO_STRING_MAX or
+ * GO_STACK_MAX of them. Returns 0, or -1 if the table lacks @number or has failed.
  */
 int go_table_get(struct go_table *table, uint64_t number, void *room,
 		 struct bytes *found);

@@ -96,13 +96,15 @@ static void read_options(const struct unpacked *file,
 	const struct tool_command command = { argv, PACKAGE, file->path, file };
 	struct report ignored = {};
 	struct tool *tool = tool_start(&command, &ignored);
+	struct byte_stream out = tool ? tool_stream(tool) :
+					(struct byte_stream){};
 	struct buffer text = {};
 	ssize_t got;
 
 	while (tool && text.length < WINDOW_MAX &&
 	       buffer_reserve(&text, WINDOW_BLOCK) &&
-	       (got = tool_read(tool, text.data + text.length, WINDOW_BLOCK)) >
-		       0)
+	       (got = out.read(out.context, text.data + text.length,
+			       WINDOW_BLOCK)) > 0)
 		text.length += got;
 	tool_close(tool);
 	buffer_add(&text, "", 1);

@@ -6,6 +6,21 @@
  * and nothing says where they end. So the search has the kernel copy each page,
  * through a pipe, and touches only those that it has recognised. It recognises a
  * record by its coarse realtime, which the kernel keeps up on every counter.
+ *
+ *  1. Search the pages below the vDSO. The first record starts a cache line, and
+ *     holds the present CLOCK_REALTIME_COARSE. The raw record follows it, with
+ *     the same seqcount and mode. rawclock-vdso.h has their fields.
+ *  2. In a time namespace, a lower page has the seqcount 1 and VDSO_MODE_TIMENS in
+ *     the same place. Its times are the namespace's offsets, and the records of
+ *     step 1 hold the host's clocks.
+ *  3. Prove each mode before its first use: all five clocks must lie between two
+ *     answers of the system call, less those offsets. The clock page of kvm-clock
+ *     or Hyper-V is the one of these pages that passes the proof.
+ *
+ * A record gives a clock as in the kernel, where the difference is masked, and is
+ * 0 for a counter value before cycle_last:
+ *
+ *	seconds * 10^9 + (((cycles - cycle_last) * mult + ns) >> shift)
  */
 #include "vdso.h"
 

@@ -184,6 +184,7 @@ refuses "one event a line" '{"ph":"i","ts":1}\n{"ph":"i","ts":2}\n' 'in:2: bad J
 refuses "two traces" '[{"ts":1}][{"ts":2}]' 'bad JSON: .*a file of its own'
 refuses "cut off in an event" '[{"ts":1},{"ts":2' 'cut off'
 refuses "cut off before the base" '{"traceEvents":[{"ts":1},' 'cut off'
+refuses "cut off in the base" '{"baseTimeNanoseconds":17' 'cut off'
 refuses "text after the end" '[{"ts":1}] 12' 'stray text'
 
 nested() {

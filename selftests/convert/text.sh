@@ -55,6 +55,9 @@ gives "perf's CPU first" '[001]     7.000000: x\n' '[001]     1007.000000000: x\
 gives "perf's time first, and call chains" \
 	'    7.000000: cycles:\n\t          401136 main\n\n    8.000000: cycles:\n' \
 	'    1007.000000000: cycles:\n\t          401136 main\n\n    1008.000000000: cycles:\n'
+gives "perf's time first, and call chains that start later" \
+	'    7.000000: cycles:\n    8.000000: cycles:\n\t      9000000000 main\n' \
+	'    1007.000000000: cycles:\n    1008.000000000: cycles:\n\t      9000000000 main\n'
 gives "perf's task alone, and call chains" 'sh     7.000000: \n\t          401136\n' \
 	'sh     1007.000000000: \n\t          401136\n'
 gives "perf's time of day first" '2026-12-25 12:19:45.709709     7.000000: \n' \

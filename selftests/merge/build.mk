@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The tests of rawclock merge.
 
+MERGE_TESTS := $(BUILD)/selftests/merge
+
 NATIVE_TESTS += selftests/merge/picture.sh selftests/merge/verb.sh
 NATIVE_TESTS += selftests/merge/chrome.sh
 NATIVE_TESTS += $(addprefix selftests/merge/,perf.sh ftrace.sh go.sh nsys.sh)
@@ -10,7 +12,7 @@ NATIVE_PACKAGES += linux-perf sqlite3
 GUEST_PACKAGES += trace-cmd
 NATIVE_PACKAGES += nodejs protobuf-compiler
 
-# One source fuzzes every decoder; the seeds decide which it explores. For
+# One source fuzzes every importer; the seeds decide which it explores. For
 # another, add a name here and a rule for its seeds.
 MERGE_FUZZERS := merge-json merge-log merge-perf merge-ftrace merge-go merge-nsys
 FUZZERS += $(MERGE_FUZZERS)
@@ -29,6 +31,16 @@ $(MERGE_TESTS)/nsys.sqlite: selftests/merge/samples/nsys.sql
 	$(call say,SQL) rm -f $@; sqlite3 $@ 'PRAGMA page_size = 512' '.read $<'
 
 NATIVE_TESTS += selftests/merge/hosts.sh
+
+# The verbs once more, under ThreadSanitizer.
+TSAN := $(MERGE_TESTS)/tsan
+NATIVE_TESTS += selftests/merge/jobs.sh
+NATIVE_PROGRAMS += $(MERGE_TESTS)/rawclock-trace-tsan
+$(TSAN)/%.o: %.c VERSION
+	$(COMPILE) -O1 -fsanitize=thread -Itools -Iuserlib -Iwriter
+$(MERGE_TESTS)/rawclock-trace-tsan: $(patsubst %.c,$(TSAN)/%.o,$(wildcard tools/trace/*.c) \
+		$(filter-out $(PUBLISHER_SOURCES),$(LAYER_SOURCES))) $(LAYERS) $(LIB_STATIC)
+	$(LINK) -fsanitize=thread $(LAYER_LIBS)
 
 # Two guests under chronyd, and the program that they talk with.
 FULL_TESTS += selftests/merge/two-hosts.sh

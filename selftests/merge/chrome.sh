@@ -138,6 +138,28 @@ tap_refuses "a table of stacks" 0 'stackFrames are left out' \
 printf '[{"ph":"i","ts":1,"args":{"a": [\r\n 1, "b \\" c"\r\n]}}]' >"$scratch/in.json"
 tap_match "an arg loses only its layout" "$(rawclock merge --to monotonic "$scratch/in.json" 2>&1)" \
 	' a=\[1,"b \\+" c"\]$'
+
+# The times in args follow ts. Here realtime is 1700000000 s where monotonic is 1000.02 s.
+mklog run.rclog 'snap run:10000 snap'
+# moved NAME ARGS [OPTION...]: the args of an event at monotonic 1001 s, in the listing.
+moved() {
+	echo "[{\"args\":$2,\"ph\":\"i\",\"ts\":1001e6,\"name\":\"$1\"}]" >"$scratch/in.json"
+	shift 2
+	rawclock merge --log "$scratch/run.rclog" "$@" "$scratch/in.json" | cut -d ' ' -f 7-
+}
+tap_equal "a time in args moves as in convert" \
+	"$(moved ResourceFinish '{"data":{"finishTime":1002.27,"networkTime":0}}' 2>/dev/null)" \
+	'data={"finishTime":1700000002.25,"networkTime":0}'
+tap_equal "with --offset too" "$(moved clock_sync '{"issue_ts":1000020000}' --offset 1 2>/dev/null)" \
+	issue_ts=1700000001000000
+tap_equal "and keeps digits that a double would lose" \
+	"$(moved clock_sync '{"issue_ts":1000020000.001}' 2>/dev/null)" issue_ts=1700000000000000.001
+tap_equal "in other events it is no time" "$(moved own '{"issue_ts":7}' 2>/dev/null)" issue_ts=7
+tap_run moved clock_sync '{"issue_ts":7}'
+tap_match "one outside the log is refused" "$tap_stderr" 'in.json:1: monotonic 7000 is outside the log'
+tap_run moved clock_sync '{"issue_ts":7}' --skip
+tap_match "or its event is skipped" "$tap_stdout$tap_stderr" 'skipped 1 events that cannot be converted'
+
 for length in '"long"' 9223372036854775; do
 	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"
 	tap_refuses "a dur of $length" 1 'in.json:1: .*(not a number|out of range).*at byte' \

@@ -130,4 +130,8 @@ tap_match "more strings than memory keeps" "$(rawclock merge --to monotonic "$sc
 	"waiting: $(printf %01000d 9999) "
 printf 'go 1.21 trace\0\0\0' >"$scratch/made"
 tap_refuses "an old version" 1 'Go 1.21 trace .* record it with' rawclock merge "$scratch/made"
+from_pipe() {
+	gzip <"$new.trace" | rawclock merge -
+}
+tap_refuses "from a pipe" 1 'this is a Go trace, which can be read only from a file' from_pipe
 tap_done

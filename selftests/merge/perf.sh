@@ -59,7 +59,7 @@ tap_match "a switch with no CPU is an instant" \
 	"$(listing '              sh     7     1.000001: sched:sched_switch: a:7 [1] S ==> b:8 [1]' 2>&1)" \
 	':1: warning: this event of the scheduler has no CPU'
 
-# These stacks cross many ends of the reader's window.
+# These stacks cross many ends of the window.
 awk 'BEGIN { for (i = 1; i <= 3000; i++) {
 	printf "app 10 [000] %d.000000: 1 cycles: \n", i
 	for (depth = 20; depth; depth--) printf "\t%16x f%d+0x1 (/bin/app)\n", depth, i + depth
@@ -87,6 +87,18 @@ tap_refuses "perf is killed" 1 'perf script was ended by a signal \(Killed\)' wi
 tap_refuses "perf prints nothing" 1 'perf script printed nothing' with_perf ""
 tap_refuses "perf's warnings are passed on" 0 'fake.data: warning from perf script: no symbols$' \
 	with_perf "$event; echo no symbols >&2"
+
+# As Ctrl-C does, this ends merge while perf has the unpacked copy.
+mkdir "$scratch/tmp"
+echo PERFILE2 | gzip >"$scratch/fake.data"
+TMPDIR=$scratch/tmp tap_run with_perf "read -r magic </dev/stdin; echo \$magic >$scratch/seen; kill \$PPID"
+tap_equal "a signal leaves no unpacked perf.data" \
+	"$tap_status $(cat "$scratch/seen") $(ls -A "$scratch/tmp")" "143 PERFILE2 "
+
+printf '    7.000000: cycles:\n\t          401136 main\n\n    8.000000: cycles:\n\t          401137 f\n' >"$text"
+tap_equal "with the time first, the first sample is one too" \
+	"$(rawclock merge --to perf "$text" 2>/dev/null | sed 's/ .*]//')" "7.000000000 cycles sample main
+8.000000000 cycles sample f"
 
 # record FILE OPTION...
 record() {

@@ -49,21 +49,21 @@ test_missing_libraries() {
 	local hidden=$scratch/hidden where=(PREFIX="$prefix")
 	local hide=(CPPFLAGS="-I$hidden" LDFLAGS="-L$hidden")
 
-	mkdir -p "$hidden/yajl"
-	echo '#error' | tee "$hidden"/{yajl/yajl_parse.h,zlib.h,libc.a} >/dev/null
+	mkdir -p "$hidden"
+	echo '#error' | tee "$hidden"/{sqlite3.h,zlib.h,libc.a} >/dev/null
 	ln -s "$(cc -print-file-name=libc.so)" "$hidden"
 	tap_refuses "with libraries missing, make install lists Debian's packages" 0 \
-		'apt install libc6-dev libyajl-dev zlib1g-dev$' \
+		'apt install libc6-dev libsqlite3-dev zlib1g-dev$' \
 		release_make install "${where[@]}" "${hide[@]}"
-	tap_match "and RHEL's" "$tap_stderr" 'dnf install glibc-static yajl-devel zlib-devel$'
+	tap_match "and RHEL's" "$tap_stderr" 'dnf install glibc-static sqlite-devel zlib-devel$'
 	tap_check "it installs the library and the shim" ls "$prefix"/lib/librawclock{,-preload}.so
 
 	rm "$hidden"/{zlib.h,libc.a}
-	tap_refuses "with only yajl missing, it lists only that" 0 'dnf install yajl-devel$' \
+	tap_refuses "with only SQLite missing, it lists only that" 0 'dnf install sqlite-devel$' \
 		release_make install "${where[@]}" "${hide[@]}"
 	tap_equal "the command then runs a program with the shim" \
 		"$(shim_of "$prefix/bin/rawclock")" "$prefix/lib/librawclock-preload.so"
-	tap_refuses "a verb that is left out says why" 1 yajl "$prefix/bin/rawclock" convert
+	tap_refuses "a verb that is left out says why" 1 SQLite "$prefix/bin/rawclock" convert
 }
 
 test_prefix() {

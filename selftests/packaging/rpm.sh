@@ -45,7 +45,7 @@ test_installation() {
 			/usr/{lib/systemd/system/run-rawclock.mount,libexec/rawclock/selftests})" \
 		"${PACKAGES[*]} "
 	tap_equal "they need only what RHEL 9 and EPEL have" "$(needed_from_the_system | xargs)" \
-		"/bin/sh /sbin/ldconfig /usr/bin/pkg-config dkms kmod libc.so.6 libm.so.6 libsqlite3.so.0 libyajl.so.2 libz.so.1 rtld"
+		"/bin/sh /sbin/ldconfig /usr/bin/pkg-config dkms kmod libc.so.6 libm.so.6 libsqlite3.so.0 libz.so.1 rtld"
 	tap_equal "each kernel has its module" "$(both_modules)" "$version $old, $version $new"
 	tap_equal "the units are enabled" \
 		"$(in_root systemctl is-enabled run-rawclock.mount rawclock-serve | xargs)" "enabled enabled"
@@ -69,16 +69,16 @@ test_upgrade() {
 	keep_module "$new"
 }
 
-# As on RHEL 10. Its version is the installed one, as after a rebuild of the packages.
-test_without_yajl() {
-	mkdir -p "$scratch/hidden/yajl"
-	echo '#error' >"$scratch/hidden/yajl/yajl_parse.h"
-	must "make rpm, with no yajl and no kernel source" \
+# Its version is the installed one, as after a rebuild of the packages.
+test_without_sqlite() {
+	mkdir -p "$scratch/hidden"
+	echo '#error' >"$scratch/hidden/sqlite3.h"
+	must "make rpm, with no SQLite and no kernel source" \
 		build_rpms "$next" lean CFLAGS=-O0 CPPFLAGS="-I$scratch/hidden" KERNEL_SOURCE=/none
 	in_root rpm -e --nodeps rawclock-selftests
 	tap_check "those packages replace the same version" install_rpms lean --reinstall
 	tap_equal "which keeps the modules" "$(both_modules)" "$next $old, $next $new"
-	tap_equal "they need no yajl" "$(needed_from_the_system | grep -c yajl)" 0
+	tap_equal "they need no SQLite" "$(needed_from_the_system | grep -c sqlite)" 0
 }
 
 new_root
@@ -90,7 +90,7 @@ must "make rpm, after a change of VERSION alone" build_rpms "$next" "$next" CFLA
 test_installation
 must "a disk image" make_disk "$version"
 test_upgrade
-test_without_yajl
+test_without_sqlite
 
 tap_check "the packages are erased" in_root rpm -e --nodeps "${PACKAGES[@]::4}"
 tap_equal "only the operator's edit is left" "$(in_root dkms status)$(traces)" \

@@ -21,7 +21,7 @@ kernel=${kernels[1]}
 must "make dist" unpack_release "$root/test/source"
 
 tap_refuses "make install lists what the second program lacks" 0 \
-	'apt install libsqlite3-dev libyajl-dev zlib1g-dev$' source_make CFLAGS=-O0 install
+	'apt install libsqlite3-dev zlib1g-dev$' source_make CFLAGS=-O0 install
 tap_equal "the command is installed" "$(in_root /usr/local/bin/rawclock --version)" "rawclock $version"
 
 tap_refuses "make modules names the headers that it lacks" 2 'apt install linux-headers-' \

@@ -3,7 +3,10 @@
 #ifndef TOOLS_MACROS_H
 #define TOOLS_MACROS_H
 
+/* The tests may have it from kselftest.h. */
+#ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+#endif
 
 #define STRINGIFY_(text) #text
 #define STRINGIFY(macro) STRINGIFY_(macro)

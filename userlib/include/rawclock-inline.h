@@ -2,6 +2,15 @@
 /*
  * The reader: one try at the mapped page. Include rawclock.h, not this header.
  *
+ * At heart a read is this loop. The writer makes seq odd while it changes the page.
+ *
+ *	do {
+ *		seq = page->seq;
+ *		fold = page->fold;
+ *		cycles = read_counter();
+ *	} while (seq is odd || page->seq != seq);
+ *	return fold.ns + ((cycles * fold.rate + fold.frac) >> 32);
+ *
  * An inline read makes one try, on the usual counter: at the page, or if that is
  * served, at the kernel's own record. On another counter, it calls a function of
  * this header for the same try. If that fails too, it calls the library, which

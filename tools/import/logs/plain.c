@@ -122,6 +122,12 @@ static bool plain_is_filler(struct slice row)
 	return drop_char(&row, '|');
 }
 
+/* perf's text is taken for this format if its first event has only a time. */
+static bool is_filler_or_frame(struct slice row)
+{
+	return plain_is_filler(row) || is_frame(row);
+}
+
 /* A count that starts a remark, as in "8 workers", must not set the layout. */
 static bool can_be_first(const struct import *in, struct slice row,
 			 const struct number *number)
@@ -197,7 +203,7 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 			return -1;
 		heading_check_others(in, row);
 		suggest_kernel_clock(in, row, &c.number);
-	} else if (plain_is_filler(row) || is_frame(row)) {
+	} else if (is_filler_or_frame(row)) {
 		return ROW_STAMPLESS;
 	}
 	opener = (char)(c.number.text.start == row.start ? 0 : *row.start);
@@ -249,7 +255,7 @@ static int plain_read(struct import *in)
 {
 	struct plain_state state = {};
 
-	return log_read(in, &state, plain_read_row, plain_is_filler);
+	return log_read(in, &state, plain_read_row, is_filler_or_frame);
 }
 
 const struct format plain_format = {

@@ -32,9 +32,9 @@ struct merge_size {
 /* The most memory that the manual allows for it, if the inputs are on one clock. */
 static inline double merge_megabytes(struct merge_size size)
 {
-	return 48 + 16.0 * size.jobs + 0.03 * size.files +
+	return 48 + 24.0 * size.jobs + 0.03 * size.files +
 	       (100.0 * size.events + 200.0 * size.tracks +
-		150.0 * size.snapshots) /
+		200.0 * size.snapshots) /
 		       1e6;
 }
 

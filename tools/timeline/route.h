@@ -10,6 +10,8 @@
 #ifndef TIMELINE_ROUTE_H
 #define TIMELINE_ROUTE_H
 
+#include <pthread.h>
+
 #include "map.h"
 #include "side.h"
 
@@ -62,6 +64,20 @@ struct route {
 	int count;
 	struct side sides[2];
 	struct history *live;
+};
+
+/**
+ * struct shared_maps - what the routes of one history build only once
+ * @lock: is held while a route borrows, builds and lends
+ * @all: the maps
+ * @count: how many there are
+ * @scopes: what the history covers of each axis, where that has been asked
+ */
+struct shared_maps {
+	pthread_mutex_t lock;
+	struct map *all;
+	size_t count;
+	struct clock_scope scopes[AXIS_COUNT];
 };
 
 /*

@@ -28,18 +28,35 @@ static void cover(struct clock_scope *scope, wide_t first, wide_t last)
 		range->last = (int64_t)last;
 }
 
-struct walk {
+struct span_walk {
 	struct clock_scope *scope;
 	int axis;
 };
 
 static void cover_span(void *context, const struct span *span)
 {
-	const struct walk *walk = context;
+	const struct span_walk *walk = context;
 
 	if (span->axes & AXIS_BIT(walk->axis))
 		cover(walk->scope, span->start[walk->axis],
 		      span->end[walk->axis] - 1);
+}
+
+static void cover_log(struct clock_scope *scope, const struct history *log,
+		      int axis)
+{
+	struct shared_maps own = { .lock = PTHREAD_MUTEX_INITIALIZER };
+	struct shared_maps *shared = log->shared ?: &own;
+	struct clock_scope *known = &shared->scopes[axis];
+
+	pthread_mutex_lock(&shared->lock);
+	if (!known->count)
+		history_walk(log, &(struct span_sink){
+					  cover_span,
+					  &(struct span_walk){ known, axis } });
+	for (int i = 0; i < known->count; i++)
+		cover(scope, known->ranges[i].first, known->ranges[i].last);
+	pthread_mutex_unlock(&shared->lock);
 }
 
 /* Segments that lie within a day have no gap that counts, so take many at once. */
@@ -71,7 +88,7 @@ static bool is_never_tsc(const struct history *clocks)
 void route_scope(const struct route *route, const struct history *log,
 		 struct clock_scope *scope)
 {
-	struct walk walk = { scope, route->sides[TIMELINE_FROM].axis };
+	int axis = route->sides[TIMELINE_FROM].axis;
 	const struct history *clocks = log ?: route->live;
 	const struct stage *first = route->stages;
 
@@ -86,6 +103,6 @@ void route_scope(const struct route *route, const struct history *log,
 		return;
 	if (route->count && first->basis != BASIS_OFFSET)
 		cover_map(scope, &first->map);
-	else if (log && walk.axis < AXIS_CYCLES)
-		history_walk(log, &(struct span_sink){ cover_span, &walk });
+	else if (log && axis < AXIS_CYCLES)
+		cover_log(scope, log, axis);
 }

@@ -1,16 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Let the timelines of one history share the maps that are built from it. */
-#include <pthread.h>
-
 #include "common/array.h"
 #include "route.h"
-
-/* @lock is held while a route borrows, builds and lends. */
-struct shared_maps {
-	pthread_mutex_t lock;
-	struct map *all;
-	size_t count;
-};
 
 int history_share(struct history *history, struct report *report)
 {

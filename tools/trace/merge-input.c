@@ -81,7 +81,7 @@ static void on_note(void *context, const char *text)
 static struct import_options options_for(const struct intake *in)
 {
 	const struct domain_spec *to = merge_target(in->merge, in->log);
-	struct domain_spec from, other = { .axis = RAWCLOCK_RAW };
+	struct domain_spec from;
 	struct input_options given = in->input->options;
 	struct import_options options;
 	struct timeline *probe = NULL;
@@ -90,15 +90,8 @@ static struct import_options options_for(const struct intake *in)
 	domain_spec_parse(&from, given.from ?: "realtime", &ignored);
 	if (in->merge->skip)
 		given.given |= INPUT_BIT(INPUT_SKIP);
-	/* Any map from that clock tells what the log covers, so prefer one that is needed. */
-	if (in->log && !from.path) {
-		if (from.axis == other.axis || in->log->kind == HISTORY_GO)
-			other.axis = RAWCLOCK_MONOTONIC;
-		if (from.axis == to->axis || to->path ||
-		    in->log->kind == HISTORY_GO)
-			to = &other;
+	if (in->log && !from.path)
 		probe = timeline_open(in->log, &from, to, &ignored);
-	}
 	options = rules_for_importer(
 		&given, given.from ? DOMAIN(from.axis) : NULL, probe);
 	timeline_close(probe);

@@ -116,25 +116,6 @@ const char *json_read_word(struct json *json, const char *p,
 	return word.end;
 }
 
-enum json_type json_read_close(struct json *json, const char *p,
-			       struct json_token *token)
-{
-	if (token->comma)
-		json_fail(
-			json, p,
-			"bad JSON: remove the comma before the closing bracket");
-	if (*p != json->closer)
-		json_fail(json, p, "bad JSON: the wrong closing bracket");
-	json->objects >>= 1;
-	json->closer = json->objects & 1 ? '}' : ']';
-	if (!--json->depth)
-		json->closer = '\0';
-	json->has_value = true;
-	json->at = p + 1;
-	token->text = (struct slice){ p, p + 1 };
-	return JSON_CLOSE;
-}
-
 bool json_skip(struct json *json, struct json_token *token)
 {
 	struct json_token inner;

@@ -138,8 +138,6 @@ const char *json_read_odd_string(struct json *json, const char *p,
 				 bool *escaped);
 const char *json_read_word(struct json *json, const char *p,
 			   enum json_type *type);
-enum json_type json_read_close(struct json *json, const char *p,
-			       struct json_token *token);
 
 #define JSON_BYTES(c) (0x0101010101010101ULL * (c))
 
@@ -159,16 +157,8 @@ static ALWAYS_INLINE const char *json_read_space(const char *p, const char *end)
 			return UNLIKELY(*p == '/') ?
 				       json_read_comments(p, end) :
 				       p;
-		if (*p == ' ')
-			continue;
-		if (!is_white(*p))
+		if (*p != ' ' && !is_white(*p))
 			return p;
-		/* Pass over the indentation of the next text line at once. */
-		if (LIKELY(end - p > 8))
-			p += __builtin_ctzll(
-				     (json_load(p + 1) ^ JSON_BYTES(' ')) |
-				     1ULL << 63) /
-			     8;
 	}
 	return NULL;
 }
@@ -177,6 +167,9 @@ static ALWAYS_INLINE const char *json_read_space(const char *p, const char *end)
 static ALWAYS_INLINE const char *json_read_string(struct json *json,
 						  const char *p, bool *escaped)
 {
+	/* If a call got the token's own flag, the token could not be in registers. */
+	bool has_escape = false;
+
 	for (; LIKELY(json->end - p >= 8); p += 8) {
 		/*
 		 * A subtraction sets the top bit of the first byte that is too
@@ -195,7 +188,9 @@ static ALWAYS_INLINE const char *json_read_string(struct json *json,
 			return p;
 		break;
 	}
-	return json_read_odd_string(json, p, escaped);
+	p = json_read_odd_string(json, p, &has_escape);
+	*escaped |= has_escape;
+	return p;
 }
 
 /* Read "KEY": and the space after it. What is no key is left for the value. */
@@ -209,6 +204,11 @@ static ALWAYS_INLINE const char *json_read_key(struct json *json, const char *p,
 		return p;
 	}
 	quote = json_read_string(json, p + 1, &token->escaped);
+	if (LIKELY(quote && json->end - quote > 3 &&
+		   !memcmp(quote + 1, ": ", 2))) {
+		token->key = (struct slice){ p + 1, quote };
+		return json_read_space(quote + 3, json->end);
+	}
 	colon = quote ? json_read_space(quote + 1, json->end) : NULL;
 	if (UNLIKELY(!colon))
 		return NULL;
@@ -230,14 +230,16 @@ static ALWAYS_INLINE const char *
 json_read_number(struct json *json, const char *p, enum json_type *type)
 {
 	const char *end = json->end, *last = skip_digits(p, end);
+	bool is_usual = last > p && (*p != '0' || last == p + 1);
+	enum json_type other = JSON_END;
 
-	if (UNLIKELY(last == p || (*p == '0' && last > p + 1)))
-		return json_read_word(json, p, type);
 	if (end - last > 1 && *last == '.' && is_digit(last[1]))
 		last = skip_digits(last + 2, end);
-	if (UNLIKELY(last == end || !json_ends_word(*last)))
-		return json_read_word(json, p, type);
 	*type = JSON_NUMBER;
+	if (LIKELY(is_usual && last < end && json_ends_word(*last)))
+		return last;
+	last = json_read_word(json, p, &other);
+	*type = other;
 	return last;
 }
 
@@ -250,6 +252,25 @@ static ALWAYS_INLINE enum json_type json_open(struct json *json, const char *p)
 	json->has_value = false;
 	json->at = p + 1;
 	return *p == '{' ? JSON_OBJECT : JSON_ARRAY;
+}
+
+static ALWAYS_INLINE enum json_type
+json_read_close(struct json *json, const char *p, struct json_token *token)
+{
+	if (token->comma)
+		json_fail(
+			json, p,
+			"bad JSON: remove the comma before the closing bracket");
+	if (*p != json->closer)
+		json_fail(json, p, "bad JSON: the wrong closing bracket");
+	json->objects >>= 1;
+	json->closer = json->objects & 1 ? '}' : ']';
+	if (!--json->depth)
+		json->closer = '\0';
+	json->has_value = true;
+	json->at = p + 1;
+	token->text = (struct slice){ p, p + 1 };
+	return JSON_CLOSE;
 }
 
 /* Fill in the next @token. JSON_END leaves @json where it was. */

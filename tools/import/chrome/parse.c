@@ -72,11 +72,11 @@ static ALWAYS_INLINE void read_number(struct value *value, struct slice text)
 }
 
 bool chrome_want_number(struct json *json, enum json_type type,
-			const struct json_token *token)
+			struct slice text)
 {
 	if (type == JSON_NUMBER ||
 	    (type == JSON_STRING &&
-	     !memchr(token->text.start, '\\', slice_length(token->text))))
+	     !memchr(text.start, '\\', slice_length(text))))
 		return true;
 	if (type != JSON_NULL)
 		json_fail(json, json->at - 1, "expected a number");
@@ -133,9 +133,8 @@ static ALWAYS_INLINE void note_time(struct chrome_event *raw,
 		raw->has_long_number = true;
 }
 
-/* As json_skip(). */
-static bool skip(struct chrome_event *raw, struct json *json,
-		 struct json_token *token)
+/* Pass over the rest of an object or an array. Returns false at JSON_END. */
+static bool skip(struct chrome_event *raw, struct json *json)
 {
 	for (int depth = json->depth; json->depth >= depth;) {
 		struct json_token inner;
@@ -145,7 +144,6 @@ static bool skip(struct chrome_event *raw, struct json *json,
 			return false;
 		note_time(raw, type, &inner);
 	}
-	token->text.end = json->at;
 	return true;
 }
 
@@ -190,7 +188,7 @@ static ALWAYS_INLINE bool take_field(struct chrome_event *raw,
 {
 	if (field == FIELD_TS || field == FIELD_DUR) {
 		if (type != JSON_NUMBER &&
-		    !chrome_want_number(json, type, token))
+		    !chrome_want_number(json, type, token->text))
 			return !json_opens(type);
 		if (raw->fields[field].start)
 			json_fail(json, json->at - 1,
@@ -245,8 +243,11 @@ static bool parse_members(struct chrome_event *raw, struct json *json)
 			if (section)
 				continue;
 		}
-		if (json_opens(type) && !skip(raw, json, &token))
-			return false;
+		if (json_opens(type)) {
+			if (!skip(raw, json))
+				return false;
+			token.text.end = json->at;
+		}
 		if (raw->wants_args)
 			add_arg(raw,
 				section == IN_ARGS ? &raw->list : &raw->others,
@@ -259,7 +260,10 @@ bool chrome_parse(struct chrome_event *raw, struct json *json,
 {
 	bool is_whole;
 
-	memset(raw->fields, 0, sizeof(raw->fields));
+	/* For memset() of this size GCC chooses an instruction that is slow to start. */
+#pragma GCC unroll 16
+	for (int i = 0; i < FIELD_COUNT; i++)
+		raw->fields[i] = (struct slice){};
 	raw->has_time_key = false;
 	raw->has_long_number = false;
 	raw->strings.length = 0;

@@ -71,9 +71,9 @@ bool chrome_parse(struct chrome_event *raw, struct json *json,
 		  struct json_token *token);
 void chrome_event_free(struct chrome_event *raw);
 
-/* Whether @token may be a number, in quotes or not. If not, only null is no fault. */
+/* Whether the latest token may be a number, in quotes or not. If not, only null is no fault. */
 bool chrome_want_number(struct json *json, enum json_type type,
-			const struct json_token *token);
+			struct slice text);
 
 static inline bool is_long_number(struct slice text)
 {

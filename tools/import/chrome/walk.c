@@ -101,7 +101,7 @@ static bool has_meaning(struct walk *walk, enum json_type type)
 	switch (walk->member->role) {
 	case MEMBER_BASE:
 	case MEMBER_WALL_OFFSET:
-		return chrome_want_number(&walk->json, type, &walk->token);
+		return chrome_want_number(&walk->json, type, walk->token.text);
 	case MEMBER_TIME:
 		return type == JSON_NUMBER;
 	case MEMBER_EMBEDDED:

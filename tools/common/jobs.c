@@ -5,6 +5,7 @@
  */
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -27,8 +28,8 @@ struct job_run {
 	struct outcome *outcomes;
 	pthread_mutex_t lock;
 	size_t started;
-	_Atomic size_t finished;
-	_Atomic bool failed;
+	atomic_size_t finished;
+	atomic_bool failed;
 };
 
 bool job_has_turn(const struct job *job)

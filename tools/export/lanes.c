@@ -61,7 +61,7 @@ static int reuse_flat_lane(struct lanes *lanes, int64_t end)
 
 int lanes_place(struct lanes *lanes, int64_t start, int64_t end)
 {
-	if (!lanes->nesting && lanes->busy_until <= start) {
+	if (!lanes->nesting_count && lanes->busy_until <= start) {
 		lanes->busy_until = end;
 		return 0;
 	}

@@ -165,12 +165,15 @@ static int add_args(struct part *part, struct record *begin,
 	size_t size = slice_length(piece);
 
 	/* The spool lends one piece at a time, and none while it takes another. */
+	if (!piece.start)
+		return -1;
 	copy->length = 0;
 	buffer_add(copy, piece.start, size);
-	if (piece.start)
-		piece = spool_get(&part->spool, begin->body);
+	piece = spool_get(&part->spool, begin->body);
+	if (!piece.start)
+		return -1;
 	buffer_add(copy, piece.start, slice_length(piece));
-	if (!piece.start || copy->failed)
+	if (copy->failed)
 		return report_no_memory(part->spool.report);
 	spool_begin(&part->spool, &begin->body);
 	buffer_add(&part->spool.tail, copy->data + size, copy->length - size);

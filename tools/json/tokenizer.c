@@ -61,7 +61,7 @@ const char *json_read_odd_string(struct json *json, const char *p,
 		if (end - p < 2 ||
 		    (p[1] == 'u' && end - p < 6 && !memchr(p, '"', end - p)))
 			break;
-		if (!memchr(escapes, p[1], strlen(escapes)) &&
+		if (!memchr(escapes, p[1], sizeof(escapes) - 1) &&
 		    read_code(p, end) < 0)
 			json_fail(json, p, "bad JSON: an unknown escape");
 		p++;
@@ -155,7 +155,7 @@ struct slice json_unescape(char *out, struct slice text)
 		const char *escape = NULL;
 
 		if (*p == '\\' && p + 1 < text.end)
-			escape = memchr(escapes, p[1], strlen(escapes));
+			escape = memchr(escapes, p[1], sizeof(escapes) - 1);
 		if (escape) {
 			*out++ = meanings[escape - escapes];
 			p += 2;

@@ -177,6 +177,7 @@ static int read_trace(struct import *in)
 	struct chrome *c = in->state;
 	enum walk_stop stop;
 	struct walk walk;
+	struct item rest;
 
 	if (chrome_refuse_wrapped(in))
 		return -1;
@@ -194,10 +195,10 @@ static int read_trace(struct import *in)
 	if (stop == WALK_FAILED)
 		return -1;
 	/* A list that is left open may end in a comma, which --skip must know of. */
-	if (in->sink.item && walk.token.comma &&
-	    in->sink.item(in, &(struct item){ ITEM_OTHER,
-					      { w->end, w->end },
-					      .comma = walk.token.comma }))
+	rest = (struct item){ ITEM_OTHER,
+			      { w->end, w->end },
+			      .comma = walk.token.comma };
+	if (in->sink.item && in->sink.item(in, &rest))
 		return -1;
 	w->next = w->end;
 

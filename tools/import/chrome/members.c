@@ -6,6 +6,8 @@
 #include "common/macros.h"
 #include "common/decimal.h"
 
+#define LONGEST_ESCAPE 6
+
 #define MICROSECONDS .role = MEMBER_TIME, .scale = SCALE_MICROSECONDS
 #define SECONDS .role = MEMBER_TIME, .scale = SCALE_SECONDS
 
@@ -65,7 +67,7 @@ const char *json_path_follow(struct json_path *path, const struct json *json,
 	int depth = json->depth - json_opens(type);
 	struct slice key = token->key;
 	size_t end = path->ends[depth];
-	char room[sizeof(path->text) * sizeof("\\u0000")];
+	char room[UINT8_MAX * LONGEST_ESCAPE];
 
 	if (slice_length(key) > sizeof(room))
 		key.end = key.start + sizeof(room);
@@ -73,7 +75,8 @@ const char *json_path_follow(struct json_path *path, const struct json *json,
 		path->text[end++] = '.';
 	if (token->escaped)
 		key = json_unescape(room, key);
-	for (const char *p = key.start; p < key.end && end < UINT8_MAX; p++)
+	for (const char *p = key.start; p && p < key.end && end < UINT8_MAX;
+	     p++)
 		path->text[end++] = (char)(*p >= ' ' && *p <= '~' ? *p : '?');
 	path->text[end] = '\0';
 	if (json_opens(type))

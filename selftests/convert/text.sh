@@ -142,6 +142,13 @@ for sample in latency raw; do
 		convert "$samples/ftrace-$sample.txt"
 done
 
+# The first read ends with the row that has a lone CR, and the second does not end the next.
+{ printf '1.5 ' && repeat $((65536 - 27)) x && printf '\n2.5 x\r    7.000000: y\n3.5 ' && repeat 300000 x; } >long
+tap_equal "a lone CR at the end of a read" "$(convert long 2>/dev/null | cut -d ' ' -f 1 | xargs)" \
+	"1001.500000000 1002.500000000 1003.500000000"
+refuses "--skip does not hide an offset that is too large" '1.5\n' 'offset gives a time out of range' \
+	--skip --offset 9223372036
+
 # Limits. The inputs have no end, so only a quick refusal passes.
 long_line() {
 	{ printf '1.5\n2.5 ' && repeat $(($1 - 4)) x && echo; } | convert >/dev/null

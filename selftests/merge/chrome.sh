@@ -155,10 +155,14 @@ tap_equal "with --offset too" "$(moved clock_sync '{"issue_ts":1000020000}' --of
 tap_equal "and keeps digits that a double would lose" \
 	"$(moved clock_sync '{"issue_ts":1000020000.001}' 2>/dev/null)" issue_ts=1700000000000000.001
 tap_equal "in other events it is no time" "$(moved own '{"issue_ts":7}' 2>/dev/null)" issue_ts=7
-tap_run moved clock_sync '{"issue_ts":7}'
-tap_match "one outside the log is refused" "$tap_stderr" 'in.json:1: monotonic 7000 is outside the log'
-tap_run moved clock_sync '{"issue_ts":7}' --skip
-tap_match "or its event is skipped" "$tap_stdout$tap_stderr" 'skipped 1 events that cannot be converted'
+tap_run moved clock_sync '{"issue_ts":-1}'
+tap_equal "one outside the log is left out, and its event stays" "$tap_stdout" issue_ts=null
+tap_match "it is counted" "$tap_stderr" 'skipped 1 times in args that cannot be converted'
+
+echo '[{"ph":"X","ts":1001e6,"dur":0,"name":"a"},{"ph":"i","ts":1001e6,"name":"b"},
+	{"ph":"X","ts":1001e6,"dur":0,"name":"c"}]' >"$scratch/in.json"
+tap_equal "events that tie keep their order on any clock" \
+	"$(places --log "$scratch/run.rclog" "$scratch/in.json" | sed 's/.* //' | xargs)" "a b c"
 
 for length in '"long"' 9223372036854775; do
 	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"

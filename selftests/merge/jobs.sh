@@ -92,6 +92,20 @@ echo 'no time here' >early.log
 alike "two failures" 1 1.log late.json early.log 6000.json
 tap_match "the first file's is reported, though it comes last" "$(cat messages.16)" 'late.json:.*cut off'
 
+mkfifo idle
+exec 5<>idle
+tap_refuses "a failure does not wait for a pipe after it" 1 'late.json:.*cut off' \
+	timeout 120 "$BUILD/bin/rawclock" merge -j 2 late.json idle
+exec 5>&-
+
+# Each name comes back only after 20,000 others.
+seq 0 59999 | awk '{ printf "i 7 7 %d %0100d\n", $1, $1 % 20000 }' | json names.json
+rawclock merge -o alone.pftrace names.json 2>/dev/null
+# shellcheck disable=SC2046 # many words
+rawclock merge -o out.pftrace names.json $(seq -f %.0f.log 150) 2>/dev/null
+tap_check "small files do not make a large one repeat its names" \
+	test "$(wc -c <out.pftrace)" -lt $(($(wc -c <alone.pftrace) + 100000))
+
 for jobs in 0 257 many; do
 	tap_refuses "-j $jobs" 2 'takes a number from 1 to 256' rawclock merge -j $jobs 1.log
 done

@@ -13,6 +13,9 @@
 #include "buffer.h"
 #include "jobs.h"
 
+/* A task that runs a tool has nearly this many files open at once. */
+#define FILES_PER_TASK 10
+
 /* @warnings and @error wait for the task's turn. */
 struct outcome {
 	struct buffer warnings;
@@ -119,13 +122,14 @@ int jobs_run(const struct jobs *jobs, struct report *report)
 	struct job_run run = { jobs, report,
 			       calloc(jobs->count + 1, sizeof(*run.outcomes)),
 			       .lock = PTHREAD_MUTEX_INITIALIZER };
+	size_t count = 0, most = sysconf(_SC_OPEN_MAX) / FILES_PER_TASK;
 	pthread_t others[JOBS_MAX];
-	size_t count = 0;
 
 	if (!run.outcomes)
 		return report_no_memory(report);
 	/* This thread is one of them. If no more can start, fewer will do. */
-	while (count + 1 < (size_t)jobs->threads && count + 1 < jobs->count &&
+	while (count + 1 < (size_t)jobs->threads && count + 1 < most &&
+	       count + 1 < jobs->count &&
 	       !pthread_create(&others[count], NULL, take_tasks, &run))
 		count++;
 	take_tasks(&run);

@@ -20,16 +20,20 @@
  * @packets: the start of the trace
  * @shown: its tracks
  * @share: how many parts take turns at most
+ * @total: the number of records in all
  * @next_part: the first part that has had no turn yet
  * @writers: the parts that take turns; one that is done has no part
+ * @busy: those that have one
  */
 struct perfetto {
 	struct export_run *run;
 	struct packets packets;
 	struct shown shown;
 	size_t share;
+	size_t total;
 	size_t next_part;
 	struct part_writer writers[WRITERS_MAX];
+	struct part_writer *busy[WRITERS_MAX];
 };
 
 static void write_machine(struct packets *packets,
@@ -86,15 +90,22 @@ static int write_start(struct perfetto *p)
 	return export_flush(run, &run->out);
 }
 
+/* Half of a @budget is shared evenly, and half by the sizes of the parts. */
+static size_t allot(const struct perfetto *p, const struct part *part,
+		    size_t budget)
+{
+	return (budget / p->share + budget * part->count / (p->total ?: 1)) / 2;
+}
+
 static void start_writer(struct perfetto *p, struct part_writer *w,
 			 struct part *part)
 {
 	*w = (struct part_writer){ p->run, part, .shown = p->shown };
 	w->packets.out = &w->out;
-	w->packets.remembered_max = INTERNED_MAX / p->share;
+	w->packets.remembered_max = allot(p, part, INTERNED_MAX);
 	w->shown.packets = &w->packets;
 	w->shown.name = (struct buffer){};
-	part->spool.cache_size = STORE_CACHE_SIZE / p->share;
+	part->spool.cache_size = allot(p, part, STORE_CACHE_SIZE);
 }
 
 static void stop_writer(struct part_writer *w)
@@ -114,13 +125,12 @@ static void stop_writer(struct part_writer *w)
 static int write_block(struct job *job)
 {
 	struct perfetto *p = job->context;
-	struct part_writer *w = &p->writers[job->number];
-	size_t size = p->share > 1 ? ROUND_SIZE / p->share : EXPORT_BLOCK;
+	struct part_writer *w = p->busy[job->number];
+	size_t size = p->share > 1 ? allot(p, w->part, ROUND_SIZE) :
+				     EXPORT_BLOCK;
 	struct part *part = w->part;
 	struct event event;
 
-	if (!part)
-		return 0;
 	part->spool.report = &job->report;
 	if (!w->next && arrows_find(&w->arrows, part))
 		return report_no_memory(&job->report);
@@ -142,30 +152,31 @@ static int write_block(struct job *job)
 static int hand_on_block(void *context, size_t number)
 {
 	struct perfetto *p = context;
-	struct part_writer *w = &p->writers[number];
+	struct part_writer *w = p->busy[number];
 
 	p->run->done += w->next - w->reported;
 	w->reported = w->next;
 	if (export_flush(p->run, &w->out))
 		return -1;
-	if (w->part && w->next == w->part->count)
+	if (w->next == w->part->count)
 		stop_writer(w);
 	return 0;
 }
 
-/* Give each free writer a part. Returns whether any writer has one. */
-static bool fill_writers(struct perfetto *p)
+/* Give each free writer a part. Returns how many have one. */
+static size_t fill_writers(struct perfetto *p)
 {
 	struct store *store = p->run->store;
-	bool busy = false;
+	size_t count = 0;
 
 	for (struct part_writer *w = p->writers; w < p->writers + p->share;
 	     w++) {
 		if (!w->part && p->next_part < store->part_count)
 			start_writer(p, w, &store->parts[p->next_part++]);
-		busy |= !!w->part;
+		if (w->part)
+			p->busy[count++] = w;
 	}
-	return busy;
+	return count;
 }
 
 int export_perfetto(struct export_run *run)
@@ -175,11 +186,10 @@ int export_perfetto(struct export_run *run)
 			      { .out = &run->out },
 			      .share = parts < WRITERS_MAX ? parts :
 							     WRITERS_MAX };
-	const struct jobs round = { run->threads, p.share, &p, write_block,
-				    hand_on_block };
+	struct jobs round = { run->threads, 0, &p, write_block, hand_on_block };
 	int status = write_start(&p);
 
-	while (!status && fill_writers(&p))
+	while (!status && (round.count = fill_writers(&p)))
 		status = jobs_run(&round, run->store->report);
 	for (size_t i = 0; i < p.share; i++)
 		stop_writer(&p.writers[i]);

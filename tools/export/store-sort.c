@@ -73,10 +73,14 @@ static int sort_records(struct part *part)
 	return 0;
 }
 
+/* A slice keeps its length, so that ties are broken as on the output's clock. */
 static void swap_times(struct record *record)
 {
 	int64_t time = record->time;
 
+	if (record->kind == EVENT_SLICE)
+		record->end = (int64_t)((uint64_t)record->end - time +
+					record->own_time);
 	record->time = record->own_time;
 	record->own_time = time;
 }

@@ -65,8 +65,8 @@ struct import_options {
  * @pause: is told that more input is about to be read. That may block, and it
  *	discards the bytes before the window's next one.
  * @event: gets each event, which it may change, and copies what it wants to keep
- * @move: converts a time that an event has among its args. Returns 1, or 0 if the
- *	event is to be left out, or -1.
+ * @move: converts a time that an event has among its args. Returns 1, or 0 if it
+ *	cannot be converted, or -1.
  *
  * A sink has either @item and @pause, or @event and @move.
  */

@@ -198,7 +198,9 @@ int text_detect(struct import *in)
 		const struct format *format;
 		bool is_filler;
 
+		in->text.is_deciding = true;
 		format = text_guess(in, row, &is_filler);
+		in->text.is_deciding = false;
 		if (in->window.failed)
 			return -1;
 		if (format)
@@ -267,6 +269,9 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 		int kind = ROW_STAMPLESS;
 
 		in->place = (struct input_place){ .at = item.text.start };
+		/* A comment may name the clock or the host, whatever the format. */
+		if (is_surely_comment(row))
+			text_guess(in, row, &(bool){ false });
 		if (!is_surely_comment(row) || in->format->reads_comments)
 			kind = read_row(in, row, &item);
 		if (kind == ROW_EVENT) {

@@ -95,6 +95,7 @@ enum row_kind {
  * @seen_integer: a timestamp had no decimals
  * @seen_seconds: a timestamp had decimals
  * @warned_of_units: a warning about the two is given only once
+ * @is_deciding: the present row may settle the format, so a guess may read ahead
  * @row: the number of the present row
  * @missed_rows: how many rows, not blank, came before the importer started. The
  *	members after this one are not for importers.
@@ -118,6 +119,7 @@ struct text {
 	bool seen_integer;
 	bool seen_seconds;
 	bool warned_of_units;
+	bool is_deciding;
 	uint64_t row;
 	uint64_t missed_rows;
 	bool started;

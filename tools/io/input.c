@@ -2,6 +2,7 @@
 /* A file or a pipe, gzipped or not, that can be read again from its start. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 #include "temp.h"
 
 #define PACKED_BLOCK (64 << 10)
+#define WATCH_MS 250
 
 /*
  * A pipe cannot seek, so its bytes are kept until the rewind. This many are kept
@@ -93,8 +95,14 @@ static ssize_t replay(struct input *in, void *data, size_t size)
 
 static ssize_t read_fresh(struct input *in, void *data, size_t size)
 {
+	struct pollfd pipe = { in->fd, .events = POLLIN };
 	ssize_t got = 0;
 
+	/* The watcher may lose interest while a pipe has nothing. */
+	while (in->watch && in->origin < 0 && !in->ended &&
+	       !poll(&pipe, 1, WATCH_MS))
+		if (in->watch(in->context, in->unpacked, false))
+			return -1;
 	/* A terminal would wait for a second end of file. */
 	if (!in->ended)
 		got = TEMP_FAILURE_RETRY(read(in->fd, data, size));

@@ -63,9 +63,9 @@ ssize_t input_read(struct input *input, void *data, size_t size);
 bool input_is_cut(const struct input *input);
 
 /*
- * @input as a stream. Unless @watch is NULL, it is told after each read how many
- * @bytes have come since the start or the rewind, and whether the input @is_over. It
- * returns 0, or -1 to fail that read.
+ * @input as a stream. Unless @watch is NULL, it is told after each read, and during
+ * one that waits, how many @bytes have come since the start or the rewind, and whether
+ * the input @is_over. It returns 0, or -1 to fail that read.
  */
 typedef int input_watch_fn(void *context, uint64_t bytes, bool is_over);
 struct byte_stream input_stream(struct input *input, input_watch_fn *watch,

@@ -12,21 +12,20 @@ static const char meanings[] = "\"\\/\b\f\n\r\t";
 
 const char *json_read_comments(const char *p, const char *end)
 {
-	for (; p && p < end; p += !!p) {
+	for (; p < end; p++) {
+		bool is_line = end - p > 1 && p[1] == '/';
+
 		if (is_white(*p))
 			continue;
-		if (*p != '/')
+		if (*p != '/' || (end - p > 1 && !is_line && p[1] != '*'))
 			return p;
-		if (p + 1 == end)
-			return NULL;
-		if (p[1] == '/') {
-			p = memchr(p, '\n', end - p);
-		} else if (p[1] == '*') {
-			p = memmem(p + 2, end - p - 2, "*/", 2);
-			p += !!p;
-		} else {
-			return p;
-		}
+		if (end - p < 3)
+			break;
+		p = is_line ? memchr(p, '\n', end - p) :
+			      memmem(p + 2, end - p - 2, "*/", 2);
+		if (!p)
+			break;
+		p += !is_line;
 	}
 	return NULL;
 }

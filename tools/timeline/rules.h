@@ -25,7 +25,7 @@ struct import_options rules_for_importer(const struct input_options *options,
  * struct conversion - the way of one input's times to the output
  * @timeline: converts them
  * @offset: is added to each before that
- * @refusal: what the timeline said to the latest time that was refused
+ * @refusal: what the timeline said to the latest time; a failure if it never got there
  * @at_end: that time was the end of its event
  * @cause: why it was refused, in words
  */
@@ -48,7 +48,7 @@ static inline bool convert_time(struct conversion *c, int64_t *time,
 				bool at_end)
 {
 	c->at_end = at_end;
-	c->refusal = TIMELINE_OK;
+	c->refusal = TIMELINE_FAILED;
 	if (__builtin_add_overflow(*time, c->offset, time))
 		return conversion_refuse(c, "--offset ", TIME_OUT_OF_RANGE);
 	c->refusal = timeline_convert(c->timeline, *time, time);

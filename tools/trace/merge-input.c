@@ -224,8 +224,7 @@ static int move_time(struct import *import, int64_t *time)
 		return -1;
 	if (convert_time(&in->conversion, time, false))
 		return 1;
-	in->input->refused++;
-	return skip_or_fail(in);
+	return conversion_can_skip(&in->conversion) ? 0 : skip_or_fail(in);
 }
 
 /* For part_close(). */

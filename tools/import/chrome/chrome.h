@@ -144,7 +144,7 @@ static inline int chrome_add_stamp(struct import *in, struct item *item,
  */
 int chrome_find_times(struct import *in, struct item *item);
 
-/* For merge: put those times on the output's clock. Returns as the sink's @move. */
+/* For merge: put those times on the output's clock. One that cannot be becomes null. */
 int chrome_move_times(struct import *in, const struct item *item);
 
 /* Give the sink what the present event, whose times are in @item, stands for. */

@@ -216,9 +216,9 @@ int chrome_emit(struct import *in, const struct item *item)
 		if (!places_describe(&c->places, raw))
 			import_skip(in, "metadata events other than names", 1);
 	} else if (item->count) {
-		int status = item->count > 1 ? chrome_move_times(in, item) : 1;
-
-		return status > 0 ? decode(in, raw, item->stamps) : status;
+		if (item->count > 1 && chrome_move_times(in, item))
+			return -1;
+		return decode(in, raw, item->stamps);
 	} else if (chrome_has(raw, FIELD_PH) || chrome_has(raw, FIELD_NAME) ||
 		   raw->arg_count) {
 		/* Not so the "{}" with which some tracers end their list. */

@@ -84,17 +84,23 @@ int chrome_move_times(struct import *in, const struct item *item)
 	struct json json;
 
 	c->moved.length = 0;
-	for (int i = 1; i < item->count; i++) {
+	/* The sink sees ts first, since its first time may choose the clock log. */
+	for (int i = 0; i < item->count; i++) {
 		const struct stamp *stamp = &item->stamps[i];
 		int64_t time = stamp->value;
 		int status = in->sink.move(in, &time);
 
-		if (status <= 0)
-			return status;
-		if (time == stamp->value - in->base)
+		if (status < 0)
+			return -1;
+		if (!i || (status && time == stamp->value - in->base))
 			continue;
 		buffer_add(&c->moved, done, stamp->text.start - done);
-		add_time(&c->moved, time, stamp);
+		if (status)
+			add_time(&c->moved, time, stamp);
+		else
+			buffer_add_text(&c->moved, "null");
+		import_skip(in, "times in args that cannot be converted",
+			    !status);
 		done = stamp->text.end;
 	}
 	buffer_add(&c->moved, done, item->text.end - done);
@@ -102,5 +108,5 @@ int chrome_move_times(struct import *in, const struct item *item)
 	if (c->moved.failed || json_next(&json, &token) != JSON_OBJECT ||
 	    !chrome_parse(&c->raw, &json, &token) || json.fault)
 		return import_fail(in, "out of memory");
-	return 1;
+	return 0;
 }

@@ -271,11 +271,8 @@ static int perf_read_row(struct import *in, struct slice row, struct item *item)
 	struct tracer *tracer = in->state;
 	struct tracer_match *match = &tracer->match;
 
-	if (is_surely_comment(row)) {
-		read_comment(in, row);
-		return ROW_STAMPLESS;
-	}
-	if (!perf_match(row, in->options.ticks, match) || !tracer_is_event(in))
+	if (is_surely_comment(row) ||
+	    !perf_match(row, in->options.ticks, match) || !tracer_is_event(in))
 		return ROW_STAMPLESS;
 	if (!in->text.seen_stamp && import_is_on(in, RAWCLOCK_FTRACE))
 		import_suggest_clock(in, row.start, &by_default);
@@ -298,7 +295,7 @@ static bool starts_chain(struct import *in, struct slice row)
 	struct tracer_match match;
 	size_t start, end;
 
-	if (!find_leading_number(row, &match.number) ||
+	if (!in->text.is_deciding || !find_leading_number(row, &match.number) ||
 	    !perf_match(row, in->options.ticks, &match) || match.task_end)
 		return false;
 	start = window_find_newline(w, row.end - w->next) + 1;

@@ -164,6 +164,11 @@ echo '[{"ph":"X","ts":1001e6,"dur":0,"name":"a"},{"ph":"i","ts":1001e6,"name":"b
 tap_equal "events that tie keep their order on any clock" \
 	"$(places --log "$scratch/run.rclog" "$scratch/in.json" | sed 's/.* //' | xargs)" "a b c"
 
+echo '[{"ph":"i","ts":1,"pid":5,"tid":6,"name":"a"},{"ph":"i","ts":2,"tid":5,"name":"b"}]' >"$scratch/in.json"
+tap_equal "a tid with no pid is no process" "$(places --to monotonic "$scratch/in.json")" \
+	"[thread 6] a
+[process / thread 5] b"
+
 for length in '"long"' 9223372036854775; do
 	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"
 	tap_refuses "a dur of $length" 1 'in.json:1: .*(not a number|out of range).*at byte' \

@@ -182,10 +182,12 @@ static size_t fill_writers(struct perfetto *p)
 int export_perfetto(struct export_run *run)
 {
 	size_t parts = run->store->part_count;
-	struct perfetto p = { run,
-			      { .out = &run->out },
-			      .share = parts < WRITERS_MAX ? parts :
-							     WRITERS_MAX };
+	struct perfetto p = {
+		run,
+		{ .out = &run->out },
+		.share = parts < WRITERS_MAX ? parts : WRITERS_MAX,
+		.total = store_range(run->store).count,
+	};
 	struct jobs round = { run->threads, 0, &p, write_block, hand_on_block };
 	int status = write_start(&p);
 

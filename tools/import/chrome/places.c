@@ -34,7 +34,8 @@ static uint32_t add(struct places *places, uint64_t hash, uint32_t process)
 static struct place *find(struct places *places, const struct chrome_event *raw,
 			  bool of_thread)
 {
-	uint64_t outer = chrome_hash(0, raw, FIELD_PID);
+	/* From 0, no pid would hash to 0 again, and its tids would pass for pids. */
+	uint64_t outer = chrome_hash(1, raw, FIELD_PID);
 	uint64_t hash = of_thread ? chrome_hash(outer, raw, FIELD_TID) : outer;
 	uint32_t number;
 

@@ -115,6 +115,12 @@ export TMPDIR=spool
 tap_check "a late base on a pipe" through cat
 tap_check "a late base in gzip on a pipe" through gzip -1
 tap_check "a late base in a gzipped file" to_file <long.json
+tap_check "a late base in a file" eval 'convert --from realtime --to raw long.json | cmp - long.expected'
+# In the last block of the file, the end of another list imitates that of the events.
+more="\"a\":[$(yes '{},' | head -n 60000){}]"
+long_trace 123 "$base,$more" >far.json
+long_trace 000 "\"baseTimeNanoseconds\":0,$more" >far.expected
+tap_check "a late base far from the end of a file" eval 'convert --from realtime --to raw far.json | cmp - far.expected'
 tap_equal "no copy of the pipe is left" "$(ls -A spool)" ""
 no_room() {
 	export TMPDIR=missing

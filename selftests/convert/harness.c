@@ -64,7 +64,8 @@ static int on_rewind(void *context)
 
 struct byte_stream memory_stream(struct memory_input *input)
 {
-	return (struct byte_stream){ "input", input, on_read, on_rewind };
+	return (struct byte_stream){ "input", input, on_read,
+				     .rewind = on_rewind };
 }
 
 static int on_write(void *file, const void *data, size_t size)

@@ -234,12 +234,21 @@ static int rewind_stream(void *context)
 	return 0;
 }
 
+static bool jump_stream(void *context, size_t size)
+{
+	struct input *in = context;
+
+	return !in->gzip && !in->z.avail_in && in->size > in->done + size &&
+	       lseek(in->fd, -(off_t)size, SEEK_END) >= 0;
+}
+
 struct byte_stream input_stream(struct input *in, input_watch_fn *watch,
 				void *context)
 {
 	in->watch = watch;
 	in->context = context;
-	return (struct byte_stream){ in->name, in, read_stream, rewind_stream };
+	return (struct byte_stream){ in->name, in, read_stream, rewind_stream,
+				     jump_stream };
 }
 
 /* Open the file of @in's name if @fd is negative. */

@@ -21,6 +21,8 @@ struct input;
  * @context: the first argument of each function
  * @read: works as read(2) does
  * @rewind: goes back to the first byte; it is called after looking ahead
+ * @jump: goes on to the last @size bytes if that is quick, and returns whether it
+ *	has. Only a rewind may follow those bytes. This member may be NULL.
  *
  * A function that fails stores the cause in the report and returns -1.
  */
@@ -29,6 +31,7 @@ struct byte_stream {
 	void *context;
 	ssize_t (*read)(void *context, void *data, size_t size);
 	int (*rewind)(void *context);
+	bool (*jump)(void *context, size_t size);
 };
 
 /* @path is NULL or "-" for standard input. Returns NULL on failure. */

@@ -5,6 +5,7 @@
  * we skip them. Their list ends with "}]", which is quick to search for. From
  * each such place we try to parse the rest of the trace. In a string or in an
  * event's args that fails at once, and at the true end of the list it succeeds.
+ * Mostly that end is near the end of the file, so we look there first if we can.
  */
 #include <stdio.h>
 
@@ -45,19 +46,25 @@ void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
 	}
 }
 
-/* Note the facts up to the end, or if @to_base up to a base or an event. */
-static enum walk_stop gather(struct walk *walk, struct trace_facts *facts,
-			     bool to_base)
+/*
+ * Note the facts up to the end, or if @to_base up to a base or an event. Returns 1
+ * if there are no more to find, 0 at an event, or -1.
+ */
+static int gather(struct walk *walk, struct trace_facts *facts, bool to_base)
 {
-	enum walk_stop stop;
+	for (;;) {
+		enum walk_stop stop = walk_next(walk, NULL);
 
-	do {
-		stop = walk_next(walk, NULL);
 		if (stop == WALK_MEMBER)
 			chrome_note_fact(facts, walk);
-	} while (stop > WALK_END &&
-		 !(to_base && (stop == WALK_EVENT || facts->base_member)));
-	return stop;
+		if (stop == WALK_FAILED)
+			return -1;
+		if (stop == WALK_END || (to_base && facts->base_member))
+			return 1;
+		/* A bare list of events has no place for a base. */
+		if (stop == WALK_EVENT && to_base)
+			return walk->list_depth == 1;
+	}
 }
 
 /* The last byte from @start to @end that is no space, or else @otherwise. */
@@ -92,36 +99,50 @@ static int find_list_end(struct window *w)
 	}
 }
 
+/* As gather(), from the start of the input again. */
+static int start_again(struct import *in, struct walk *walk,
+		       struct trace_facts *facts)
+{
+	if (in->window.failed || window_rewind(&in->window) ||
+	    walk_start(walk, in))
+		return -1;
+	return gather(walk, facts, true);
+}
+
+/* Returns whether the rest of the trace is now in @facts. */
+static bool skip_events(struct import *in, struct trace_facts *facts)
+{
+	while (!in->window.failed && find_list_end(&in->window) > 0) {
+		struct trace_facts attempt = *facts;
+		struct walk walk;
+
+		walk_start_trial(&walk, in);
+		if (gather(&walk, &attempt, false) > 0) {
+			*facts = attempt;
+			return true;
+		}
+	}
+	return false;
+}
+
 int chrome_look_ahead(struct import *in, struct trace_facts *facts)
 {
 	struct window *w = &in->window;
-	enum walk_stop stop;
 	struct walk walk;
+	int status = walk_start(&walk, in) ?: gather(&walk, facts, true);
 
-	if (walk_start(&walk, in))
-		return -1;
-	/* A bare list of events has no place for a base. */
-	if (window_has(w, in->preamble, "["))
-		return 0;
-	stop = gather(&walk, facts, true);
-	if (stop != WALK_EVENT || walk.list_depth == 1)
-		return stop == WALK_FAILED ? -1 : 0;
-
-	while (!w->failed && find_list_end(w) > 0) {
-		struct trace_facts attempt = *facts;
-
-		walk_start_trial(&walk, in);
-		if (gather(&walk, &attempt, false) == WALK_END) {
-			*facts = attempt;
+	if (!status && w->stream.jump &&
+	    w->stream.jump(w->stream.context, WINDOW_BLOCK)) {
+		window_switch(w, w->stream);
+		if (skip_events(in, facts) && facts->base_member)
 			return 0;
-		}
+		status = start_again(in, &walk, facts);
 	}
-
-	/* The trace is probably broken, and only parsing it all shows where. */
-	if (w->failed || window_rewind(w) || walk_start(&walk, in))
-		return -1;
-	stop = gather(&walk, facts, true);
-	while (stop == WALK_EVENT)
-		stop = gather(&walk, facts, true);
-	return stop == WALK_FAILED ? -1 : 0;
+	if (!status && !skip_events(in, facts)) {
+		/* The trace is probably broken, and only parsing it all shows where. */
+		status = start_again(in, &walk, facts);
+		while (!status)
+			status = gather(&walk, facts, true);
+	}
+	return status < 0 ? -1 : 0;
 }

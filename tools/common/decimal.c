@@ -113,48 +113,35 @@ static const char *add_digits(const char *p, const char *end, uint64_t *value)
 }
 
 /*
- * The fast path, for numbers as tracers write them. Returns false if the number
- * has an exponent, needs rounding or might overflow.
+ * The fast path, for numbers as tracers write them. It reads decimals if @point and
+ * there are any, and then sets *@decimals. Returns the end, or NULL if the number needs
+ * rounding or might overflow.
  */
-static bool parse_usual(const char *p, const char *end, int scale,
-			uint64_t *result)
+static inline const char *scan(const char *p, const char *end, bool point,
+			       int scale, uint64_t *value, long *decimals)
 {
-	uint64_t value = 0;
-	const char *point = add_digits(p, end, &value);
-	long decimals = 0;
+	uint64_t digits = 0;
+	const char *whole = add_digits(p, end, &digits), *last = whole;
 
-	if (point == p || point - p + scale > 19)
-		return false;
-	if (point < end) {
-		decimals = end - point - 1;
-		if (*point != '.' || !decimals || decimals > scale ||
-		    add_digits(point + 1, end, &value) != end)
-			return false;
+	if (whole == p || whole - p + scale > 19)
+		return NULL;
+	if (point && whole < end && *whole == '.') {
+		last = add_digits(whole + 1, end, &digits);
+		*decimals = last - whole - 1;
+		if (!*decimals || *decimals > scale)
+			return NULL;
 	}
-	*result = value * decimal_power(scale - (int)decimals);
-	return true;
+	*value = digits * decimal_power(scale - (int)*decimals);
+	return last;
 }
 
 const char *decimal_scan(const char *p, const char *end, bool point, int scale,
 			 int64_t *value)
 {
-	uint64_t digits = 0;
-	const char *last = add_digits(p, end, &digits);
 	long decimals = 0;
 
-	if (last == p || last - p + scale > 19)
-		return NULL;
-	if (point) {
-		if (last == end || *last != '.')
-			return NULL;
-		p = last + 1;
-		last = add_digits(p, end, &digits);
-		decimals = last - p;
-		if (!decimals || decimals > scale)
-			return NULL;
-	}
-	*value = (int64_t)(digits * decimal_power(scale - (int)decimals));
-	return *value < 0 ? NULL : last;
+	p = scan(p, end, point, scale, (uint64_t *)value, &decimals);
+	return p && *value >= 0 && point == !!decimals ? p : NULL;
 }
 
 enum decimal_status decimal_parse(const char *p, const char *end, int scale,
@@ -164,7 +151,8 @@ enum decimal_status decimal_parse(const char *p, const char *end, int scale,
 	bool negative = p < end && *p == '-';
 	uint64_t magnitude = 0;
 
-	if (!parse_usual(p + negative, end, scale, &magnitude))
+	if (p == end || scan(p + negative, end, true, scale, &magnitude,
+			     &(long){ 0 }) != end)
 		status = parse_any(p + negative, end, scale, &magnitude);
 	if (magnitude > INT64_MAX)
 		return DECIMAL_RANGE;

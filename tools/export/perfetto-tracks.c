@@ -50,25 +50,8 @@ static bool has_several_ranks(const struct store *store)
 	return false;
 }
 
-int shown_init(struct shown *shown, struct export_run *run,
-	       struct packets *packets)
-{
-	const struct census *census = &run->census;
-	const struct store *store = run->store;
-
-	*shown = (struct shown){
-		.run = run,
-		.packets = packets,
-		.tracks = calloc(store->part_count + 1, sizeof(void *)),
-		.members =
-			calloc(census->member_count, sizeof(*shown->members)),
-		.log_pids = calloc(census->space_count + 1, sizeof(int32_t)),
-		.several_ranks = has_several_ranks(store),
-	};
-	return shown->tracks && shown->members && shown->log_pids ? 0 : -1;
-}
-
-int shown_survey(struct shown *shown, uint16_t number)
+/* Find what the tracks of a part have. Returns 0, or -1 if out of memory. */
+static int survey(struct shown *shown, uint16_t number)
 {
 	const struct part *part = &shown->run->store->parts[number];
 	struct shown_track *tracks =
@@ -86,16 +69,40 @@ int shown_survey(struct shown *shown, uint16_t number)
 				  record->kind == EVENT_COUNTER ||
 				  record->kind == EVENT_LOG;
 	}
+	if (tracks)
+		choose_main_tracks(shown, number);
 	return tracks ? 0 : -1;
+}
+
+int shown_init(struct shown *shown, struct export_run *run,
+	       struct packets *packets)
+{
+	const struct census *census = &run->census;
+	const struct store *store = run->store;
+
+	*shown = (struct shown){
+		.run = run,
+		.packets = packets,
+		.tracks = calloc(store->part_count + 1, sizeof(void *)),
+		.members =
+			calloc(census->member_count, sizeof(*shown->members)),
+		.log_pids = calloc(census->space_count + 1, sizeof(int32_t)),
+		.several_ranks = has_several_ranks(store),
+	};
+	if (!shown->tracks || !shown->members || !shown->log_pids)
+		return -1;
+	for (size_t i = 0; i < store->part_count; i++)
+		if (survey(shown, i))
+			return -1;
+	return 0;
 }
 
 void shown_free(struct shown *shown)
 {
-	for (size_t i = 0; shown->tracks && i < shown->run->store->part_count;
-	     i++) {
+	for (size_t i = 0; shown->tracks && shown->tracks[i]; i++) {
 		uint32_t count = shown->run->store->parts[i].tracks.count;
 
-		for (uint32_t j = 0; shown->tracks[i] && j < count; j++)
+		for (uint32_t j = 0; j < count; j++)
 			lanes_free(&shown->tracks[i][j].lanes);
 		free(shown->tracks[i]);
 	}
@@ -357,11 +364,7 @@ static int describe_part(struct shown *shown, uint16_t part, int64_t time)
 
 int shown_write_tracks(struct shown *shown, int64_t time)
 {
-	size_t count = shown->run->store->part_count;
-
-	for (size_t i = 0; i < count; i++)
-		choose_main_tracks(shown, i);
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < shown->run->store->part_count; i++)
 		if (describe_part(shown, i, time))
 			return -1;
 	return 0;

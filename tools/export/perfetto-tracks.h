@@ -69,9 +69,6 @@ int shown_init(struct shown *shown, struct export_run *run,
 	       struct packets *packets);
 void shown_free(struct shown *shown);
 
-/* Find what the tracks of @part have. Returns 0, or -1 if out of memory. */
-int shown_survey(struct shown *shown, uint16_t part);
-
 /* @time is that of the first event. Returns 0, or -1 with the cause in the report. */
 int shown_write_tracks(struct shown *shown, int64_t time);
 

@@ -51,27 +51,16 @@ static void write_machine(struct packets *packets,
 	packet_close(packets, packet);
 }
 
-static int survey_part(struct job *job)
-{
-	struct perfetto *p = job->context;
-
-	return shown_survey(&p->shown, job->number) ?
-		       report_no_memory(&job->report) :
-		       0;
-}
-
 static int write_start(struct perfetto *p)
 {
 	struct export_run *run = p->run;
 	const struct census *census = &run->census;
 	struct store_range range = store_range(run->store);
-	const struct jobs survey = { run->threads, census->part_count, p,
-				     .work = survey_part };
 
+	if (perfetto_share_cpus(run))
+		return -1;
 	if (shown_init(&p->shown, run, &p->packets))
 		return report_no_memory(run->store->report);
-	if (perfetto_share_cpus(run) || jobs_run(&survey, run->store->report))
-		return -1;
 
 	for (size_t i = 0; i < census->part_count; i++)
 		packets_start_sequence(

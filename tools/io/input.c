@@ -296,11 +296,6 @@ struct input *input_open(const char *path, struct report *report)
 {
 	if (!path || !strcmp(path, "-"))
 		return input_open_fd(STDIN_FILENO, "standard input", report);
-	return input_open_file(path, report);
-}
-
-struct input *input_open_file(const char *path, struct report *report)
-{
 	return create(-1, path, false, report);
 }
 

@@ -37,9 +37,6 @@ struct byte_stream {
 /* @path is NULL or "-" for standard input. Returns NULL on failure. */
 struct input *input_open(const char *path, struct report *report);
 
-/* The same, but "-" is the name of a file. */
-struct input *input_open_file(const char *path, struct report *report);
-
 /*
  * Open the file @path for a single pass, which keeps no copy of a pipe and
  * allows no rewind. This is for formats that notice a missing tail themselves:

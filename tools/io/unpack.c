@@ -23,7 +23,7 @@ int unpack_start(struct unpacked *file, const char *path, struct report *report)
 	snprintf(file->path, sizeof(file->path), "%s%s",
 		 *path == '/' ? "" : "./", path);
 	file->copy = -1;
-	file->input = input_open_file(path, report);
+	file->input = input_open(strcmp(path, "-") != 0 ? path : "./-", report);
 	gzipped = file->input ? input_is_gzipped(file->input) : -1;
 	if (gzipped <= 0)
 		return gzipped;

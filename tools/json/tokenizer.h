@@ -204,11 +204,6 @@ static ALWAYS_INLINE const char *json_read_key(struct json *json, const char *p,
 		return p;
 	}
 	quote = json_read_string(json, p + 1, &token->escaped);
-	if (LIKELY(quote && json->end - quote > 3 &&
-		   !memcmp(quote + 1, ": ", 2))) {
-		token->key = (struct slice){ p + 1, quote };
-		return json_read_space(quote + 3, json->end);
-	}
 	colon = quote ? json_read_space(quote + 1, json->end) : NULL;
 	if (UNLIKELY(!colon))
 		return NULL;

@@ -18,37 +18,38 @@ struct dated_state {
 	bool names_host;
 };
 
-static enum likeness dated_likeness(const struct import *in, struct slice row)
+/* journalctl's notes, such as "-- Boot ID --", and logcat's. */
+static bool dated_is_filler(struct slice row)
+{
+	return starts_with(row, "-- ") ||
+	       starts_with(row, "--------- beginning of ");
+}
+
+static void dated_recognise(struct import *in, struct slice row,
+			    struct guess *guess)
 {
 	struct slice date;
 	enum label label;
+	bool may_be_title;
 	int place;
 
+	guess->is_filler = dated_is_filler(row);
 	if (!label_find_date(&in->options, row, &date, &place))
-		return LIKENESS_NONE;
+		return;
+	guess->quote = date;
+	guess->why =
+		!import_may_be_wall(in) ?
+			NOT_A_WALL_CLOCK :
+			"is a date, but seems to be part of a remark; if it is the timestamp, give its layout with --time-format";
+
 	label = label_judge((struct slice){ row.start, date.start });
-	if (in->options.input.time_format ||
+	/* A title may stand above another format, such as the output of date(1). */
+	may_be_title = label == LABEL_PROSE || !import_may_be_wall(in) ||
+		       (date.end == row.end && !is_digit(*row.start));
+	if (!may_be_title || in->options.input.time_format ||
 	    (date.start == row.start && is_digit(*row.start)))
-		return label == LABEL_NONE ? LIKENESS_DATE_FIRST :
-					     LIKENESS_DATE_INSIDE;
-	/* It may be a title above another format, such as the output of date(1). */
-	if (label == LABEL_PROSE || !import_may_be_wall(in) ||
-	    (date.end == row.end && !is_digit(*row.start)))
-		return LIKENESS_NONE;
-	return label == LABEL_NONE ? LIKENESS_DATE_FIRST : LIKENESS_DATE_INSIDE;
-}
-
-static const char *dated_explain(const struct import *in, struct slice *row)
-{
-	struct slice date;
-	int place;
-
-	if (!label_find_date(&in->options, *row, &date, &place))
-		return NULL;
-	*row = date;
-	if (!import_may_be_wall(in))
-		return NOT_A_WALL_CLOCK;
-	return "is a date, but seems to be part of a remark; if it is the timestamp, give its layout with --time-format";
+		guess->likeness = label == LABEL_NONE ? LIKENESS_DATE_FIRST :
+							LIKENESS_DATE_INSIDE;
 }
 
 /* In "12:18:30,250,", the comma may be a decimal one or the end of a column. */
@@ -178,21 +179,6 @@ static int dated_read_row(struct import *in, struct slice row,
 		import_note_host(in, syslog_host((struct slice){
 					     stamp->text.end, row.end }));
 	return ROW_EVENT;
-}
-
-/* journalctl's notes, such as "-- Boot ID --", and logcat's. */
-static bool dated_is_filler(struct slice row)
-{
-	return starts_with(row, "-- ") ||
-	       starts_with(row, "--------- beginning of ");
-}
-
-static void dated_recognise(struct import *in, struct slice row,
-			    struct guess *guess)
-{
-	guess->likeness = dated_likeness(in, row);
-	guess->is_filler = dated_is_filler(row);
-	guess->why = dated_explain(in, &guess->quote);
 }
 
 static int dated_read(struct import *in)

@@ -141,32 +141,29 @@ static bool can_be_first(const struct import *in, struct slice row,
 		series_could_start(in, number, SCALE_UNKNOWN));
 }
 
-static enum likeness plain_likeness(const struct import *in, struct slice row)
+static void plain_recognise(struct import *in, struct slice row,
+			    struct guess *guess)
 {
+	struct slice *word = &guess->quote;
 	struct number number;
 
-	if (!find_number(&row, &number) || !can_be_first(in, row, &number))
-		return LIKENESS_NONE;
-	return number_is_short(&number) ? LIKENESS_SHORT_NUMBER :
+	guess->is_filler = plain_is_filler(row);
+	if (!find_number(&row, &number) || plain_is_filler(row))
+		return;
+	if (can_be_first(in, row, &number))
+		guess->likeness = number_is_short(&number) ?
+					  LIKENESS_SHORT_NUMBER :
 					  LIKENESS_TIME_FIRST;
-}
 
-static const char *plain_explain(const struct import *in, struct slice *row)
-{
-	struct number number;
-	bool delimited;
-
-	if (!find_number(row, &number) || plain_is_filler(*row))
-		return NULL;
-	delimited = is_delimited(*row, &number);
-	while (number.text.end < row->end && !is_blank(*number.text.end))
-		number.text.end++;
-	*row = number.text;
-	if (!delimited)
-		return "is neither a number nor a date in a known layout; give its layout with --time-format";
-	if (!is_digit(row->start[*row->start == '-']))
-		return "is not a number";
-	return series_doubt(in);
+	for (*word = number.text; word->end < row.end && !is_blank(*word->end);)
+		word->end++;
+	if (!is_delimited(row, &number))
+		guess->why =
+			"is neither a number nor a date in a known layout; give its layout with --time-format";
+	else if (!is_digit(word->start[*word->start == '-']))
+		guess->why = "is not a number";
+	else
+		guess->why = series_doubt(in);
 }
 
 /* journalctl -o short-monotonic looks like dmesg, but names a host and a task. */
@@ -241,14 +238,6 @@ static int plain_read_row(struct import *in, struct slice row,
 		return read_slowly(in, row, item);
 	item->count = 1;
 	return ROW_EVENT;
-}
-
-static void plain_recognise(struct import *in, struct slice row,
-			    struct guess *guess)
-{
-	guess->likeness = plain_likeness(in, row);
-	guess->is_filler = plain_is_filler(row);
-	guess->why = plain_explain(in, &guess->quote);
 }
 
 static int plain_read(struct import *in)

@@ -89,3 +89,9 @@ void import_note_host(struct import *in, struct slice name)
 		"warning: this names the host %s, but the clock log is from %s; unless that is a container there, use the log of its own host",
 		import_quote(quote, name), import_quote(other, ours));
 }
+
+void import_note_boot(struct import *in, struct slice id)
+{
+	if (!*in->boot && slice_length(id) == sizeof(in->boot) - 1)
+		memcpy(in->boot, id.start, slice_length(id));
+}

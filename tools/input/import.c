@@ -146,3 +146,12 @@ void import_skip(struct import *in, const char *reason, uint64_t count)
 	skip->reason = skip < last ? reason : "records of other kinds";
 	skip->count += count;
 }
+
+int import_lose(struct import *in, const char *at, const char *reason,
+		const char *cause)
+{
+	if (!in->sink.event)
+		return import_fail_at(in, at, "%s", cause);
+	import_skip(in, reason, 1);
+	return 0;
+}

@@ -96,6 +96,7 @@ struct input_clock {
  * struct input_origin - where an input was recorded, as far as it says
  * @host: the name of the host or container, or ""
  * @rank: the process's rank in a distributed job, or RANK_NONE
+ * @release: the release of the kernel, or ""
  * @kernel_pids: a tracer in the kernel noted the pids, and not the process itself
  *
  * merge uses this to keep equal pids of different places apart.
@@ -103,7 +104,30 @@ struct input_clock {
 struct input_origin {
 	char host[HOST_NAME_SIZE];
 	int64_t rank;
+	char release[HOST_NAME_SIZE];
 	bool kernel_pids;
+};
+
+/**
+ * struct input_stamping - how the producer of an input has made its times
+ * @resolution: they are rounded or cut to this many nanoseconds; 0 if that is 1
+ * @is_relative: they count from the start of the recording, on no known clock
+ * @wall_lead: they are monotonic, and the producer has found realtime to be this
+ *	far ahead of that; or 0
+ * @is_chord: they are no readings of realtime, but lie on a straight line from
+ *	its reading at the start of the recording to that at the end
+ * @recording: those two readings, if the input tells them, and otherwise zeros
+ * @assumes_zone: a date had no zone, and no --zone has given it one
+ *
+ * @is_relative and @wall_lead must be set before the first event.
+ */
+struct input_stamping {
+	uint64_t resolution;
+	bool is_relative;
+	int64_t wall_lead;
+	bool is_chord;
+	struct scope_range recording;
+	bool assumes_zone;
 };
 
 /**
@@ -147,7 +171,10 @@ struct skip_count {
  *	import_clock() would
  * @suggested_clock: the domain that it has suggested so far, or NULL
  * @host: the name of the host that it has named first, or ""
+ * @boot: the boot id that it has named first, or ""
  * @origin: may be set at any time before the end
+ * @stamping: likewise
+ * @is_timeless: the import has failed only because the input has no times at all
  * @label: a name for this kind of input, such as "perf.data", if the format's own
  *	name says too little
  * @tracks: the tracks that its events refer to
@@ -176,7 +203,10 @@ struct import {
 	struct input_clock clock;
 	const struct domain *suggested_clock;
 	char host[HOST_NAME_SIZE];
+	char boot[33];
 	struct input_origin origin;
+	struct input_stamping stamping;
+	bool is_timeless;
 	const char *label;
 	struct tracks tracks;
 	struct skip_count skips[SKIP_REASONS_MAX];
@@ -240,6 +270,13 @@ static inline int import_emit(struct import *in, struct event *event)
  */
 void import_skip(struct import *in, const char *reason, uint64_t count);
 
+/*
+ * The input is damaged @at a byte. merge counts one record as skipped for @reason,
+ * and goes on. convert must not change a file silently, so it fails with @cause.
+ */
+int import_lose(struct import *in, const char *at, const char *reason,
+		const char *cause);
+
 /* Refuse @text, or warn of it, because it could not be read exactly. */
 int import_judge_number(struct import *in, struct slice text,
 			enum decimal_status status);
@@ -284,6 +321,9 @@ void import_suggest_clock(struct import *in, const char *at,
 
 /* Keep the @name that the input gives its host, and warn if the log's differs. */
 void import_note_host(struct import *in, struct slice name);
+
+/* Keep the @id, as 32 hexadecimal digits, that the input gives its boot. */
+void import_note_boot(struct import *in, struct slice id);
 
 /* Warn if a time namespace may have shifted the times of the input's format. */
 void import_check_shift(const struct import *in);

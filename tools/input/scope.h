@@ -13,6 +13,7 @@
 #include "common/host.h"
 
 #define SCOPE_MAX_RANGES 8
+#define SCOPE_MAX_ZONES 4
 
 /**
  * struct clock_scope - what a clock log covers; all zeros if there is no log
@@ -22,6 +23,9 @@
  * @ranges: the values of the input's domain that the log covers. If that domain
  *	is not known yet, they are values of realtime. Only a jump of more than
  *	a day, such as from 1970 to the present, starts another range.
+ * @zone_count: the number of @zones; 0 if the log does not tell its host's zone
+ * @zones: from the realtime @from on, the host's zone was @offset seconds ahead of
+ *	UTC. They are in the order of time.
  * @shift: the offsets of the time namespace that the recorded command ran in
  */
 struct clock_scope {
@@ -32,6 +36,11 @@ struct clock_scope {
 		int64_t first;
 		int64_t last;
 	} ranges[SCOPE_MAX_RANGES];
+	int zone_count;
+	struct scope_zone {
+		int64_t from;
+		int32_t offset;
+	} zones[SCOPE_MAX_ZONES];
 	struct timens_offsets shift;
 };
 

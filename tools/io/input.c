@@ -35,6 +35,7 @@ struct input {
 	bool ended;
 	bool once; /* it was opened by input_open_once() */
 
+	bool may_be_cut; /* gzip data may lack its end */
 	bool keeping; /* what the pipe gives will be read again */
 	uint64_t kept;
 	struct buffer head;
@@ -178,7 +179,7 @@ static ssize_t read_gzip(struct input *in, void *data, size_t size)
 		if (z->avail_out < size)
 			return (ssize_t)(size - z->avail_out);
 		got = z->avail_in ?: read_packed(in);
-		if (!got && !in->once && input_is_cut(in))
+		if (!got && !in->may_be_cut && input_is_cut(in))
 			return fail(in, "the gzip data is cut off");
 		if (got <= 0)
 			return got;
@@ -199,6 +200,11 @@ ssize_t input_read(struct input *in, void *data, size_t size)
 	in->z.next_in += size;
 	in->z.avail_in -= size;
 	return (ssize_t)size;
+}
+
+void input_allow_cut(struct input *in)
+{
+	in->may_be_cut = true;
 }
 
 bool input_is_cut(const struct input *in)
@@ -242,13 +248,18 @@ static bool jump_stream(void *context, size_t size)
 	       lseek(in->fd, -(off_t)size, SEEK_END) >= 0;
 }
 
+static bool is_stream_cut(void *context)
+{
+	return input_is_cut(context);
+}
+
 struct byte_stream input_stream(struct input *in, input_watch_fn *watch,
 				void *context)
 {
 	in->watch = watch;
 	in->context = context;
-	return (struct byte_stream){ in->name, in, read_stream, rewind_stream,
-				     jump_stream };
+	return (struct byte_stream){ in->name,	    in,		 read_stream,
+				     rewind_stream, jump_stream, is_stream_cut };
 }
 
 /* Open the file of @in's name if @fd is negative. */
@@ -284,6 +295,7 @@ static struct input *create(int fd, const char *name, bool once,
 	in->name = name;
 	in->report = report;
 	in->once = once;
+	in->may_be_cut = once;
 	in->rest = -1;
 	if (attach(in, fd)) {
 		input_close(in);

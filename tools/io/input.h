@@ -23,6 +23,8 @@ struct input;
  * @rewind: goes back to the first byte; it is called after looking ahead
  * @jump: goes on to the last @size bytes if that is quick, and returns whether it
  *	has. Only a rewind may follow those bytes. This member may be NULL.
+ * @is_cut: after the last byte, tells whether the input is known to have had more,
+ *	as gzip data that lacks its end has. This member may be NULL too.
  *
  * A function that fails stores the cause in the report and returns -1.
  */
@@ -32,6 +34,7 @@ struct byte_stream {
 	ssize_t (*read)(void *context, void *data, size_t size);
 	int (*rewind)(void *context);
 	bool (*jump)(void *context, size_t size);
+	bool (*is_cut)(void *context);
 };
 
 /* @path is NULL or "-" for standard input. Returns NULL on failure. */
@@ -59,7 +62,10 @@ int input_is_gzipped(struct input *input);
 /* Like read(2), this waits only until it has some bytes, and gives 0 at EOF. */
 ssize_t input_read(struct input *input, void *data, size_t size);
 
-/* After the end of a single pass: whether its gzip data lacks its end. */
+/* Let gzip data that is cut off simply end, as it does in a single pass. */
+void input_allow_cut(struct input *input);
+
+/* After the end of such an input: whether its gzip data lacks its end. */
 bool input_is_cut(const struct input *input);
 
 /*

@@ -256,6 +256,8 @@ static int conclude(struct intake *in)
 	struct merge_input *input = in->input;
 	struct import *import = &in->import;
 
+	import_skip(import, "end of the gzip data, which is cut off",
+		    input_is_cut(in->file));
 	in->part->origin = import->origin;
 	in->part->tracks = tracks_take(&import->tracks);
 	input->format = import->format ? import->format->name : NULL;
@@ -309,6 +311,7 @@ int merge_read_input(struct job *job)
 
 	if (!in.file)
 		return -1;
+	input_allow_cut(in.file);
 	part->name = input->path;
 	/* With one log at most, a file that has none is taken to go with it. */
 	part->log = merge->log_count <= 1 ? 0 : input->log;

@@ -96,6 +96,8 @@ enum row_kind {
  * @seen_seconds: a timestamp had decimals
  * @warned_of_units: a warning about the two is given only once
  * @is_deciding: the present row may settle the format, so a guess may read ahead
+ * @on_kernel_clock: the present item or event is on the perf clock, unlike the rest
+ *	of the input, as the kernel's lines in the journal are
  * @row: the number of the present row
  * @missed_rows: how many rows, not blank, came before the importer started. The
  *	members after this one are not for importers.
@@ -120,6 +122,7 @@ struct text {
 	bool seen_seconds;
 	bool warned_of_units;
 	bool is_deciding;
+	bool on_kernel_clock;
 	uint64_t row;
 	uint64_t missed_rows;
 	bool started;

@@ -8,23 +8,65 @@
 
 #include "log-format.h"
 #include "common/host.h"
+#include "common/id-map.h"
 #include "io/bytes.h"
+
+#define LOG_NAME_SIZE 256
+
+/* From the realtime @from on, local time was @offset seconds ahead of UTC. */
+struct log_zone {
+	int64_t from;
+	int32_t offset;
+};
+
+/**
+ * struct log_namespace - a shifted time namespace
+ * @shift: its offsets. Namespaces that have the same ones at once count as one.
+ * @first: a raw time of the host before it had a process, as far as the log goes
+ * @last: one after its last process ended, or INT64_MAX if that was not seen
+ * @pids: processes that were seen in it, as the host and as their own pid
+ *	namespace number them. It may have had others.
+ * @pid_count: how many there are
+ */
+struct log_namespace {
+	struct timens_offsets shift;
+	int64_t first, last;
+	int32_t *pids;
+	size_t pid_count;
+};
 
 /**
  * struct log_origin - where a log was recorded; all zero if it does not say
- * @host: the host's name: any bytes, and then a NUL
+ * @host: the host's latest name: any bytes, and then a NUL
  * @has_boot_id: the log states @boot_id
  * @boot_id: the kernel's id of that boot
  * @recorder: the offsets of the recorder's time namespace
  * @command: those of the recorded command, or of a process that it started, if
  *	one was seen in a shifted namespace
+ * @hosts: each name that the host, or a container on it, has had
+ * @host_count: how many there are
+ * @zones: the host's time zone and its changes, in the order of time
+ * @zone_count: how many there are
+ * @namespaces: the shifted time namespaces. One that is known only from @recorder
+ *	or @command, as in an old log, lasts from 0 to INT64_MAX and has no pids.
+ * @namespace_count: how many there are
+ * @known: private; it finds the names, shifts and pids that are listed already
  */
 struct log_origin {
-	char host[256];
+	char host[LOG_NAME_SIZE];
 	bool has_boot_id;
 	uint8_t boot_id[LOG_BOOT_ID_SIZE];
 	struct timens_offsets recorder;
 	struct timens_offsets command;
+	char **hosts;
+	size_t host_count;
+	struct log_zone *zones;
+	size_t zone_count;
+	struct log_namespace *namespaces;
+	size_t namespace_count;
+	struct {
+		struct id_map hosts, shifts, pids;
+	} known;
 };
 
 /**
@@ -47,7 +89,7 @@ struct service_note {
 	bool bounded;
 };
 
-/* All notes of a log. The owner frees @service, which is in the file's order. */
+/* All notes of a log. @service is in the file's order. */
 struct log_notes {
 	struct log_origin origin;
 	struct service_note *service;
@@ -60,6 +102,10 @@ struct log_notes {
  */
 const char *log_parse_origin(struct log_origin *origin, struct bytes payload);
 const char *log_parse_service(struct service_note *note, struct bytes payload);
+
+/* Both free what the structure points to, and not the structure itself. */
+void log_origin_free(struct log_origin *origin);
+void log_notes_free(struct log_notes *notes);
 
 /* "adjtimex", "chrony", "PTP" or "unknown". */
 const char *service_source_name(const struct service_note *note);

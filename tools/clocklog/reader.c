@@ -79,10 +79,11 @@ static enum outcome read_header(struct log_reader *reader)
 static enum outcome parse_origin(struct log_reader *reader,
 				 struct bytes payload)
 {
-	struct log_origin unwanted;
+	struct log_origin unwanted = { 0 };
 	const char *cause = log_parse_origin(
 		reader->notes ? &reader->notes->origin : &unwanted, payload);
 
+	log_origin_free(&unwanted);
 	return cause ? refuse(reader, cause) : FOUND_OTHER;
 }
 

@@ -15,6 +15,11 @@ struct timens_offsets {
 	int64_t boottime;
 };
 
+static inline bool timens_is_shifted(struct timens_offsets offsets)
+{
+	return offsets.monotonic || offsets.boottime;
+}
+
 /*
  * The offsets of the process @pid, or of this one if it is 0; zeros if unknown.
  * The kernel hides which namespace another user's process is in. The result may

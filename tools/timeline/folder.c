@@ -63,11 +63,11 @@ static bool read_start(struct folder *folder, struct binfile *in,
 	log_reader_init(&folder->reader, in);
 	log_reader_keep_notes(&folder->reader, &notes);
 	if (!is_log(in) || log_reader_next(&folder->reader, &first) <= 0) {
-		free(notes.service);
+		log_notes_free(&notes);
 		return false;
 	}
 	log_reader_next(&folder->reader, &second);
-	free(notes.service);
+	log_notes_free(&notes);
 	memcpy(member->boot,
 	       notes.origin.has_boot_id ? notes.origin.boot_id : first.id,
 	       sizeof(member->boot));

@@ -39,6 +39,7 @@ void history_free(struct history *history)
 
 		sample_store_free(&history->samples);
 		shared_maps_free(history->shared);
+		log_origin_free(&history->origin);
 		free(history->service);
 		free(history->go.partitions);
 		live_page_close(&history->page);

@@ -2,6 +2,7 @@
 /* Print a clock log's origin and its time service notes, as text or as JSON. */
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "dump-notes.h"
 
@@ -33,6 +34,18 @@ static void text_shift(const char *whose, const struct timens_offsets *shift)
 	       whose, shift->monotonic, shift->boottime);
 }
 
+static void text_namespace(const struct log_namespace *space)
+{
+	printf("time namespace: monotonic %+" PRId64 ", boottime %+" PRId64
+	       ", from raw %" PRId64,
+	       space->shift.monotonic, space->shift.boottime, space->first);
+	if (space->last != INT64_MAX)
+		printf(" to %" PRId64, space->last);
+	for (size_t i = 0; i < space->pid_count; i++)
+		printf("%s %d", i ? "" : ", pids", space->pids[i]);
+	putchar('\n');
+}
+
 static void text_origin(const struct log_origin *origin)
 {
 	char id[UUID_SIZE];
@@ -43,8 +56,20 @@ static void text_origin(const struct log_origin *origin)
 	if (origin->has_boot_id)
 		printf("boot id: %s\n", format_boot_id(id, origin->boot_id));
 	text_shift("recorder", &origin->recorder);
-	if (origin->command.monotonic || origin->command.boottime)
+	if (timens_is_shifted(origin->command))
 		text_shift("command", &origin->command);
+	for (size_t i = 0; i < origin->namespace_count; i++)
+		text_namespace(&origin->namespaces[i]);
+	for (size_t i = 0; i < origin->host_count; i++) {
+		if (!strcmp(origin->hosts[i], origin->host))
+			continue;
+		printf("other host name: ");
+		dump_print_name(stdout, origin->hosts[i]);
+		putchar('\n');
+	}
+	for (size_t i = 0; i < origin->zone_count; i++)
+		printf("time zone: UTC %+d s, from realtime %" PRId64 "\n",
+		       origin->zones[i].offset, origin->zones[i].from);
 }
 
 void dump_notes_text(const struct log_notes *notes)
@@ -76,6 +101,44 @@ static void json_shift(struct json_writer *json, const char *key,
 	json_close(json);
 }
 
+static void json_namespace(struct json_writer *json,
+			   const struct log_namespace *space)
+{
+	json_put_object(json, NULL, JSON_INLINE);
+	json_shift(json, "offsets", &space->shift);
+	json_put_signed(json, "first", space->first);
+	if (space->last == INT64_MAX)
+		json_put_null(json, "last");
+	else
+		json_put_signed(json, "last", space->last);
+	json_put_array(json, "pids", JSON_INLINE);
+	for (size_t i = 0; i < space->pid_count; i++)
+		json_put_signed(json, NULL, space->pids[i]);
+	json_close(json);
+	json_close(json);
+}
+
+static void json_lists(struct json_writer *json,
+		       const struct log_origin *origin)
+{
+	json_put_array(json, "hosts", JSON_INLINE);
+	for (size_t i = 0; i < origin->host_count; i++)
+		json_put_string(json, NULL, origin->hosts[i]);
+	json_close(json);
+	json_put_array(json, "zones", JSON_INLINE);
+	for (size_t i = 0; i < origin->zone_count; i++) {
+		json_put_object(json, NULL, JSON_INLINE);
+		json_put_signed(json, "from", origin->zones[i].from);
+		json_put_signed(json, "offset", origin->zones[i].offset);
+		json_close(json);
+	}
+	json_close(json);
+	json_put_array(json, "namespaces", JSON_INLINE);
+	for (size_t i = 0; i < origin->namespace_count; i++)
+		json_namespace(json, &origin->namespaces[i]);
+	json_close(json);
+}
+
 static void json_origin(struct json_writer *json,
 			const struct log_origin *origin)
 {
@@ -90,6 +153,7 @@ static void json_origin(struct json_writer *json,
 		json_put_null(json, "boot_id");
 	json_shift(json, "recorder_offsets", &origin->recorder);
 	json_shift(json, "command_offsets", &origin->command);
+	json_lists(json, origin);
 	json_close(json);
 }
 

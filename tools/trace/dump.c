@@ -223,7 +223,7 @@ static int dump_log(struct binfile *in, struct json_writer *json)
 	} else if (count) {
 		dump_notes_text(&notes);
 	}
-	free(notes.service);
+	log_notes_free(&notes);
 	return got;
 }
 

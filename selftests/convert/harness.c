@@ -7,6 +7,7 @@
 
 #include "generate.h"
 #include "harness.h"
+#include "timeline/origin.h"
 
 const struct domain *timeline_domain(const struct timeline *timeline,
 				     enum timeline_side side)
@@ -62,6 +63,23 @@ static int on_rewind(void *context)
 	return 0;
 }
 
+/* These inputs have no clock log to be held against. */
+void scope_add_origin(struct clock_scope *scope, const struct history *log,
+		      int axis)
+{
+}
+
+int conversion_adapt(struct conversion *c, struct import *in, int64_t time,
+		     int32_t pid)
+{
+	return 0;
+}
+
+int conversion_end(struct conversion *c, struct import *in, uint64_t *bound)
+{
+	return 0;
+}
+
 struct byte_stream memory_stream(struct memory_input *input)
 {
 	return (struct byte_stream){ "input", input, on_read,
@@ -86,7 +104,7 @@ struct outcome trial_run(const struct trial *trial, const void *input,
 	const struct byte_stream stream = memory_stream(&memory);
 	struct timeline timeline = trial->timeline;
 	const struct rewrite_options options = {
-		.timeline = &timeline,
+		.conversion.timeline = &timeline,
 		.input = trial->input,
 		.coarse = trial->coarse,
 	};

@@ -1,6 +1,6 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
-# The warnings of rawclock convert about another host and about a time namespace,
+# What rawclock convert does about another host and about a time namespace,
 # with a log that is recorded here.
 # shellcheck disable=SC2086 # $shifted and $wall are several words
 . selftests/convert/lib.sh
@@ -28,9 +28,8 @@ quiet() {
 }
 
 uptime=$(cat uptime)
-tap_run convert --from boottime --to realtime uptime
-tap_match "a shifted clock names the offset" "$tap_stderr" 'time namespace .*boottime.* --offset -5,'
-quiet "--offset answers that" "$uptime\n" --from boottime --to realtime --offset -5
+quiet "--offset undoes a shift" "$uptime\n" --from boottime --to realtime --offset -5
+tap_equal "and so does the log alone" "$(convert --from boottime --to realtime uptime 2>&1)" "$tap_stdout"
 # /proc/uptime is cut down to a hundredth of a second.
 time=$(echo "$tap_stdout" | tr -d .)
 tap_check "and gives the true time" test "$time" -ge $(($(cat before) - 10100000)) -a "$time" -le "$(cat after)"
@@ -42,10 +41,24 @@ here=$(uname -n)
 wall='--from realtime --to raw'
 quiet "this host's syslog" "$date ${here%%.*}.example app[7]: a\n" $wall
 quiet "a level is no host" "$date INFO app[7]: a\n" $wall
-warns "another host in syslog" "$date node1 app[7]: a\n" "names the host 'node1', but" $wall
-warns "or further down" "$date localhost kernel: a\n$date node2 kernel: b\n" "the host 'node2'" $wall
-warns "in JSON Lines" "{\"time\":\"$date\",\"hostname\":\"node1\"}\n" "the host 'node1'" $wall
-warns "in perf's header" '# hostname : node1\nsh 5 7.000000: c\n' "the host 'node1'" --from raw --to raw
-warns "in a PyTorch trace" '{"traceEvents":[{"ts":1}],"host_name":"node1"}' "the host 'node1'" \
-	--from raw --to raw
+refuses "another host in syslog" "$date node1 app[7]: a\n" "names the host 'node1', but" $wall
+quiet "unless it is called a container" "$date node1 app[7]: a\n" $wall --same-host 'db,node*'
+refuses "or further down" "$date localhost kernel: a\n$date node2 kernel: b\n" "the host 'node2'" $wall
+refuses "in JSON Lines" "{\"time\":\"$date\",\"hostname\":\"node1\"}\n" "the host 'node1'" $wall
+refuses "in perf's header" '# hostname : node1\nsh 5 7.000000: c\n' "the host 'node1'"
+quiet "but not if the log is not used" '# hostname : node1\nsh 5 7.000000: c\n' --to raw
+refuses "in a PyTorch trace, even at its end" \
+	"{\"baseTimeNanoseconds\":$(cat after),\"traceEvents\":[{\"ts\":1}],\"host_name\":\"node1\"}" \
+	"the host 'node1'" $wall
+
+# live TEXT: convert it with no log.
+live() {
+	printf '%b' "$1" | "$rawclock" convert --from monotonic --to realtime
+}
+tap_refuses "the live clocks are not for another host" 1 "but this machine is '$here'" \
+	live '# hostname : node1\nsh 5 7.000000: c\n'
+tap_refuses "nor for a boot that has lasted longer" 1 'not from this boot: .* in the future' \
+	live "$((${uptime%.*} + 3600)).5 a\n"
+tap_refuses "nor for one that began at another time" 1 'not from this boot: the reference time' live \
+	"$(grep -e '^# event' -e '^# reference' "$samples/other-boot.txt")\nsh 5 7.000000: c\n"
 tap_done

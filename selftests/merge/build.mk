@@ -30,7 +30,7 @@ $(FUZZ)/merge-nsys.seeds: $(MERGE_TESTS)/nsys.sqlite
 $(MERGE_TESTS)/nsys.sqlite: selftests/merge/samples/nsys.sql
 	$(call say,SQL) rm -f $@; sqlite3 $@ 'PRAGMA page_size = 512' '.read $<'
 
-NATIVE_TESTS += selftests/merge/hosts.sh
+NATIVE_TESTS += $(addprefix selftests/merge/,hosts.sh clocks.sh origin.sh outputs.sh)
 
 # The verbs once more, under ThreadSanitizer.
 TSAN := $(MERGE_TESTS)/tsan

@@ -33,7 +33,7 @@ tap_equal "gzipped, it gives the same" \
 	"$(gzip <"$new.trace" >"$scratch/z" && rawclock merge "$scratch/z" 2>/dev/null | cut -d ' ' -f 1)" \
 	"$(echo "$tap_stdout" | cut -d ' ' -f 1)"
 tap_refuses "an older one needs a log for that" 1 'put --log LOG before it' \
-	rawclock merge "$old.trace"
+	rawclock merge --to realtime "$old.trace"
 
 tid=$(rawclock merge "$new.trace" 2>/dev/null | sed -n 's/.*\[thread \([0-9]*\)\].*/\1/p' | head -n 1)
 time=$(rawclock merge --to monotonic "$new.trace" 2>/dev/null | sed -n '1s/ .*//p')

@@ -64,7 +64,7 @@ alike() {
 	done
 }
 
-alike "two hosts" 0 --log a.rclog 4000.json 1.log nsys.sqlite.gz --log b.rclog 4000.json.gz 2.log
+alike "two hosts" 0 --same-host '*' --log a.rclog 4000.json 1.log nsys.sqlite.gz --log b.rclog 4000.json.gz 2.log
 alike "large files" 0 12000.json 6000.json 4000.json
 cd "$root" && check_trace "their trace" "$scratch/out.pftrace"
 sql_equal "has every slice, with the args of its end" \
@@ -84,18 +84,20 @@ cd "$scratch" || exit
 
 mkdir folder && cp a.rclog folder
 export RAWCLOCK_LOG_FOLDER=folder
+touch -d @1700000002 wild.log
 alike "the system's logs" 0 --skip --to raw 4000.json --from mono wild.log 1.log 2.log
 tap_equal "are mentioned once" "$(grep -c 'so this uses the logs' messages.16)" 1
 
-sed '$d' 12000.json >late.json
-echo 'no time here' >early.log
-alike "two failures" 1 1.log late.json early.log 6000.json
-tap_match "the first file's is reported, though it comes last" "$(cat messages.16)" 'late.json:.*cut off'
+{ yes '1001.0 a' | head -n 300000 && echo '2000.0 b'; } >late.log
+set -- --log a.rclog --from mono late.log
+alike "two failures" 1 1.log "$@" --from mono wild.log 6000.json
+tap_match "the first file's is reported, though it comes last" "$(cat messages.16)" 'late.log:300001: '
 
 mkfifo idle
 exec 5<>idle
-tap_refuses "a failure does not wait for a pipe after it" 1 'late.json:.*cut off' \
-	timeout 120 "$BUILD/bin/rawclock" merge -j 2 late.json idle
+cat 1.log 2.log >&5
+tap_refuses "a failure does not wait for a pipe after it" 1 'late.log:300001: ' \
+	timeout 120 "$BUILD/bin/rawclock" merge -j 2 "$@" idle
 exec 5>&-
 
 # Each name comes back only after 20,000 others.

@@ -124,15 +124,15 @@ tap_equal "dates tell their clock" "$(summary_row autumn.log)" "autumn.log dated
 echo '[{"ph": "B", "ts": 1001e6, "name": "outer"}, {"ph": "B", "ts": 1004e6, "name": "inner"},
 	{"ph": "E", "ts": 1006e6}, {"ph": "E", "ts": 1009e6}]' >back.json
 refuses "a slice is never bent by a step" 1 'back.json: .*set back.*--to monotonic' \
-	--log back.rclog back.json
-tap_run rawclock merge --skip --log back.rclog back.json
+	--to realtime --log back.rclog back.json
+tap_run rawclock merge --to realtime --skip --log back.rclog back.json
 tap_match "and its end never goes to another" "$tap_stdout" '^[^(]* outer \(5.000000000 s\)$'
 printf '1004.0 before\n1006.0 after\n' >back.log
 refuses "events that a step reorders get a warning" 0 'realtime was set back' \
-	--log back.rclog --from mono back.log
+	--to realtime --log back.rclog --from mono back.log
 
 refuses "a clock that nothing tells" 1 'mono.log:1: .*--from DOMAIN' --log run.rclog mono.log
-tap_run rawclock merge --from mono mono.log
+tap_run rawclock merge --from mono mono.log app.log
 tap_match "a clock that needs a log gets advice" "$tap_stderr" 'mono.log: .*--log'
 tap_equal "but not for its own clock" "$(names --to mono --from mono mono.log)" "two four"
 echo '-1.0 early' >negative.log
@@ -141,13 +141,13 @@ refuses "Perfetto takes no negative time" 1 'negative.log:1: .*negative' \
 : >empty.log
 refuses "an empty file" 0 'empty.log: warning: it has no events' empty.log -o out.pftrace
 echo 'no time here' >words.log
-refuses "a file of no known format" 1 'words.log: found no timestamps' app.log words.log
+refuses "a file of no known format" 1 'words.log: found no timestamps' words.log
 refuses "a missing file" 1 'absent: No such file' app.log absent
 refuses "a directory" 1 '\.: Is a directory' .
 refuses "a log that is none" 1 'app.log: ' --log app.log ticks.log
 
 refuses "no file" 2 'at least one file'
-refuses "a --log with no file after it" 2 'no file follows --log' app.log --log run.rclog
+refuses "a --log with no file after it" 2 'no file follows --log' --log later.rclog app.log --log run.rclog
 refuses "two in a row" 2 'no file follows --log run' --log run.rclog --log later.rclog app.log
 refuses "an input option with no file after it" 2 'no file follows --from' app.log --from raw
 refuses "an unknown clock" 2 "unknown domain 'sun'" --from sun app.log
@@ -157,9 +157,9 @@ refuses "standard input twice" 2 'standard input' --log - -
 # shellcheck disable=SC2046 # many words
 refuses "too many files" 2 'at most 10000 files' $(yes app.log | head -n 10001)
 
-mkdir out && echo old >out/run.pftrace
-rawclock merge -o out/run.pftrace app.log words.log 2>/dev/null
-tap_equal "a failure leaves the old output, and nothing else" "$(cat out/*)" old
+mkdir out && echo '1.000000000 app.log old' | tee old >out/run.pftrace
+refuses "a failure" 1 'wild.log:2: ' -o out/run.pftrace --log run.rclog app.log --from mono wild.log
+tap_equal "leaves the old output, and nothing else" "$(cat out/*)" "$(cat old)"
 refuses "an input is never overwritten" 1 'also an input' -o ./app.log ticks.log app.log
 refuses "nor is a log" 1 'also an input' -o run.rclog --log run.rclog app.log
 refuses "a full disk" 1 'No space' -o /dev/full app.log

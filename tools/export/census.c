@@ -45,15 +45,6 @@ static const char *host_of(const struct part *part)
 	return part->origin.kernel_pids ? part->host_name : NULL;
 }
 
-/* One tool writes "node7" where another writes "node7.example.org". */
-static bool is_same_host(const char *a, const char *b)
-{
-	size_t length = strlen(a) < strlen(b) ? strlen(a) : strlen(b);
-
-	return !strncasecmp(a, b, length) && strchr(".", a[length]) &&
-	       strchr(".", b[length]);
-}
-
 static const struct member *find(const struct census *census,
 				 const struct id_map *map, int32_t id)
 {

@@ -16,7 +16,6 @@ int import_set_format(struct import *in, const struct format *format)
 			in, "--%s does not apply to the format %s",
 			input_option_name(INPUT_FROM + __builtin_ctz(extra)),
 			format->name);
-	import_check_shift(in);
 	return 0;
 }
 
@@ -31,7 +30,14 @@ static size_t measure_preamble(struct window *w)
 
 static bool is_binary(struct window *w)
 {
-	for (size_t i = 0; i < BINARY_PROBE; i++) {
+	size_t start = 0;
+
+	/* A log that was truncated under its writer starts with a run of NULs. */
+	while (!window_peek(w, start))
+		start++;
+	if (start < BINARY_PROBE)
+		start = 0;
+	for (size_t i = start; i < start + BINARY_PROBE; i++) {
 		int c = window_peek(w, i);
 
 		if (c <= 0 || c == '\n')

@@ -171,6 +171,9 @@ struct skip_count {
  *	import_clock() would
  * @suggested_clock: the domain that it has suggested so far, or NULL
  * @host: the name of the host that it has named first, or ""
+ * @latest_host: and the one that it has named last
+ * @has_new_host: that has changed since the sink cleared this
+ * @reference: a time of @suggested_clock with its realtime, if it states such a pair
  * @boot: the boot id that it has named first, or ""
  * @origin: may be set at any time before the end
  * @stamping: likewise
@@ -183,7 +186,6 @@ struct skip_count {
  * @rejection: why it has left out the latest
  * @warned_of_rounding: that warning is given only once
  * @warned_of_clock: and so is this one
- * @warned_of_host: and this one
  */
 struct import {
 	struct byte_stream stream;
@@ -203,6 +205,12 @@ struct import {
 	struct input_clock clock;
 	const struct domain *suggested_clock;
 	char host[HOST_NAME_SIZE];
+	char latest_host[HOST_NAME_SIZE];
+	bool has_new_host;
+	struct clock_pair {
+		int64_t time;
+		int64_t realtime;
+	} reference;
 	char boot[33];
 	struct input_origin origin;
 	struct input_stamping stamping;
@@ -214,7 +222,6 @@ struct import {
 	char rejection[256];
 	bool warned_of_rounding;
 	bool warned_of_clock;
-	bool warned_of_host;
 };
 
 /* Call import_close() even if one of the other two has failed. */
@@ -319,13 +326,13 @@ struct clock_clue {
 void import_suggest_clock(struct import *in, const char *at,
 			  const struct clock_clue *clue);
 
-/* Keep the @name that the input gives its host, and warn if the log's differs. */
+/* Keep the @name that the input gives its host, for the sink to check. */
 void import_note_host(struct import *in, struct slice name);
 
 /* Keep the @id, as 32 hexadecimal digits, that the input gives its boot. */
 void import_note_boot(struct import *in, struct slice id);
 
-/* Warn if a time namespace may have shifted the times of the input's format. */
-void import_check_shift(const struct import *in);
+/* One program writes "node7" where another writes "node7.example.org". */
+bool is_same_host(const char *a, const char *b);
 
 #endif /* INPUT_IMPORT_H */

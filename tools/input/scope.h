@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Text often leaves out its year or its unit, and may come from another host. To
- * settle or notice that, an importer must know a little about the clock log.
+ * Text often leaves out its year, its zone or its unit. To settle that,
+ * an importer must know a little about the clock log.
  */
 #ifndef INPUT_SCOPE_H
 #define INPUT_SCOPE_H
@@ -10,8 +10,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/host.h"
-
 #define SCOPE_MAX_RANGES 8
 #define SCOPE_MAX_ZONES 4
 
@@ -19,19 +17,16 @@
  * struct clock_scope - what a clock log covers; all zeros if there is no log
  * @count: the number of @ranges
  * @other_counter: the host's counter is never the TSC
- * @host: the name of the log's host, or ""
  * @ranges: the values of the input's domain that the log covers. If that domain
  *	is not known yet, they are values of realtime. Only a jump of more than
  *	a day, such as from 1970 to the present, starts another range.
  * @zone_count: the number of @zones; 0 if the log does not tell its host's zone
  * @zones: from the realtime @from on, the host's zone was @offset seconds ahead of
  *	UTC. They are in the order of time.
- * @shift: the offsets of the time namespace that the recorded command ran in
  */
 struct clock_scope {
 	int count;
 	bool other_counter;
-	char host[HOST_NAME_MAX + 1];
 	struct scope_range {
 		int64_t first;
 		int64_t last;
@@ -41,7 +36,6 @@ struct clock_scope {
 		int64_t from;
 		int32_t offset;
 	} zones[SCOPE_MAX_ZONES];
-	struct timens_offsets shift;
 };
 
 /* How far @value lies outside the nearest range, or 0 if it is inside one. */

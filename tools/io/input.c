@@ -37,6 +37,7 @@ struct input {
 
 	bool may_be_cut; /* gzip data may lack its end */
 	bool keeping; /* what the pipe gives will be read again */
+	bool holding; /* and that is so after a rewind too */
 	uint64_t kept;
 	struct buffer head;
 	int rest; /* the temporary file, or -1 */
@@ -228,7 +229,7 @@ static int rewind_stream(void *context)
 
 	in->unpacked = 0;
 	in->done = 0;
-	in->keeping = false;
+	in->keeping &= in->holding;
 	in->probed = false;
 	in->z.avail_in = 0;
 	inflateReset(&in->z);
@@ -238,6 +239,19 @@ static int rewind_stream(void *context)
 	if (lseek(in->fd, in->origin, SEEK_SET) < 0)
 		return fail(in, strerror(errno));
 	return 0;
+}
+
+void input_hold(struct input *in)
+{
+	in->holding = true;
+}
+
+int input_restart(struct input *in)
+{
+	int status = rewind_stream(in);
+
+	in->holding = false;
+	return status;
 }
 
 static bool jump_stream(void *context, size_t size)
@@ -332,6 +346,11 @@ void input_close(struct input *in)
 		close(in->fd);
 	buffer_free(&in->head);
 	free(in);
+}
+
+void input_report_to(struct input *in, struct report *report)
+{
+	in->report = report;
 }
 
 const char *input_name(const struct input *in)

@@ -53,6 +53,9 @@ struct input *input_open_fd(int fd, const char *name, struct report *report);
 /* @input may be NULL. */
 void input_close(struct input *input);
 
+/* From now on, leave the cause of a failure in @report. */
+void input_report_to(struct input *input, struct report *report);
+
 /* The name to use in messages. */
 const char *input_name(const struct input *input);
 
@@ -61,6 +64,13 @@ int input_is_gzipped(struct input *input);
 
 /* Like read(2), this waits only until it has some bytes, and gives 0 at EOF. */
 ssize_t input_read(struct input *input, void *data, size_t size);
+
+/*
+ * To look at @input before it is used, call input_hold(), read and rewind it at will,
+ * and call input_restart(), which returns 0 or -1. It is then as if it were unread.
+ */
+void input_hold(struct input *input);
+int input_restart(struct input *input);
 
 /* Let gzip data that is cut off simply end, as it does in a single pass. */
 void input_allow_cut(struct input *input);

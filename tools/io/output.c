@@ -10,6 +10,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "input.h"
+#include "rawclock-log.h"
 #include "output.h"
 #include "replace.h"
 
@@ -56,7 +58,52 @@ static bool names_descriptor(const char *path)
 	       !fnmatch("/proc/*/fd/*", path, 0);
 }
 
-static int attach(struct output *out, const char *path)
+void output_add_source(struct readers *readers, const char *input)
+{
+	struct stat in;
+
+	if ((input ? stat(input, &in) : fstat(STDIN_FILENO, &in)) ||
+	    !(S_ISREG(in.st_mode) || S_ISDIR(in.st_mode)) ||
+	    (in.st_mode & 0044) == 0044)
+		return;
+	readers->no_group |= !(in.st_mode & 0040) ||
+			     (readers->not_all && readers->group != in.st_gid);
+	readers->not_all = true;
+	readers->group = in.st_gid;
+}
+
+ssize_t output_peek(const char *path, char *start, size_t size,
+		    struct report *report)
+{
+	struct input *old;
+	struct stat status;
+	size_t length = 0;
+	ssize_t got = -1;
+
+	if (output_is_standard(path) || names_descriptor(path) ||
+	    stat(path, &status) || !S_ISREG(status.st_mode))
+		return 0;
+	old = input_open_once(path, report);
+	while (old && length < size &&
+	       (got = input_read(old, start + length, size - length)) > 0)
+		length += got;
+	input_close(old);
+	return got < 0 ? -1 : (ssize_t)length;
+}
+
+static int spare_clock_log(const char *path, struct report *report)
+{
+	char start[sizeof(RAWCLOCK_LOG_MAGIC)] = "";
+
+	if (output_peek(path, start, sizeof(start) - 1, report) < 0)
+		return -1;
+	if (strcmp(start, RAWCLOCK_LOG_MAGIC) != 0)
+		return 0;
+	return report_error(report, "%s: this is a clock log; name another",
+			    path);
+}
+
+static int attach(struct output *out, const char *path, struct readers readers)
 {
 	const char *suffix;
 	struct stat status;
@@ -68,7 +115,7 @@ static int attach(struct output *out, const char *path)
 	}
 	out->replacing = !names_descriptor(path) &&
 			 (stat(path, &status) || S_ISREG(status.st_mode));
-	out->fd = out->replacing ? replace_begin(path) :
+	out->fd = out->replacing ? replace_begin(path, readers) :
 				   open(path, O_WRONLY | O_APPEND);
 	if (out->fd < 0)
 		return -1;
@@ -79,10 +126,14 @@ static int attach(struct output *out, const char *path)
 	return out->gzip ? 0 : -1;
 }
 
-struct output *output_open(const char *path, struct report *report)
+struct output *output_open(const char *path, struct readers readers,
+			   struct report *report)
 {
-	struct output *out = calloc(1, sizeof(*out));
+	struct output *out;
 
+	if (spare_clock_log(path, report))
+		return NULL;
+	out = calloc(1, sizeof(*out));
 	if (!out) {
 		report_error(report, "%s", strerror(errno));
 		return NULL;
@@ -90,7 +141,7 @@ struct output *output_open(const char *path, struct report *report)
 	out->report = report;
 	/* Let a limit on file size fail the write, and not kill the process. */
 	signal(SIGXFSZ, SIG_IGN);
-	if (attach(out, path)) {
+	if (attach(out, path, readers)) {
 		fail(out);
 		output_close(out, false);
 		return NULL;

@@ -11,6 +11,7 @@
 #include <stddef.h>
 
 #include "common/report.h"
+#include "replace.h"
 
 struct output;
 
@@ -23,8 +24,23 @@ const char *output_name(const char *path);
 /* Whether @path is the regular file @input, which is NULL for standard input. */
 bool output_is_file(const char *path, const char *input);
 
-/* The output is gzipped if @path ends in .gz. Returns NULL on failure. */
-struct output *output_open(const char *path, struct report *report);
+/* Narrow @readers to those of @input, which is NULL for standard input. */
+void output_add_source(struct readers *readers, const char *input);
+
+/*
+ * Put up to @size bytes from the start of the file that @path would replace into
+ * @start, without any gzip. Returns their number, which is 0 if there is no such
+ * file, or -1.
+ */
+ssize_t output_peek(const char *path, char *start, size_t size,
+		    struct report *report);
+
+/*
+ * The output is gzipped if @path ends in .gz. It never replaces a clock log, and a
+ * file that it makes is only for @readers. Returns NULL on failure.
+ */
+struct output *output_open(const char *path, struct readers readers,
+			   struct report *report);
 
 /* Returns 0 or -1. */
 int output_write(struct output *output, const void *data, size_t size);

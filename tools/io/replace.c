@@ -101,7 +101,34 @@ static int create(mode_t mode)
 	return open(temporary, O_CREAT | O_EXCL | O_WRONLY, mode);
 }
 
-int replace_begin(const char *path)
+/* Give the new file as much of @mode as @readers allow. Returns @fd. */
+static int permit(int fd, mode_t mode, struct readers readers)
+{
+	struct stat status;
+
+	if (fd < 0)
+		return -1;
+	if (readers.not_all)
+		mode &= !readers.no_group && !fstat(fd, &status) &&
+					status.st_gid == readers.group ?
+				0770 :
+				0700;
+	fchmod(fd, mode & 0777);
+	return fd;
+}
+
+static int create_new(struct readers readers)
+{
+	mode_t mask;
+
+	if (!readers.not_all)
+		return create(0666);
+	mask = umask(0077);
+	umask(mask);
+	return permit(create(0600), 0666 & ~mask, readers);
+}
+
+int replace_begin(const char *path, struct readers readers)
 {
 	struct stat old;
 	int fd;
@@ -109,18 +136,16 @@ int replace_begin(const char *path)
 	if (find_target(path))
 		return -1;
 	if (stat(target, &old))
-		return errno == ENOENT ? create(0666) : -1;
+		return errno == ENOENT ? create_new(readers) : -1;
 	/* A rename would get past a file's write protection. */
 	if (access(target, W_OK))
 		return -1;
 	fd = create(0600);
-	if (fd < 0)
-		return -1;
 	/* If the old group cannot be kept, ours must not inherit its rights. */
-	if (fchown(fd, old.st_uid, old.st_gid) && fchown(fd, -1, old.st_gid))
+	if (fd >= 0 && fchown(fd, old.st_uid, old.st_gid) &&
+	    fchown(fd, -1, old.st_gid))
 		old.st_mode &= 0707 | (old.st_mode & 0007) << 3;
-	fchmod(fd, old.st_mode & 0777);
-	return fd;
+	return permit(fd, old.st_mode, readers);
 }
 
 int replace_commit(int fd)

@@ -232,6 +232,9 @@ static int take_item(struct import *in, const struct item *item)
 	if (item->kind == ITEM_SEQUEL || item->kind == ITEM_BASE)
 		return 0;
 
+	if (item->count && conversion_is_stale(&r->conversion, in) &&
+	    conversion_adapt(&r->conversion, in, item->stamps->value, 0))
+		return -1;
 	r->count = 0;
 	for (int i = 0; i < item->count; i++) {
 		int status = plan_stamp(r, item, &item->stamps[i]);
@@ -275,10 +278,12 @@ static int take_pause(struct import *in)
 static int rewrite_all(struct rewriter *r)
 {
 	struct import *in = &r->in;
+	uint64_t bound;
 	int status;
 
 	r->next = in->window.data;
 	status = import_read(in);
+	status |= conversion_end(&r->conversion, status ? NULL : in, &bound);
 	/* After a failure, what came before it is still written. */
 	if (((!status || r->converted) && take_pause(in)) || status)
 		return -1;
@@ -299,7 +304,7 @@ static int rewrite_all(struct rewriter *r)
 int rewrite(const struct byte_stream *input, const struct byte_sink *output,
 	    const struct rewrite_options *options, struct report *report)
 {
-	struct timeline *timeline = options->timeline;
+	struct timeline *timeline = options->conversion.timeline;
 	struct rewriter *r = calloc(1, sizeof(*r));
 	int status;
 
@@ -308,10 +313,10 @@ int rewrite(const struct byte_stream *input, const struct byte_sink *output,
 	r->in.stream = *input;
 	r->in.options = rules_for_importer(
 		&options->input, timeline_domain(timeline, TIMELINE_FROM),
-		timeline);
+		timeline, options->conversion.log);
 	r->in.sink = (struct import_sink){ r, take_item, .pause = take_pause };
 	r->in.report = report;
-	r->conversion.timeline = timeline;
+	r->conversion = options->conversion;
 	r->conversion.offset = options->input.offset;
 	r->to = timeline_domain(timeline, TIMELINE_TO);
 	r->coarse = options->coarse;

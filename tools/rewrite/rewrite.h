@@ -17,12 +17,12 @@ struct byte_sink {
 
 /**
  * struct rewrite_options - how to rewrite
- * @timeline: converts each value
+ * @conversion: converts each value
  * @input: what the user has said about the input
  * @coarse: round results to 10^@coarse nanoseconds; 0, 3 or 6, and 0 for ticks
  */
 struct rewrite_options {
-	struct timeline *timeline;
+	struct conversion conversion;
 	struct input_options input;
 	int coarse;
 };

@@ -14,6 +14,11 @@
 /* The clocks that are monotonic plus an offset, which changes in steps. */
 #define AXES_STEPPED (AXES_WALL | AXIS_BIT(RAWCLOCK_BOOTTIME))
 
+/* The clocks that a time namespace shifts. */
+#define AXES_SHIFTED                                             \
+	(AXIS_BIT(RAWCLOCK_RAW) | AXIS_BIT(RAWCLOCK_MONOTONIC) | \
+	 AXIS_BIT(RAWCLOCK_BOOTTIME))
+
 /* The clocks that come from the kernel's scheduler clock. */
 #define AXES_SCHED (AXIS_BIT(RAWCLOCK_PERF) | AXIS_BIT(RAWCLOCK_FTRACE))
 

@@ -91,6 +91,8 @@ bool route_covers(const struct route *route, int64_t value)
 
 		if (found.refusal)
 			return found.refusal != TIMELINE_OUTSIDE;
+		if (found.doubt == DOUBT_FUTURE)
+			return false;
 		value = formula_apply(&formula, value);
 	}
 	return true;

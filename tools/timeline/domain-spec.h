@@ -17,6 +17,8 @@
  * @trace: the loaded Go trace, or NULL. Plain "go" means the trace that is given
  *	to timeline_open() as the log.
  * @session: the start of the loaded Nsight Systems session
+ * @without_steps: it is realtime, with the steps of the log taken out; see steps.h.
+ *	This is only for results, and for a log of one boot whose maps are shared.
  */
 struct domain_spec {
 	int axis;
@@ -24,6 +26,7 @@ struct domain_spec {
 	const char *path;
 	struct history *trace;
 	struct nsys_session session;
+	bool without_steps;
 };
 
 /* The spec of @domain, with the file @path if it has one. */

@@ -127,3 +127,41 @@ struct segment map_find(const struct map *map, int64_t value,
 		set_chord(formula, &segment);
 	return segment;
 }
+
+/* How far the result of @value, in @segment or at its nearer end, is ahead of it. */
+static wide_t lead_in(const struct segment *segment, wide_t value)
+{
+	wide_t run = (wide_t)segment->high - segment->low;
+
+	return (wide_t)segment->to_low - segment->low +
+	       wide_share((wide_t)segment->to_high - segment->to_low - run,
+			  wide_clamp(value - segment->low, 0, run), run);
+}
+
+uint64_t map_bend(const struct map *map, int64_t first, int64_t last)
+{
+	const struct segment *at =
+		map->shown.items + search(&map->shown, first);
+	const struct segment *end =
+		map->shown.items + search(&map->shown, last);
+	wide_t length = (wide_t)last - first, start, gain, most = 0;
+
+	end -= end > at && end == map->shown.items + map->shown.count;
+	while (at < end && at->refusal)
+		at++;
+	while (at < end && end->refusal)
+		end--;
+	if (at >= end)
+		return 0;
+	start = lead_in(at, first);
+	gain = lead_in(end, last) - start;
+	for (; at < end; at++)
+		if (!at->refusal)
+			most = wide_max(
+				most,
+				wide_abs(lead_in(at, at->high) - start -
+					 wide_share(gain,
+						    (wide_t)at->high - first,
+						    length)));
+	return (uint64_t)wide_min(most, INT64_MAX);
+}

@@ -22,6 +22,10 @@
  */
 #define SUSPEND_WORK_NS (10 * NSEC_PER_SEC)
 
+/* The clocks that count the sleep also run on, but only while the counter stops. */
+#define SUSPEND_STOP_NS 10000000
+#define AXES_SLEEPLESS (AXIS_BIT(RAWCLOCK_BOOTTIME) | AXIS_BIT(RAWCLOCK_TAI))
+
 /* A bound this small is passed on to the whole next span, which saves a blur. */
 #define SPILL_NS 400
 
@@ -58,7 +62,9 @@ static void add_bridge(struct map *map, const struct span *span, wide_t low,
 		       wide_t jump, struct bound doubt)
 {
 	wide_t edge = map->last.from, gap = low - edge;
-	wide_t way = gap > 2 * SUSPEND_WORK_NS ? SUSPEND_WORK_NS : gap;
+	wide_t most = AXIS_BIT(map->from) & AXES_SCHED ? SUSPEND_WORK_NS :
+							 SUSPEND_STOP_NS;
+	wide_t way = gap > 2 * most ? most : gap;
 	wide_t part = wide_share(jump, way, gap), to = span->start[map->to];
 	struct span bridge = *span;
 
@@ -84,6 +90,8 @@ wide_t map_add_joint(struct map *map, const struct span *span, wide_t low)
 {
 	const struct map_edge *last = &map->last;
 	bool runs_on = last->has_from && AXIS_BIT(map->from) & AXES_SCHED;
+	bool slept = last->has_from && map->hole == TIMELINE_SUSPENDED &&
+		     AXIS_BIT(map->from) & AXES_SLEEPLESS;
 	bool has_to = knows(map, span, map->to);
 	wide_t gap = low - last->from, jump = 0, overlap = 0;
 	/* The slewed clocks are continuous, so both spans' bounds hold here. */
@@ -109,7 +117,9 @@ wide_t map_add_joint(struct map *map, const struct span *span, wide_t low)
 			  doubt);
 		push_blur(map, low - reach, low + reach, doubt);
 	}
-	if (runs_on && gap > 0)
+	if (slept && last->has_to == has_to)
+		doubt.ns = wide_min(doubt.ns, SUSPEND_STOP_NS);
+	if ((runs_on || slept) && gap > 0)
 		add_bridge(map, span, low, jump, doubt);
 	else
 		push_refusal(&map->holes, last->from, low, map->hole);

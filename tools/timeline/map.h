@@ -122,6 +122,9 @@ void map_clear(struct map *map);
 struct segment map_find(const struct map *map, int64_t value,
 			struct formula *formula);
 
+/* As timeline_bend(), for those of the values that @map converts. */
+uint64_t map_bend(const struct map *map, int64_t first, int64_t last);
+
 /*
  * What an error of @ns can grow to on its way through @map. A bound is known on
  * one axis, and under a slew the other axis may run up to a third faster.

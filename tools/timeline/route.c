@@ -277,6 +277,8 @@ int route_open(struct route *route, const struct history *log,
 	       const struct domain_spec *from, const struct domain_spec *to,
 	       struct report *report)
 {
+	static const struct domain_spec boottime = { .axis = RAWCLOCK_BOOTTIME };
+	const struct steps *steps = history_steps(log);
 	struct plan plan = {
 		.route = route,
 		.specs = { from, to },
@@ -292,6 +294,11 @@ int route_open(struct route *route, const struct history *log,
 			report,
 			"%s: this export holds Unix times, because it was made with --ts-normalize; use --to realtime",
 			to->path);
+	if (to->without_steps && steps->count > 1 && !log->earlier) {
+		plan.specs[TIMELINE_TO] = &boottime;
+		route->steps = steps;
+		route->lead = steps->all[steps->count - 1].lead;
+	}
 	if (tie_sides(&plan) || add_stages(&plan))
 		return -1;
 	for (int basis = 0; basis < BASIS_COUNT; basis++)

@@ -14,6 +14,7 @@
 
 #include "map.h"
 #include "side.h"
+#include "steps.h"
 
 #define MAX_STAGES 3
 
@@ -57,12 +58,17 @@ struct stage {
  * @stages: the stages, in the order in which a value passes through them
  * @count: how many there are
  * @sides: indexed by enum timeline_side
+ * @steps: if the results have the wall clock's steps taken out, those steps. The
+ *	stages then lead to boottime.
+ * @lead: is added to what the stages give
  * @live: the live page, if it stands in for a log; the route owns it
  */
 struct route {
 	struct stage stages[MAX_STAGES];
 	int count;
 	struct side sides[2];
+	const struct steps *steps;
+	int64_t lead;
 	struct history *live;
 };
 
@@ -72,12 +78,14 @@ struct route {
  * @all: the maps
  * @count: how many there are
  * @scopes: what the history covers of each axis, where that has been asked
+ * @steps: the steps of its wall clock, which need no lock
  */
 struct shared_maps {
 	pthread_mutex_t lock;
 	struct map *all;
 	size_t count;
 	struct clock_scope scopes[AXIS_COUNT];
+	struct steps steps;
 };
 
 /*

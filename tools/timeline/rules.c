@@ -2,7 +2,7 @@
 /* The rules that convert and merge share. */
 #include <stdio.h>
 
-#include "rules.h"
+#include "origin.h"
 
 #define NOT_FOR_TICKS                                           \
 	(INPUT_BIT(INPUT_UNIT) | INPUT_BIT(INPUT_TIME_FORMAT) | \
@@ -24,7 +24,8 @@ static void take_off(int64_t *value, int64_t offset)
 
 struct import_options rules_for_importer(const struct input_options *options,
 					 const struct domain *from,
-					 const struct timeline *timeline)
+					 const struct timeline *timeline,
+					 const struct history *log)
 {
 	struct import_options result = { *options, from,
 					 .ticks = from && from->counts_ticks };
@@ -32,6 +33,7 @@ struct import_options rules_for_importer(const struct input_options *options,
 
 	if (timeline)
 		*scope = timeline_scope(timeline);
+	scope_add_origin(scope, log, from ? from->axis : RAWCLOCK_REALTIME);
 	for (int i = 0; i < scope->count; i++) {
 		take_off(&scope->ranges[i].first, options->offset);
 		take_off(&scope->ranges[i].last, options->offset);

@@ -2,6 +2,7 @@
 /* Sum up what a route can convert, for the importer of its input. */
 #include <stdio.h>
 
+#include "origin.h"
 #include "route.h"
 
 #define DAY_NS 86400000000000
@@ -85,6 +86,47 @@ static bool is_never_tsc(const struct history *clocks)
 	return store->base_count;
 }
 
+/* An input may be from a time namespace, whose clocks are not yet undone. */
+static void cover_namespaces(struct clock_scope *scope,
+			     const struct log_origin *origin, int axis)
+{
+	struct scope_range own = *scope->ranges;
+
+	for (size_t i = 0; scope->count && i < origin->namespace_count; i++) {
+		wide_t shift = namespace_shift(&origin->namespaces[i], axis);
+
+		cover(scope, own.first + shift, own.last + shift);
+	}
+}
+
+/* The boots of a folder come from the latest back, and the latest zones are kept. */
+static void add_zones(struct clock_scope *scope,
+		      const struct log_origin *origin)
+{
+	for (size_t i = origin->zone_count; i--;) {
+		const struct log_zone *zone = &origin->zones[i];
+
+		if (!scope->zone_count ||
+		    scope->zones->offset != zone->offset) {
+			if (scope->zone_count == SCOPE_MAX_ZONES)
+				return;
+			memmove(scope->zones + 1, scope->zones,
+				scope->zone_count++ * sizeof(*scope->zones));
+		}
+		*scope->zones = (struct scope_zone){ zone->from, zone->offset };
+	}
+}
+
+void scope_add_origin(struct clock_scope *scope, const struct history *log,
+		      int axis)
+{
+	for (; log; log = log->earlier) {
+		add_zones(scope, &log->origin);
+		if (AXIS_BIT(axis) & AXES_SHIFTED)
+			cover_namespaces(scope, &log->origin, axis);
+	}
+}
+
 void route_scope(const struct route *route, const struct history *log,
 		 struct clock_scope *scope)
 {
@@ -93,11 +135,6 @@ void route_scope(const struct route *route, const struct history *log,
 	const struct stage *first = route->stages;
 
 	scope->other_counter = clocks && is_never_tsc(clocks);
-	if (log) {
-		scope->shift = log->origin.command;
-		snprintf(scope->host, sizeof(scope->host), "%.*s",
-			 HOST_NAME_MAX, log->origin.host);
-	}
 	/* The live page converts any value, however badly. */
 	if (route->live)
 		return;

@@ -10,8 +10,17 @@ int history_share(struct history *history, struct report *report)
 		if (!history->shared)
 			return report_no_memory(report);
 		pthread_mutex_init(&history->shared->lock, NULL);
+		if (steps_find(&history->shared->steps, history))
+			return report_no_memory(report);
 	}
 	return 0;
+}
+
+const struct steps *history_steps(const struct history *log)
+{
+	static const struct steps none;
+
+	return log && log->shared ? &log->shared->steps : &none;
 }
 
 void shared_maps_free(struct shared_maps *shared)
@@ -21,6 +30,7 @@ void shared_maps_free(struct shared_maps *shared)
 	for (size_t i = 0; i < shared->count; i++)
 		map_clear(&shared->all[i]);
 	free(shared->all);
+	free(shared->steps.all);
 	free(shared);
 }
 

@@ -183,7 +183,7 @@ static void look_up(struct timeline *timeline, int64_t value, int64_t *result,
 		}
 		at = formula_apply(&stage->formula, at);
 	}
-	*result = at;
+	*result = (int64_t)((uint64_t)at + route->lead);
 }
 
 static bool is_future(const struct segment *found)
@@ -264,6 +264,7 @@ static enum timeline_refusal choose_boot(struct timeline *timeline,
 			       boot->label);
 		if (count == 1) {
 			route_move(&timeline->route, &boot->route);
+			timeline->log = boot->log;
 			boots_close(boots);
 			return TIMELINE_OK;
 		}
@@ -317,6 +318,13 @@ convert_slowly(struct timeline *timeline, int64_t value, int64_t *result)
 		}
 	}
 	keep_out_unix_times(route);
+	/* A wall time needs no log, so one outside the log is no fault. */
+	if (refusal == TIMELINE_OUTSIDE && route->steps &&
+	    route->stages->map.from == RAWCLOCK_REALTIME &&
+	    steps_extend(route->steps, &value)) {
+		*result = value;
+		return TIMELINE_OK;
+	}
 	return refusal;
 }
 
@@ -333,8 +341,41 @@ enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 			return convert_slowly(timeline, value, result);
 		at = formula_apply(formula, at);
 	}
-	*result = at;
+	*result = (int64_t)((uint64_t)at + route->lead);
 	return TIMELINE_OK;
+}
+
+bool timeline_try(const struct history *log, const struct domain_spec *from,
+		  int axis, int64_t value, int64_t *result)
+{
+	const struct domain_spec to = { .axis = axis };
+	struct report ignored = {};
+	struct timeline *timeline = timeline_open(log, from, &to, &ignored);
+	bool converts = timeline && !timeline_convert(timeline, value, result);
+
+	timeline_close(timeline);
+	return converts;
+}
+
+bool timeline_uses_clocks(const struct timeline *timeline)
+{
+	const struct route *route = &timeline->route;
+
+	for (int i = 0; i < route->count; i++)
+		if (route->stages[i].basis == BASIS_LOG)
+			return true;
+	return route->steps;
+}
+
+const struct history *timeline_boot(const struct timeline *timeline)
+{
+	return timeline->boots.count ? NULL : timeline->log;
+}
+
+uint64_t timeline_bend(const struct timeline *timeline, int64_t first,
+		       int64_t last)
+{
+	return map_bend(&timeline->route.stages[0].map, first, last);
 }
 
 const char *timeline_cause(const struct timeline *timeline)

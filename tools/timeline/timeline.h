@@ -75,12 +75,29 @@ const struct domain *timeline_domain(const struct timeline *timeline,
  */
 struct clock_scope timeline_scope(const struct timeline *timeline);
 
-/* Whether @value is within the log, even if it could not be converted there. */
+/* Whether @value is within the log, or in the past, even if it does not convert. */
 bool timeline_covers(const struct timeline *timeline, int64_t value);
 
 /* Convert one value. This is fastest when it is near the one before. */
 enum timeline_refusal timeline_convert(struct timeline *timeline, int64_t value,
 				       int64_t *result);
+
+/* Convert a single @value to @axis, with no message. Returns whether it converts. */
+bool timeline_try(const struct history *log, const struct domain_spec *from,
+		  int axis, int64_t value, int64_t *result);
+
+/* Whether the results depend on the log, or on the live page that stands in for it. */
+bool timeline_uses_clocks(const struct timeline *timeline);
+
+/* The log of the boot that the first value has chosen, or NULL. */
+const struct history *timeline_boot(const struct timeline *timeline);
+
+/*
+ * How far the results for the values from @first to @last stray at most from a
+ * straight line between the two ends. The timeline must be between two host clocks.
+ */
+uint64_t timeline_bend(const struct timeline *timeline, int64_t first,
+		       int64_t last);
 
 /*
  * The cause of the latest refusal, with no newline, to follow "FILE:LINE: ".

@@ -10,6 +10,7 @@
 #include "progress.h"
 #include "rewrite/rewrite.h"
 #include "timeline/domain-spec.h"
+#include "timeline/origin.h"
 #include "verbs.h"
 
 static const char help_start[] =
@@ -19,7 +20,7 @@ static const char help_start[] =
 	"\n"
 	"      --log LOG         a log from 'rawclock record', a folder of logs, or a Go\n"
 	"                        trace; without it, the clocks as they are now, which\n"
-	"                        know no past steps\n"
+	"                        know no past steps\n" SAME_HOST_HELP
 	"      --to DOMAIN       the clock of the output\n" INPUT_OPTIONS_HELP
 	"      --precision UNIT  round results to ns (the default), us or ms\n"
 	"  -o, --output OUT      write to OUT, which is replaced only on success;\n"
@@ -47,6 +48,7 @@ struct convert_options {
 	const char *input;
 	const char *output;
 	const char *precision;
+	const char *same_hosts;
 	struct rewrite_options rewrite;
 };
 
@@ -84,6 +86,8 @@ static void take_option(struct convert_options *o, int option)
 		set_option(&o->to, "--to");
 	else if (option == 'o')
 		set_option(&o->output, "-o");
+	else if (option == 'H')
+		set_option(&o->same_hosts, "--same-host");
 	else if (option == 'p')
 		set_option(&o->precision, "--precision");
 	else if (input_options_set(&o->rewrite.input, option, optarg, &report))
@@ -96,6 +100,7 @@ static void parse_options(int argc, char **argv, struct convert_options *o)
 		INPUT_LONG_OPTIONS,
 		{ "log", required_argument, NULL, 'l' },
 		{ "to", required_argument, NULL, 't' },
+		{ "same-host", required_argument, NULL, 'H' },
 		{ "precision", required_argument, NULL, 'p' },
 		{ "output", required_argument, NULL, 'o' },
 		{},
@@ -186,17 +191,24 @@ static int convert_files(const struct convert_options *o)
 	struct files f = {};
 	struct report report = { .warn = progress_warn,
 				 .context = &f.progress };
+	const struct conversion *c = &o->rewrite.conversion;
+	const char *const others[] = { o->log, c->from->path, c->to->path };
+	struct readers readers = {};
 	int status = -1;
 
+	output_add_source(&readers, o->input);
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (others[i])
+			output_add_source(&readers, others[i]);
 	f.input = input_open(o->input, &report);
-	f.output = f.input ? output_open(o->output, &report) : NULL;
+	f.output = f.input ? output_open(o->output, readers, &report) : NULL;
 	if (f.output) {
 		const struct byte_stream input =
 			input_stream(f.input, watch_stream, &f);
 
 		progress_start(&f.progress, o->output);
 		if (output_is_standard(o->output))
-			f.streamed = o->rewrite.timeline;
+			f.streamed = o->rewrite.conversion.timeline;
 		status = rewrite(&input, &(struct byte_sink){ &f, on_write },
 				 &o->rewrite, &report);
 		progress_clear(&f.progress);
@@ -210,19 +222,19 @@ static int convert_with(struct convert_options *o, const struct history *log,
 			struct domain_spec *from, struct domain_spec *to,
 			struct report *report)
 {
+	struct conversion *c = &o->rewrite.conversion;
 	int status;
 
+	*c = (struct conversion){ NULL, log, from, to,
+				  .same_hosts = o->same_hosts };
 	if (!domain_spec_load(from, report) && !domain_spec_load(to, report))
-		o->rewrite.timeline = timeline_open(log, from, to, report);
+		c->timeline = timeline_open(log, from, to, report);
+	status = c->timeline ? convert_files(o) : cli_fail_report(report);
+	if (!status)
+		timeline_report(c->timeline, true);
+	timeline_close(c->timeline);
 	domain_spec_unload(to);
 	domain_spec_unload(from);
-	if (!o->rewrite.timeline)
-		return cli_fail_report(report);
-
-	status = convert_files(o);
-	if (!status)
-		timeline_report(o->rewrite.timeline, true);
-	timeline_close(o->rewrite.timeline);
 	return status;
 }
 

@@ -8,6 +8,7 @@
 
 #include "dump-notes.h"
 #include "merge.h"
+#include "timeline/origin.h"
 #include "timeline/service.h"
 
 /* Older logs have no boot id, but those of one page are of one boot too. */
@@ -30,11 +31,64 @@ void merge_number_hosts(struct merge *merge)
 			same++;
 		log->host = same < log ? same->host : merge->host_count++;
 	}
-	if (merge->host_count > 1 && !DOMAIN(merge->to.axis)->is_wall)
-		report_warning(
-			&merge->report,
-			"warning: each host has a %s clock of its own, so their times do not compare; use --to realtime",
-			axis_name(merge->to.axis));
+	for (size_t i = 0; i < merge->input_count; i++) {
+		struct merge_input *input = &merge->inputs[i];
+
+		if (merge->log_count == 1)
+			input->log = 0;
+		if (input->log >= 0)
+			input->history = merge->logs[input->log].history;
+	}
+}
+
+/* The number of the host of @input's log, or -1. */
+static int host_of(const struct merge *merge, const struct merge_input *input)
+{
+	return input->log < 0 ? -1 : merge->logs[input->log].host;
+}
+
+/* The name that tells the host of an input with no --log, or NULL. */
+static const char *name_of(const struct merge *merge,
+			   const struct merge_input *input)
+{
+	if (input->history)
+		return history_host(input->history);
+	return origin_is_nameless(input->host, merge->same_hosts) ? NULL :
+								    input->host;
+}
+
+/* An input that shows that there are several hosts, or NULL. */
+static const struct merge_input *find_other_host(const struct merge *merge)
+{
+	const struct merge_input *input;
+	const char *first = NULL;
+	int host = -1;
+
+	for_each_timed(input, merge) {
+		const char *name = name_of(merge, input);
+
+		if (input->log >= 0 && host < 0)
+			host = host_of(merge, input);
+		first = first ?: name;
+		if (input->has_other_host ||
+		    (input->log >= 0 && host_of(merge, input) != host) ||
+		    (merge->log_count <= 1 && name &&
+		     !is_same_host(name, first)))
+			return input;
+	}
+	return NULL;
+}
+
+int merge_check_hosts(struct merge *merge)
+{
+	const struct merge_input *other = find_other_host(merge);
+
+	if (!other || DOMAIN(merge->to.axis)->is_wall)
+		return 0;
+	return report_error(
+		&merge->report,
+		"%s brings another host, and each host has a %s clock of its own, so their times do not compare; give each its --log, with no --to, or pass a container's name to --same-host",
+		other->path, axis_name(merge->to.axis));
 }
 
 static bool is_corrected(const struct merge *merge, const struct history *log)
@@ -57,8 +111,8 @@ const struct domain_spec *merge_target(const struct merge *merge,
 static uint64_t bound_of_input(const struct merge *merge,
 			       const struct merge_input *input)
 {
-	if (input->log < 0 ||
-	    !is_corrected(merge, merge->logs[input->log].history))
+	if (input->log < 0 || input->has_other_host ||
+	    !is_corrected(merge, input->history))
 		return TIMELINE_UNBOUNDED;
 	return input->bound;
 }
@@ -71,7 +125,7 @@ static uint64_t bound_of_host(const struct merge *merge, int host)
 	for (size_t i = 0; i < merge->input_count; i++) {
 		const struct merge_input *input = &merge->inputs[i];
 		uint64_t bound = bound_of_input(merge, input);
-		int its = input->log < 0 ? -1 : merge->logs[input->log].host;
+		int its = input->has_other_host ? -1 : host_of(merge, input);
 
 		if (its == host && input->clock && bound > widest)
 			widest = bound;
@@ -113,25 +167,29 @@ static void print_log(const struct merge *merge, const struct merge_log *log)
 
 void merge_print_hosts(const struct merge *merge)
 {
+	const struct merge_input *input;
 	int to = merge->to.axis;
 	char text[BOUND_SIZE];
 	uint64_t bound;
 
-	if (merge->host_count <= 1)
+	if (merge->host_count <= 1 && !find_other_host(merge))
 		return;
 	if (to != RAWCLOCK_REALTIME && to != AXIS_UTC) {
 		fputs("there is no bound between the hosts: only --to realtime corrects them\n",
 		      stderr);
 		return;
 	}
-	for (size_t i = 0; i < merge->log_count; i++)
+	for (size_t i = 0; merge->host_count > 1 && i < merge->log_count; i++)
 		print_log(merge, &merge->logs[i]);
-	for (size_t i = 0; i < merge->input_count; i++)
-		if (merge->inputs[i].log < 0)
+	for_each_timed(input, merge)
+		if (input->log < 0 && merge->log_count)
 			fprintf(stderr,
-				"%s: it has no --log, so its times are uncorrected\n",
-				merge->inputs[i].path);
-	bound = bound_between_hosts(merge);
+				"%s: it has no --log%s, so its times are uncorrected\n",
+				input->path,
+				*input->host ? " of the host that it names" :
+					       "");
+	bound = merge->log_count ? bound_between_hosts(merge) :
+				   TIMELINE_UNBOUNDED;
 	if (bound == TIMELINE_UNBOUNDED)
 		fputs("there is no bound between the hosts\n", stderr);
 	else

@@ -1,161 +1,61 @@
 // SPDX-License-Identifier: MIT
-/*
- * Import one input into its part of the store, with its events on the clock of the
- * output. Several threads do this at once. Each changes only its own input and part.
- */
+/* Import one input into its part of the store, with its events on the output's clock. */
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
-#include "merge.h"
-#include "timeline/rules.h"
+#include "merge-intake.h"
+#include "timeline/origin.h"
+#include "timeline/steps.h"
 
 #define EVENTS_PER_PROGRESS 65536
 
 /* Only pairing an end that has args with its begin reads from the spool. */
 #define IMPORT_CACHE_SIZE (1 << 20)
 
-/**
- * struct intake - an input that is being read
- * @merge: the run
- * @job: the task of reading it
- * @input: its entry
- * @part: its part
- * @log: its clock log, or NULL
- * @file: its bytes
- * @conversion: converts its times. It has a timeline from the first event on.
- * @notes: the timeline's report. It adds the input's name to each warning.
- * @has_skipped: --skip has left out one of its events
- * @import: reads it
- */
-struct intake {
-	struct merge *merge;
-	struct job *job;
-	struct merge_input *input;
-	struct part *part;
-	const struct history *log;
-	struct input *file;
-	struct conversion conversion;
-	struct report notes;
-	bool has_skipped;
-	struct import import;
-};
+#define SKIP_ADVICE "; --skip leaves such events out"
 
-/* Returns -1 if there is no point in going on. */
-static int show_progress(struct intake *in, int percent, uint64_t amount,
-			 const char *unit)
+static int open_timeline(struct intake *in)
 {
-	char doing[48];
-
-	if (job_has_turn(in->job)) {
-		snprintf(doing, sizeof(doing), "reading file %zu of %zu",
-			 in->job->number + 1, in->merge->input_count);
-		progress_show(&in->merge->progress, doing, percent, amount,
-			      unit);
-	}
-	return job_is_vain(in->job) ? -1 : 0;
-}
-
-static int watch_stream(void *context, uint64_t bytes, bool is_over)
-{
-	struct intake *in = context;
-
-	if (bytes < PROGRESS_AFTER)
-		return -job_is_vain(in->job);
-	return show_progress(in, input_percent(in->file), bytes / 1000000,
-			     "MB");
-}
-
-static void on_note(void *context, const char *text)
-{
-	struct intake *in = context;
-	const char *name = in->import.stream.name;
-
-	if (strstr(text, name))
-		report_warning(&in->job->report, "%s", text);
-	else
-		import_warn_at(&in->import, NULL, "%s", text);
-}
-
-/* What the importer may know before the input has shown its clock. */
-static struct import_options options_for(const struct intake *in)
-{
-	const struct domain_spec *to = merge_target(in->merge, in->log);
-	struct domain_spec from;
-	struct input_options given = in->input->options;
-	struct import_options options;
-	struct timeline *probe = NULL;
-	struct report ignored = {};
-
-	domain_spec_parse(&from, given.from ?: "realtime", &ignored);
-	if (in->merge->skip)
-		given.given |= INPUT_BIT(INPUT_SKIP);
-	if (in->log && !from.path)
-		probe = timeline_open(in->log, &from, to, &ignored);
-	options = rules_for_importer(
-		&given, given.from ? DOMAIN(from.axis) : NULL, probe);
-	timeline_close(probe);
-	return options;
-}
-
-/* Settle the input's clock, from what the user and the input say. */
-static int choose_clock(struct intake *in, struct domain_spec *from)
-{
-	const struct import *import = &in->import;
-	struct input_clock clock = import_clock(import);
-	const char *named = in->input->options.from, *misfit;
-
-	if (!clock.domain && !named)
-		return import_fail(
-			import,
-			"nothing says which clock this time is on; put --from DOMAIN before the file's name");
-	if (named && clock.domain && clock.domain->has_file)
-		return import_fail_at(
-			import, NULL,
-			"this file has a clock of its own, so --from does not apply");
-	if (named)
-		domain_spec_parse(from, named, import->report);
-	else
-		*from = domain_spec_of(clock.domain, import->path);
-	if (import->clock.basis == CLOCK_BY_FILE &&
-	    from->axis != import->clock.domain->axis)
-		import_warn_at(
-			import, NULL,
-			"warning: the file says that its clock is %s, not %s",
-			import->clock.domain->name, named);
-
-	in->input->clock = axis_name(from->axis);
-	in->input->basis = named ? CLOCK_BY_OPTION : clock.basis;
-	misfit = rules_check_options(&in->input->options, DOMAIN(from->axis));
-	return misfit ? import_fail_at(import, NULL, "%s", misfit) : 0;
-}
-
-static int open_timeline(struct intake *in, int64_t first)
-{
-	const struct domain_spec *to = merge_target(in->merge, in->log);
+	struct merge_input *input = in->input;
+	struct conversion *c = &in->conversion;
 	struct report *report = &in->job->report;
 	const char *name = in->import.stream.name;
-	struct domain_spec from = {};
 
-	if (choose_clock(in, &from) || domain_spec_load(&from, report))
-		return -1;
-	if (!in->log &&
-	    !__builtin_add_overflow(first, in->conversion.offset, &first))
-		in->log = merge_system_log(in->merge, in->import.origin.host,
-					   &from, first, report);
-	in->conversion.timeline = timeline_open(in->log, &from, to, &in->notes);
-	domain_spec_unload(&from);
-	if (in->conversion.timeline)
+	if (!input->clock)
+		return import_fail(&in->import, "the file grew as it was read");
+	if (!*in->import.host)
+		import_note_host(&in->import, slice_of(input->host));
+	*c = (struct conversion){ NULL,
+				  input->history,
+				  &input->from,
+				  merge_target(in->merge, input->history),
+				  in->merge->same_hosts,
+				  .offset = input->offset };
+	c->timeline = timeline_open(c->log, c->from, c->to, &in->notes);
+	if (c->timeline)
 		return 0;
-
-	if (in->log)
+	if (c->log)
 		return report_error(report, "%s: %s", name, in->notes.error);
 	return report_error(
 		report,
-		"%s: to go from %s to %s, put --log LOG before it, from 'rawclock record'; or use --to %s if all inputs are on that clock. With no log: %s",
-		name, in->input->clock, axis_name(to->axis),
-		from.axis == AXIS_GO ? "monotonic" : in->input->clock,
-		in->notes.error);
+		"%s: to go from %s to %s, put --log LOG before it, from 'rawclock record'. With no log: %s",
+		name, input->clock, axis_name(c->to->axis), in->notes.error);
+}
+
+/* The process of @track, or 0. */
+static int32_t pid_of(const struct tracks *tracks, uint32_t track)
+{
+	while (track && tracks->all[track].kind != TRACK_PROCESS)
+		track = tracks->all[track].parent;
+	return track ? tracks->all[track].id : 0;
+}
+
+static int adapt(struct intake *in, int64_t time, uint32_t track)
+{
+	if (!in->conversion.timeline && open_timeline(in))
+		return -1;
+	return conversion_adapt(&in->conversion, &in->import, time,
+				pid_of(&in->import.tracks, track));
 }
 
 /* Whether the output can have an event at this converted @time. */
@@ -170,17 +70,16 @@ static inline bool fits_output(struct intake *in, int64_t time)
 				 "");
 }
 
-/* An event was refused. Returns 0 if it is to be left out, or -1. */
-static int skip_or_fail(struct intake *in)
+int intake_skip_or_fail(struct intake *in)
 {
 	const struct conversion *c = &in->conversion;
+	bool has_others = in->part->count > in->undecided;
 
 	if (!conversion_can_skip(c))
 		return import_fail(&in->import, "%s", c->cause);
 	if (!in->merge->skip)
-		return import_fail(&in->import,
-				   "%s; --skip leaves such events out",
-				   c->cause);
+		return import_fail(&in->import, "%s%s", c->cause,
+				   has_others ? SKIP_ADVICE : "");
 	if (!in->has_skipped)
 		import_warn_at(&in->import, NULL,
 			       "warning: the first skipped event: %s",
@@ -189,42 +88,84 @@ static int skip_or_fail(struct intake *in)
 	return 0;
 }
 
+/* Whether the order of a log's lines may yet place the message that was refused. */
+static bool is_undecided(const struct intake *in, const struct event *event)
+{
+	return event->kind == EVENT_LOG &&
+	       in->conversion.refusal == TIMELINE_AMBIGUOUS &&
+	       in->input->from.axis == RAWCLOCK_REALTIME &&
+	       history_steps(in->input->history)->count > 1;
+}
+
+static int take_refused(struct intake *in, struct event *event,
+			int64_t own_time)
+{
+	if (in->has_failed)
+		return -!conversion_can_skip(&in->conversion);
+	if (is_undecided(in, event)) {
+		in->undecided++;
+		return part_add(in->part, event, own_time, true);
+	}
+	if (intake_skip_or_fail(in)) {
+		in->has_failed = in->part->count == in->undecided &&
+				 conversion_can_skip(&in->conversion);
+		return -!in->has_failed;
+	}
+	if (event->kind == EVENT_BEGIN || event->kind == EVENT_END)
+		return part_add(in->part, event, own_time, true);
+	in->input->refused++;
+	return 0;
+}
+
+static int advise_skip(struct report *report)
+{
+	size_t length = strlen(report->error);
+
+	snprintf(report->error + length, REPORT_SIZE - length, SKIP_ADVICE);
+	return -1;
+}
+
 static int take_event(struct import *import, struct event *event)
 {
 	struct intake *in = import->sink.context;
-	int64_t own_time = event->time;
+	struct conversion *c = &in->conversion;
+	int64_t own_time = event->time, own_end;
 	size_t count = in->part->count + 1;
-	bool fits;
 
-	if (!in->conversion.timeline && open_timeline(in, own_time))
+	if (UNLIKELY(conversion_is_stale(c, import)) &&
+	    adapt(in, own_time, event->track))
 		return -1;
-	/* watch_stream() shows the progress of what comes from the stream. */
+	/* The stream's own watcher shows the progress of what comes from there. */
 	if (count % EVENTS_PER_PROGRESS == 0 &&
 	    (import->tool || format_is_binary(import->format)) &&
-	    show_progress(in, import->percent, count, "events"))
+	    intake_progress(in, import->percent, count, "events"))
 		return -1;
-
 	if (event->kind != EVENT_SLICE)
 		event->end = event->time;
-	fits = convert_event(&in->conversion, &event->time, &event->end) &&
-	       fits_output(in, event->time);
-	if (!fits && skip_or_fail(in))
-		return -1;
-	if (fits || event->kind == EVENT_BEGIN || event->kind == EVENT_END)
-		return part_add(in->part, event, own_time, !fits);
-	in->input->refused++;
-	return 0;
+	own_end = event->end;
+	if (!convert_event(c, &event->time, &event->end) ||
+	    !fits_output(in, event->time))
+		return take_refused(in, event, own_time);
+	if (UNLIKELY(in->has_failed))
+		return advise_skip(import->report);
+	if (own_time + c->offset < in->own.first)
+		in->own.first = own_time + c->offset;
+	if (own_end + c->offset > in->own.last)
+		in->own.last = own_end + c->offset;
+	return part_add(in->part, event, own_time, false);
 }
 
 static int move_time(struct import *import, int64_t *time)
 {
 	struct intake *in = import->sink.context;
 
-	if (!in->conversion.timeline && open_timeline(in, *time))
+	if (conversion_is_stale(&in->conversion, import) &&
+	    adapt(in, *time, TRACK_TOP))
 		return -1;
 	if (convert_time(&in->conversion, time, false))
 		return 1;
-	return conversion_can_skip(&in->conversion) ? 0 : skip_or_fail(in);
+	return conversion_can_skip(&in->conversion) ? 0 :
+						      intake_skip_or_fail(in);
 }
 
 /* For part_close(). */
@@ -242,17 +183,32 @@ static int keep_slice(void *context, const struct record *slice)
 			 in->input->clock);
 		in->import.place =
 			(struct input_place){ NULL, unit, slice->own_time };
-		status = skip_or_fail(in);
+		status = intake_skip_or_fail(in);
 		in->import.place = (struct input_place){};
 	}
 	in->input->refused++;
 	return status;
 }
 
-/* Keep what the output and the summary need, and sort the events. */
-static int conclude(struct intake *in)
+/* Note the date that this machine's clocks give an input that has no --log. */
+static void note_guess(struct intake *in)
 {
-	struct timeline *timeline = in->conversion.timeline;
+	struct merge_input *input = in->input;
+
+	if (in->merge->log_count || !in->part->count ||
+	    merge_clocks_of(input) & (AXES_WALL | AXIS_BIT(AXIS_UTC)) ||
+	    !timeline_uses_clocks(in->conversion.timeline))
+		return;
+	if (in->merge->to.axis == RAWCLOCK_REALTIME)
+		input->guessed_end = in->part->last;
+	else if (!timeline_try(input->history, &input->from, RAWCLOCK_REALTIME,
+			       in->own.last, &input->guessed_end))
+		input->guessed_end = -1;
+}
+
+/* Keep what the output and the summary need. */
+static void keep_findings(struct intake *in)
+{
 	struct merge_input *input = in->input;
 	struct import *import = &in->import;
 
@@ -263,73 +219,84 @@ static int conclude(struct intake *in)
 	input->format = import->format ? import->format->name : NULL;
 	input->format = import->label ?: input->format;
 	input->refused += import->rejected;
+	input->stamping = import->stamping;
+	input->own = in->own;
+	memcpy(input->host, import->host, HOST_NAME_SIZE);
 	memcpy(input->skips, import->skips, sizeof(input->skips));
-	if (!timeline) {
+}
+
+static int conclude(struct intake *in)
+{
+	struct conversion *c = &in->conversion;
+	struct import *import = &in->import;
+
+	keep_findings(in);
+	if (!c->timeline) {
 		import_warn(import, "warning: it has no events");
 		return 0;
 	}
-	if (part_close(in->part, keep_slice, in))
+	if (conversion_end(c, import, &in->input->bound) ||
+	    merge_place_by_order(in) || part_close(in->part, keep_slice, in) ||
+	    merge_widen_bound(in))
 		return -1;
-
-	if (in->part->was_set_back)
+	in->input->has_other_host = c->has_other_host;
+	note_guess(in);
+	if (in->part->was_set_back && in->merge->has_to)
 		import_warn(
 			import,
-			"warning: %s was set back, so later events are shown among earlier ones; --to monotonic keeps their order",
+			"warning: %s was set back, so later events are shown among earlier ones; leave out --to to keep their order",
 			axis_name(in->merge->to.axis));
-	input->bound = timeline_bound(timeline);
 	/* The closing lines on the hosts tell of the time service. */
 	if (in->merge->host_count <= 1 ||
-	    !timeline_is_limited_by_service(timeline))
-		timeline_report(timeline, true);
+	    !timeline_is_limited_by_service(c->timeline))
+		timeline_report(c->timeline, true);
 	return 0;
-}
-
-static bool is_regular(const char *path)
-{
-	struct stat status;
-
-	return strcmp(path, "-") != 0 && !stat(path, &status) &&
-	       S_ISREG(status.st_mode);
 }
 
 int merge_read_input(struct job *job)
 {
+	const struct import_sink sink = { .event = take_event,
+					  .move = move_time };
 	struct merge *merge = job->context;
 	struct merge_input *input = &merge->inputs[job->number];
 	struct part *part = &merge->store.parts[job->number];
-	struct intake in = {
-		merge,
-		job,
-		input,
-		part,
-		.log = input->log < 0 ? NULL : merge->logs[input->log].history,
-		.file = input_open(input->path, &job->report),
-		.conversion.offset = input->options.offset,
-		.notes = { .warn = on_note, .context = &in },
-	};
+	struct intake in;
 	int status;
 
-	if (!in.file)
-		return -1;
-	input_allow_cut(in.file);
 	part->name = input->path;
-	/* With one log at most, a file that has none is taken to go with it. */
-	part->log = merge->log_count <= 1 ? 0 : input->log;
-	part->host_name = history_host(in.log);
+	if (input->is_done)
+		return 0;
+	input->is_done = true;
+	part->log = input->log;
+	part->host_name = history_host(input->history);
 	part->spool.report = &job->report;
 	part->spool.cache_size = IMPORT_CACHE_SIZE;
-	in.import = (struct import){
-		input_stream(in.file, watch_stream, &in),
-		is_regular(input->path) ? input->path : NULL,
-		options_for(&in),
-		{ &in, .event = take_event, .move = move_time },
-		.report = &job->report,
-	};
-
-	status = import_open(&in.import) || import_read(&in.import) ||
-		 conclude(&in);
-	import_close(&in.import);
-	timeline_close(in.conversion.timeline);
-	input_close(in.file);
+	status = intake_open(&in, job, sink) || import_open(&in.import) ||
+		 import_read(&in.import) || in.has_failed || conclude(&in);
+	intake_close(&in);
 	return -status;
+}
+
+/* Only the import can tell the place and the cause of a fault, so it runs at once. */
+int merge_check_input(struct job *job)
+{
+	struct merge *merge = job->context;
+	const struct merge_input *input = &merge->inputs[job->number];
+	const struct history *log = input->history;
+	struct report ignored = {};
+	struct timeline *timeline;
+	bool is_sound;
+
+	if (!input->clock)
+		return 0;
+	timeline = timeline_open(log, &input->from, merge_target(merge, log),
+				 &ignored);
+	is_sound = timeline &&
+		   (!timeline_uses_clocks(timeline) ||
+		    (origin_is_host(log, input->host, merge->same_hosts) &&
+		     (merge->skip ||
+		      !timeline_convert(timeline, merge_first_time(input),
+					&(int64_t){ 0 }))));
+	timeline_close(timeline);
+	return is_sound ? 0 : merge_read_input(job);
 }

@@ -9,6 +9,7 @@
 #include "common/hash.h"
 #include "io/binfile.h"
 #include "merge.h"
+#include "timeline/origin.h"
 
 /* What getopt_long() returns for a word that is not an option. */
 #define OPERAND 1
@@ -20,11 +21,14 @@ static const char help_start[] =
 	"\n"
 	"  -o, --output OUT      NAME.pftrace or NAME.pftrace.gz: a trace for Perfetto;\n"
 	"                        any other name, or none: a listing sorted by time.\n"
-	"                        OUT is replaced only on success.\n"
+	"                        OUT is replaced only on success, and only if it is an\n"
+	"                        earlier output.\n"
 	"      --log LOG         the log from 'rawclock record' for the files after it;\n"
-	"                        give one for each host. Files with wall times need none.\n"
-	"                        It may be a folder; /var/log/rawclock is the default.\n"
-	"      --to DOMAIN       the clock of the output; realtime unless named\n"
+	"                        give one for each host. A lone log serves all files, and\n"
+	"                        files on one clock need none. It may be a folder;\n"
+	"                        /var/log/rawclock is the default.\n" SAME_HOST_HELP
+	"      --to DOMAIN       the clock of the output; unless named, wall time with no\n"
+	"                        steps, or with no log the one clock of all files\n"
 	"      --start TIME      leave out what ends before TIME, which is a date, or\n"
 	"                        seconds from the first event\n"
 	"      --end TIME        leave out what starts after TIME\n"
@@ -133,6 +137,8 @@ static void take_option(struct merge *merge, struct pending *next, int option)
 		set_once(&merge->output, "-o");
 	else if (option == 't')
 		set_once(&next->to, "--to");
+	else if (option == 'H')
+		set_once(&merge->same_hosts, "--same-host");
 	else if (option == 's')
 		set_once(&merge->start.text, "--start");
 	else if (option == 'e')
@@ -152,7 +158,8 @@ static void check_files(const struct merge *merge, const struct pending *next)
 
 	if (!merge->input_count)
 		exit(cli_usage("needs at least one file"));
-	refuse_idle_log(next);
+	if (merge->log_count > 1)
+		refuse_idle_log(next);
 	if (given)
 		exit(cli_usage(
 			"no file follows --%s; it applies to the file after it",
@@ -209,6 +216,7 @@ void merge_parse_options(struct merge *merge, int argc, char **argv)
 		INPUT_LONG_OPTIONS,
 		{ "log", required_argument, NULL, 'l' },
 		{ "to", required_argument, NULL, 't' },
+		{ "same-host", required_argument, NULL, 'H' },
 		{ "start", required_argument, NULL, 's' },
 		{ "end", required_argument, NULL, 'e' },
 		{ "output", required_argument, NULL, 'o' },
@@ -233,4 +241,6 @@ void merge_parse_options(struct merge *merge, int argc, char **argv)
 	id_map_free(&next.logs);
 	check_files(merge, &next);
 	settle_output(merge, next.to ?: "realtime");
+	merge->has_to = next.to;
+	merge->to.without_steps = !next.to;
 }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "merge.h"
+#include "timeline/steps.h"
 #include "timeline/timeline.h"
 
 /* The importer's reasons, and those of the merge itself. */
@@ -88,6 +89,12 @@ static void print_skips(const struct merge *merge, size_t i)
 {
 	struct skip_count skips[REASONS_MAX];
 
+	if (merge->inputs[i].fault)
+		fprintf(stderr, "%s: it has no times, so it is left out\n",
+			merge->inputs[i].path);
+	if (merge->inputs[i].doubt)
+		fprintf(stderr, "%s: %s\n", merge->inputs[i].path,
+			merge->inputs[i].doubt);
 	list_skips(merge, i, skips);
 	for (int j = 0; j < REASONS_MAX; j++)
 		if (skips[j].count)
@@ -96,10 +103,29 @@ static void print_skips(const struct merge *merge, size_t i)
 				skips[j].reason);
 }
 
+/* Say which clock the output is on, unless that is plain realtime or --to's. */
+static void print_clock(const struct merge *merge)
+{
+	const struct merge_input *input;
+	bool is_stepped = false;
+
+	if (merge->has_to)
+		return;
+	for_each_timed(input, merge)
+		is_stepped |= history_steps(input->history)->count > 1;
+	if (merge->to.axis != RAWCLOCK_REALTIME)
+		fprintf(stderr, "the output stays on the inputs' clock, %s\n",
+			axis_name(merge->to.axis));
+	else if (is_stepped && merge->host_count <= 1)
+		fputs("the wall clock's steps are taken out; --to realtime keeps them\n",
+		      stderr);
+}
+
 void merge_print_summary(const struct merge *merge)
 {
 	print_table(merge);
 	for (size_t i = 0; i < merge->input_count; i++)
 		print_skips(merge, i);
+	print_clock(merge);
 	merge_print_hosts(merge);
 }

@@ -7,9 +7,14 @@
 #include "common/macros.h"
 #include "input/date-layout.h"
 #include "merge.h"
+#include "timeline/steps.h"
 
 /* No run lasts 31 years, so this many seconds are a time from the listing. */
 #define ABSOLUTE_FROM (1000000000LL * NSEC_PER_SEC)
+
+/* Zones differ by multiples of the first, and by no more than the second. */
+#define ZONE_STEP_NS (15 * 60 * NSEC_PER_SEC)
+#define ZONE_RANGE_NS (26 * 3600 * NSEC_PER_SEC)
 
 /* Returns NULL, or the words that say why @text is not one instant. */
 static const char *parse_date(const char *text, int64_t *ns)
@@ -107,6 +112,56 @@ void merge_cut_window(struct merge *merge)
 		seconds_between(first, all.last), date);
 }
 
+/* Whether @own lies outside @known, and would reach into it in some other zone. */
+static bool is_zone_apart(struct scope_range own, struct scope_range known)
+{
+	wide_t near = wide_max((wide_t)known.first - own.last,
+			       (wide_t)own.first - known.last);
+	wide_t far = wide_max((wide_t)known.last - own.first,
+			      (wide_t)own.last - known.first);
+
+	return near > ZONE_STEP_NS / 3 && near < ZONE_RANGE_NS &&
+	       far / ZONE_STEP_NS > (near - 1) / ZONE_STEP_NS;
+}
+
+int merge_check_zones(struct merge *merge)
+{
+	struct scope_range others = { INT64_MAX, INT64_MIN };
+	const struct merge_input *input;
+
+	for_each_timed(input, merge) {
+		const struct part *part =
+			&merge->store.parts[input - merge->inputs];
+
+		if (input->stamping.assumes_zone || !part->count)
+			continue;
+		others.first = (int64_t)wide_min(others.first, part->first);
+		others.last = (int64_t)wide_max(others.last, part->last);
+	}
+	for_each_timed(input, merge) {
+		const struct steps *steps = history_steps(input->history);
+		const struct part *part =
+			&merge->store.parts[input - merge->inputs];
+		bool by_others = others.first <= others.last;
+
+		if (!input->stamping.assumes_zone || !part->count ||
+		    input_has(&input->options, INPUT_OFFSET) ||
+		    (!by_others && !steps->count) ||
+		    !is_zone_apart(by_others ?
+					   (struct scope_range){ part->first,
+								 part->last } :
+					   input->own,
+				   by_others ? others : steps_range(steps)))
+			continue;
+		return report_error(
+			&merge->report,
+			"%s: its dates have no zone. In the one that was taken they miss %s, and in another they would not; put --zone before it, such as --zone UTC or --zone +01:00",
+			input->path,
+			by_others ? "the other inputs" : "the clock log");
+	}
+	return 0;
+}
+
 static int compare_starts(const void *first, const void *second)
 {
 	const struct part *const *a = first, *const *b = second;
@@ -152,20 +207,19 @@ static struct group main_group(const struct part **sorted, size_t count)
 static void warn_if_apart(struct merge *merge, const struct part *part,
 			  const struct group *others)
 {
-	const char *clock = merge->inputs[part - merge->store.parts].clock;
 	bool early = part->last < others->first->first;
 
 	if (!early && part->first <= others->last->last)
 		return;
 	report_warning(
 		&merge->report,
-		"warning: %s does not overlap the other inputs: it %s %.6f s %s %s %s; if its clock is not %s, or its time zone is not this one, use --from or --offset",
+		"warning: %s does not overlap the other inputs: it %s %.6f s %s %s %s",
 		part->name, early ? "ends" : "starts",
 		early ? seconds_between(part->last, others->first->first) :
 			seconds_between(others->last->last, part->first),
 		early ? "before" : "after",
 		early ? others->first->name : others->last->name,
-		early ? "starts" : "ends", clock);
+		early ? "starts" : "ends");
 }
 
 void merge_check_overlap(struct merge *merge)

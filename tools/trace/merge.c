@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* rawclock merge: load the logs, import the inputs, and write their events. */
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/cli.h"
 #include "common/hash.h"
@@ -17,37 +15,6 @@ struct destination {
 	struct merge *merge;
 	struct output *output;
 };
-
-/* Find a mistyped name now, and not after the inputs before it were read. */
-static int check_file(struct merge *merge, const char *path)
-{
-	bool is_stdin = !strcmp(path, "-");
-
-	if (!is_stdin && access(path, R_OK))
-		return report_error(&merge->report, "%s: %s", path,
-				    strerror(errno));
-	if (output_is_file(merge->output, is_stdin ? NULL : path))
-		return report_error(&merge->report,
-				    "%s: this is also an input; name another",
-				    output_name(merge->output));
-	return 0;
-}
-
-static int check_files(struct merge *merge)
-{
-	for (size_t i = 0; i < merge->input_count; i++) {
-		const char *from = merge->inputs[i].options.from;
-		const char *equals = from ? strchr(from, '=') : NULL;
-
-		if (check_file(merge, merge->inputs[i].path) ||
-		    (equals && check_file(merge, equals + 1)))
-			return -1;
-	}
-	for (size_t i = 0; i < merge->log_count; i++)
-		if (check_file(merge, merge->logs[i].path))
-			return -1;
-	return merge->to.path ? check_file(merge, merge->to.path) : 0;
-}
 
 static int load_log(struct job *job)
 {
@@ -80,20 +47,31 @@ static int on_write(void *context, const void *data, size_t size, size_t done)
 	return output_write(to->output, data, size);
 }
 
+static int run_jobs(struct merge *merge, size_t count,
+		    int (*work)(struct job *job),
+		    int (*finish)(void *context, size_t number))
+{
+	const struct jobs jobs = { merge->threads, count, merge, work, finish };
+
+	return jobs_run(&jobs, &merge->report);
+}
+
 static int merge_into(struct merge *merge, struct output *output)
 {
-	const struct jobs logs = { merge->threads, merge->log_count, merge,
-				   .work = load_log };
-	const struct jobs inputs = { merge->threads, merge->input_count, merge,
-				     merge_read_input, count_events };
 	struct destination destination = { merge, output };
 	const struct export_sink sink = { &destination, on_write };
+	size_t count = merge->input_count;
 
-	if (jobs_run(&logs, &merge->report))
+	if (run_jobs(merge, merge->log_count, load_log, NULL))
 		return -1;
 	merge_number_hosts(merge);
 	if (domain_spec_load(&merge->to, &merge->report) ||
-	    jobs_run(&inputs, &merge->report))
+	    run_jobs(merge, count, merge_survey_input, NULL) ||
+	    merge_plan(merge) ||
+	    run_jobs(merge, count, merge_check_input, NULL) ||
+	    run_jobs(merge, count, merge_read_input, count_events) ||
+	    merge_check_hosts(merge) || merge_check_system(merge) ||
+	    merge_check_zones(merge))
 		return -1;
 	merge_cut_window(merge);
 	return export_write(&merge->store, merge->exporter, &sink,
@@ -105,10 +83,9 @@ static int run(struct merge *merge)
 	struct output *output;
 	int status;
 
-	if (store_init(&merge->store, merge->input_count, &merge->report) ||
-	    check_files(merge))
+	if (store_init(&merge->store, merge->input_count, &merge->report))
 		return -1;
-	output = output_open(merge->output, &merge->report);
+	output = merge_open_output(merge);
 	if (!output)
 		return -1;
 	status = output_close(output, !merge_into(merge, output));
@@ -134,7 +111,6 @@ static void warn_once(void *context, const char *text)
 int merge_main(int argc, char **argv)
 {
 	struct merge merge = {
-		.system.lock = PTHREAD_MUTEX_INITIALIZER,
 		.report = { .warn = warn_once, .context = &merge },
 	};
 	int status;
@@ -145,8 +121,12 @@ int merge_main(int argc, char **argv)
 	store_free(&merge.store);
 	for (size_t i = 0; i < merge.log_count; i++)
 		history_free(merge.logs[i].history);
-	history_free(merge.system.history);
-	buffer_free(&merge.system.warnings);
+	for (size_t i = 0; i < merge.input_count; i++) {
+		input_close(merge.inputs[i].pipe);
+		domain_spec_unload(&merge.inputs[i].from);
+		free(merge.inputs[i].fault);
+	}
+	history_free(merge.system);
 	domain_spec_unload(&merge.to);
 	id_map_free(&merge.said);
 	free(merge.logs);

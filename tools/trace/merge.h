@@ -1,6 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The parts of rawclock merge. Unless it says otherwise, a function that returns
+ * The parts of rawclock merge. merge.c goes through them in this order:
+ *
+ *  1. merge-options.c reads the command line, and merge-output.c opens the output.
+ *  2. merge-survey.c reads each input as far as its first event.
+ *  3. merge-plan.c chooses the output's clock, and each input's log. It asks
+ *     merge-system.c if no log is named, and merge-rivals.c if no clock is.
+ *  4. merge-input.c imports each input. merge-order.c then places what a step has
+ *     left in doubt, and merge-bound.c finishes its bound.
+ *  5. merge-hosts.c, merge-system.c and merge-window.c check the whole.
+ *  6. An exporter writes it, and merge-summary.c prints the closing table.
+ *
+ * Unless it says otherwise, a function that returns
  * int gives 0, or -1 with the cause in the merge's report.
  */
 #ifndef MERGE_H
@@ -28,10 +39,27 @@ struct merge_log {
  * @path: as it was typed
  * @log: the index of its log, or -1
  * @options: the input options before it
+ * @pipe: between its survey and its import, its bytes if it cannot be opened again
+ * @is_done: it has been imported, or will not be
+ * @fault: the message that says that it has no times, or NULL
  * @format: what it turned out to be
  * @clock: the usual name of its clock, or NULL if it had no events
  * @basis: how that was known
+ * @from: that clock
+ * @is_unnamed: neither the user nor the input has named it
+ * @usual: the axis that the survey has found, even if a rival was chosen later
+ * @first: the time of its first event, as the input has it
+ * @offset: is added to each of its times
+ * @own: the range of its times with that offset, once it is imported
+ * @stamping: how they were made
+ * @host: the host that it names, or ""
+ * @has_other_host: it names more than one, or one that is not its log's
+ * @history: the clock log that it is converted with, or NULL
+ * @boot: if that is one boot of a folder, a copy that has no link to the others
+ * @guessed_end: if it has got its dates from this machine's clocks, with no --log,
+ *	the realtime of its last event; otherwise 0
  * @bound: the widest error bound of its times
+ * @doubt: why that is wider than its conversion's, if it is much wider; or NULL
  * @refused: how many of its events --skip has left out
  * @skips: what its importer has left out
  */
@@ -39,10 +67,26 @@ struct merge_input {
 	const char *path;
 	int log;
 	struct input_options options;
+	struct input *pipe;
+	bool is_done;
+	char *fault;
 	const char *format;
 	const char *clock;
 	enum clock_basis basis;
+	struct domain_spec from;
+	bool is_unnamed;
+	int usual;
+	int64_t first;
+	int64_t offset;
+	struct scope_range own;
+	struct input_stamping stamping;
+	char host[HOST_NAME_SIZE];
+	bool has_other_host;
+	const struct history *history;
+	struct history boot;
+	int64_t guessed_end;
 	uint64_t bound;
+	const char *doubt;
 	uint64_t refused;
 	struct skip_count skips[SKIP_REASONS_MAX];
 };
@@ -60,28 +104,17 @@ struct merge_edge {
 };
 
 /**
- * struct merge_system - the logs in the system's folder
- * @lock: is held while they are loaded
- * @was_tried: that has been done
- * @history: their content, or NULL
- * @warnings: what the loading had to say
- */
-struct merge_system {
-	pthread_mutex_t lock;
-	bool was_tried;
-	struct history *history;
-	struct buffer warnings;
-};
-
-/**
  * struct merge - a run of the verb
  * @logs: the logs, each file once
  * @log_count: the number of @logs
  * @host_count: the number of different hosts among them
- * @system: the logs in the system's folder
+ * @system: the logs in the system's folder, or NULL
+ * @same_hosts: the list after --same-host, or NULL
  * @inputs: the files
  * @input_count: the number of @inputs
  * @to: the clock of the output
+ * @has_to: --to has named it
+ * @has_one_clock: all inputs are on the same clock
  * @start: the start of the window
  * @end: its end
  * @skip: leave out what cannot be converted
@@ -98,10 +131,13 @@ struct merge {
 	struct merge_log *logs;
 	size_t log_count;
 	int host_count;
-	struct merge_system system;
+	struct history *system;
+	const char *same_hosts;
 	struct merge_input *inputs;
 	size_t input_count;
 	struct domain_spec to;
+	bool has_to;
+	bool has_one_clock;
 	struct merge_edge start;
 	struct merge_edge end;
 	bool skip;
@@ -118,16 +154,47 @@ struct merge {
 /* Fill in the members up to @exporter, but load nothing. Exits on wrong usage. */
 void merge_parse_options(struct merge *merge, int argc, char **argv);
 
-/* Import the input of this @job, whose context is the merge, into the store. */
-int merge_read_input(struct job *job);
+/* Check the names of all files, and open the output. Returns NULL on failure. */
+struct output *merge_open_output(struct merge *merge);
 
 /*
- * The logs in the system's folder, or NULL unless no --log was named, an input
- * needs one, and they cover its @first time. @host is the one that it names, or "".
+ * The jobs for each input, whose context is the merge. The first is its survey. The
+ * second looks for a fault that the plan shows, and the third imports it.
  */
-const struct history *merge_system_log(struct merge *merge, const char *host,
-				       const struct domain_spec *from,
-				       int64_t first, struct report *report);
+int merge_survey_input(struct job *job);
+int merge_check_input(struct job *job);
+int merge_read_input(struct job *job);
+
+/* After the survey: go through the inputs that have events. */
+#define for_each_timed(input, merge)                                      \
+	for ((input) = (merge)->inputs;                                   \
+	     (input) < (merge)->inputs + (merge)->input_count; (input)++) \
+		if (!(input)->clock) {                                    \
+		} else
+
+/* The axes on which @input can be shown with no log. */
+unsigned int merge_clocks_of(const struct merge_input *input);
+
+/* The time of its first event, with its offset. */
+int64_t merge_first_time(const struct merge_input *input);
+
+int merge_plan(struct merge *merge);
+
+/* Give the logs in the system's folder to the inputs that they may serve. */
+void merge_offer_system_logs(struct merge *merge);
+
+/* After the imports: refuse an input that this machine's clocks have made unlikely. */
+int merge_check_system(struct merge *merge);
+
+/* Choose a clock for each input that names none. */
+int merge_choose_rivals(struct merge *merge);
+
+/*
+ * Widen the bound of such an input, whose times range over @own, to cover the other
+ * clocks that fit, or refuse it. The cause goes to @report.
+ */
+int merge_weigh_rivals(const struct merge *merge, struct merge_input *input,
+		       struct scope_range own, struct report *report);
 
 /* Read a TIME of --start or --end for the domain @to. Returns 0 or -1. */
 int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
@@ -136,11 +203,17 @@ int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 /* Cut the store to the window. */
 void merge_cut_window(struct merge *merge);
 
+/* Refuse an input whose dates have no zone, and seem to be in another. */
+int merge_check_zones(struct merge *merge);
+
 /* Warn of the inputs that lie apart from the others in time. */
 void merge_check_overlap(struct merge *merge);
 
 /* Give each loaded log the number of its host, and count the hosts. */
 void merge_number_hosts(struct merge *merge);
+
+/* Refuse inputs of several hosts, if the output's clock is each host's own. */
+int merge_check_hosts(struct merge *merge);
 
 /* The domain to convert an input to, if its log is @log, which may be NULL. */
 const struct domain_spec *merge_target(const struct merge *merge,

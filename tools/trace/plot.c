@@ -168,17 +168,19 @@ static int write_chart(const struct chart *chart, const char *path,
 		       struct report *report)
 {
 	struct output *output = NULL;
+	struct readers readers = {};
 	char *svg = NULL;
 	size_t size = 0;
 	FILE *memory = open_memstream(&svg, &size);
 	int err = -1;
 
+	output_add_source(&readers, chart->title);
 	if (memory)
 		chart_draw(memory, chart);
 	if (!memory || fclose(memory))
 		report_no_memory(report);
 	else
-		output = output_open(path, report);
+		output = output_open(path, readers, report);
 	if (output)
 		err = output_close(output, !output_write(output, svg, size));
 	free(svg);

@@ -175,7 +175,7 @@ static int dated_read_row(struct import *in, struct slice row,
 			return status;
 	}
 	state->offset = stamp->text.start - row.start;
-	if (state->names_host && *in->options.scope.host)
+	if (state->names_host)
 		import_note_host(in, syslog_host((struct slice){
 					     stamp->text.end, row.end }));
 	return ROW_EVENT;

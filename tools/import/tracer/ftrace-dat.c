@@ -22,6 +22,7 @@
 /**
  * struct dat_options - what the options of a file say
  * @host: the name of the host, or ""
+ * @release: the release of its kernel, or ""
  * @clock: the clock of its events, or ""
  * @rival: another clock that some of its events have, or ""
  * @by_buffer: @clock is that of an instance with events, and not the default
@@ -31,6 +32,7 @@
  */
 struct dat_options {
 	char host[HOST_NAME_SIZE];
+	char release[HOST_NAME_SIZE];
 	char clock[CLOCK_SIZE];
 	char rival[CLOCK_SIZE];
 	bool by_buffer;
@@ -63,7 +65,7 @@ static void read_row(struct dat_options *options, const char *above,
 	options->dated |= !!strstr(row, "[Option DATE,");
 	options->scaled |= !!strstr(row, "[Option TSC2NSEC,");
 	if (strstr(above, "[Option UNAME,"))
-		sscanf(row, "%*s %64s", options->host);
+		sscanf(row, "%*s %64s %64s", options->host, options->release);
 	else if (strstr(row, "\" [clock]"))
 		sscanf(row, " \"%31[a-z0-9_-]", clock);
 	else if (strstr(row, " [id, data offset and size]"))
@@ -158,7 +160,8 @@ int trace_dat_print(struct import *in)
 	in->label = "trace.dat";
 	if (!unpack_file(&file, in->path, in->report)) {
 		read_options(&file, &options);
-		memcpy(in->origin.host, options.host, HOST_NAME_SIZE);
+		import_note_host(in, slice_of(options.host));
+		memcpy(in->origin.release, options.release, HOST_NAME_SIZE);
 		if (!choose_clock(in, &options, &argv[ARRAY_SIZE(argv) - 2]))
 			in->tool = tool_start(&command, in->report);
 	}

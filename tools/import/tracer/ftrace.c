@@ -87,24 +87,26 @@ bool ftrace_match(struct slice row, struct tracer_match *match)
 }
 
 /* ftrace prints integers for x86-tsc, and trace-cmd for boot and tai too. */
-static void judge_integers(struct import *in, const char *at)
+static int judge_integers(struct import *in, const char *at)
 {
-	static const struct clock_clue integers = {
-		"integer timestamps suggest",
-		DOMAIN(AXIS_CYCLES),
-		{ DOMAIN(RAWCLOCK_BOOTTIME), DOMAIN(RAWCLOCK_TAI) }
-	};
+	const struct domain *named = in->options.clock;
 
-	if (in->options.scope.other_counter &&
-	    !import_is_on(in, RAWCLOCK_BOOTTIME) &&
-	    !import_is_on(in, RAWCLOCK_TAI)) {
-		import_warn_at(
+	if (!named && !in->clock.domain)
+		in->clock = (struct input_clock){ DOMAIN(DOMAIN_TSC),
+						  CLOCK_BY_DEFAULT };
+	if (!named || import_is_on(in, RAWCLOCK_BOOTTIME) ||
+	    import_is_on(in, RAWCLOCK_TAI))
+		return 0;
+	if (in->options.scope.other_counter)
+		return import_fail_at(
 			in, at,
-			"warning: integer timestamps suggest TSC values, but the clock log's counter is not the TSC, so they cannot be converted correctly; trace with another clock");
-		in->warned_of_clock = true;
-	}
+			"integer timestamps are TSC values, but the clock log's counter is not the TSC; trace with another clock");
 	if (!in->options.ticks)
-		import_suggest_clock(in, at, &integers);
+		import_suggest_clock(
+			in, at,
+			&(struct clock_clue){ "integer timestamps suggest",
+					      .clock = DOMAIN(AXIS_CYCLES) });
+	return 0;
 }
 
 int ftrace_read_row(struct import *in, struct slice row, struct item *item)
@@ -116,9 +118,9 @@ int ftrace_read_row(struct import *in, struct slice row, struct item *item)
 	    !tracer_is_event(in))
 		return ROW_STAMPLESS;
 	if (!match->number.point && !in->text.seen_integer) {
-		if (text_note_unit(in, &match->number))
+		if (text_note_unit(in, &match->number) ||
+		    judge_integers(in, match->number.text.start))
 			return -1;
-		judge_integers(in, match->number.text.start);
 	}
 	return text_add_number(in, item, &match->number);
 }

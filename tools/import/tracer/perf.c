@@ -5,6 +5,7 @@
  *	TASK PID/TID [CPU] MISC DATE TIME-OF-DAY TIME: EVENT
  */
 #include <ctype.h>
+#include <stdio.h>
 #include <time.h>
 
 #include "tracer.h"
@@ -250,6 +251,22 @@ static const struct domain *stated_clock(struct slice row)
 	}
 }
 
+/* Read "DATE = SECONDS (TOD) = SECONDS (CLOCK)". */
+static void read_reference(struct import *in, struct slice rest)
+{
+	struct slice realtime, time;
+	struct clock_pair pair;
+
+	rest.start = find_after(rest, " = ") ?: rest.end;
+	realtime = take_word(&rest);
+	take_text(&rest, " (TOD) =");
+	time = take_word(&rest);
+	if (!decimal_parse(realtime.start, realtime.end, SCALE_SECONDS,
+			   &pair.realtime) &&
+	    !decimal_parse(time.start, time.end, SCALE_SECONDS, &pair.time))
+		in->reference = pair;
+}
+
 static void read_comment(struct import *in, struct slice comment)
 {
 	const struct clock_clue clue = { "perf recorded this with the clock",
@@ -259,6 +276,11 @@ static void read_comment(struct import *in, struct slice comment)
 		import_suggest_clock(in, comment.start, &clue);
 	if (take_text(&comment, "# hostname : "))
 		import_note_host(in, comment);
+	else if (take_text(&comment, "# os release : "))
+		snprintf(in->origin.release, sizeof(in->origin.release), "%.*s",
+			 (int)slice_length(comment), comment.start);
+	else if (take_text(&comment, "# reference time: "))
+		read_reference(in, comment);
 }
 
 static int perf_read_row(struct import *in, struct slice row, struct item *item)

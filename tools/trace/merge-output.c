@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: MIT
+/* Check the names of a merge's files, and open an output that destroys none of them. */
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/decimal.h"
+#include "io/output.h"
+#include "merge.h"
+
+/* Each trace of ours opens its first sequence in these bytes, and no tracer's does. */
+static const char trace_start[] = "\x0a\x07\x50\x01\xda\x03\x00\x68\x01";
+
+/* Find a mistyped name now, and not after the inputs before it were read. */
+static int check_file(struct merge *merge, const char *path,
+		      struct readers *readers)
+{
+	bool is_stdin = !strcmp(path, "-");
+
+	if (!is_stdin && access(path, R_OK))
+		return report_error(&merge->report, "%s: %s", path,
+				    strerror(errno));
+	if (output_is_file(merge->output, is_stdin ? NULL : path))
+		return report_error(&merge->report,
+				    "%s: this is also an input; name another",
+				    output_name(merge->output));
+	output_add_source(readers, is_stdin ? NULL : path);
+	return 0;
+}
+
+static int check_files(struct merge *merge, struct readers *readers)
+{
+	for (size_t i = 0; i < merge->input_count; i++) {
+		const char *from = merge->inputs[i].options.from;
+		const char *equals = from ? strchr(from, '=') : NULL;
+
+		if (check_file(merge, merge->inputs[i].path, readers) ||
+		    (equals && check_file(merge, equals + 1, readers)))
+			return -1;
+	}
+	for (size_t i = 0; i < merge->log_count; i++)
+		if (check_file(merge, merge->logs[i].path, readers))
+			return -1;
+	return merge->to.path ? check_file(merge, merge->to.path, readers) : 0;
+}
+
+static bool names_input(const struct merge *merge, const char *name)
+{
+	struct stat status;
+
+	for (size_t i = 0; i < merge->input_count; i++)
+		if (!strcmp(name, merge->inputs[i].path))
+			return true;
+	/* A log may have the name of its program after the time. */
+	return !stat(name, &status) && S_ISREG(status.st_mode) &&
+	       !(status.st_mode & S_IXUSR);
+}
+
+/* A log may start with such seconds too, but a listing has an input's name next. */
+static bool is_listing(const struct merge *merge, char *text)
+{
+	const char *point = text + (*text == '-');
+	char *name;
+
+	point += strspn(point, "0123456789");
+	if (point == text || *point != '.' ||
+	    strspn(point + 1, "0123456789") != SCALE_SECONDS ||
+	    point[1 + SCALE_SECONDS] != ' ')
+		return false;
+	name = strchr(text, ' ') + 1;
+	name[strcspn(name, "\n")] = '\0';
+	for (char *blank; (blank = strrchr(name, ' '));) {
+		*blank = '\0';
+		if (names_input(merge, name))
+			return true;
+	}
+	return false;
+}
+
+struct output *merge_open_output(struct merge *merge)
+{
+	char old[PATH_MAX + DECIMAL_MAX] = "";
+	struct readers readers = {};
+	ssize_t length;
+
+	if (check_files(merge, &readers))
+		return NULL;
+	length = output_peek(merge->output, old, sizeof(old) - 1,
+			     &merge->report);
+	if (length > 0 &&
+	    memcmp(old, trace_start, sizeof(trace_start) - 1) != 0 &&
+	    !is_listing(merge, old))
+		length = report_error(
+			&merge->report,
+			"%s: this file does not look like an earlier output of merge, so it is not replaced; name another after -o, or remove it",
+			merge->output);
+	return length < 0 ? NULL :
+			    output_open(merge->output, readers, &merge->report);
+}

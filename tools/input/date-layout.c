@@ -111,11 +111,18 @@ const char *date_read_seconds(struct slice text, int separator,
 	int64_t fraction = 0;
 	long digits;
 
-	if (text.end - p < 2 || !is_digit(p[0]) || !is_digit(p[1]) ||
-	    two_digits(p) > 60)
+	if (p == text.end || !is_digit(*p))
 		return NULL;
-	*nanoseconds = two_digits(p) * NS_PER_SECOND;
-	p += 2;
+	/* Some programs do not pad the seconds, as in "12:19:5". */
+	fraction = *p++ - '0';
+	if (p < text.end && is_digit(*p))
+		fraction = fraction * 10 + (*p++ - '0');
+	else if (separator == SEPARATOR_NONE)
+		return NULL;
+	if (fraction > 60)
+		return NULL;
+	*nanoseconds = fraction * NS_PER_SECOND;
+	fraction = 0;
 	if (p == text.end)
 		return p;
 	if (separator == SEPARATOR_USUAL ?
@@ -219,6 +226,9 @@ static const char *match_directive(struct cursor *c, char directive, int flags,
 	if (directive == 'S') {
 		m->separator = take_separator(c, flags);
 		end = date_read_seconds(rest, m->separator, &m->nanoseconds);
+		if (end && flags & MATCH_STRICT &&
+		    skip_digits(rest.start, end) - rest.start < 2)
+			return NULL;
 		m->seconds = (struct slice){ rest.start, end };
 		rest.start = end;
 		return end && flags & MATCH_STRICT ? read_half_day(rest, m) :

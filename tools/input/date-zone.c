@@ -96,11 +96,31 @@ const char *zone_read(struct slice text, struct zone *zone)
 	return last;
 }
 
+long zone_offset(struct zone_table table, time_t time)
+{
+	struct tm tm;
+
+	if (!table.count)
+		return localtime_r(&time, &tm)->tm_gmtoff;
+	while (--table.count &&
+	       table.zones[table.count].from / 1000000000 > time)
+		;
+	return table.zones[table.count].offset;
+}
+
+static bool is_named(const char *name, time_t time)
+{
+	struct tm tm;
+
+	return !strcmp(name, localtime_r(&time, &tm)->tm_zone);
+}
+
 /*
  * mktime() would silently pick one of two instants, or invent one. So try the
  * offsets of the day before and of the day after, and count those that hold.
  */
-const char *zone_to_unix(const struct zone *zone, time_t *time)
+const char *zone_to_unix_by(struct zone_table table, const struct zone *zone,
+			    time_t *time)
 {
 	time_t local = *time;
 	int count = 0;
@@ -110,23 +130,25 @@ const char *zone_to_unix(const struct zone *zone, time_t *time)
 		return NULL;
 	}
 	for (time_t day = -1; day <= 1; day += 2) {
-		time_t near = local + day * SECONDS_PER_DAY, instant;
-		struct tm tm;
+		time_t instant =
+			local -
+			zone_offset(table, local + day * SECONDS_PER_DAY);
 
-		localtime_r(&near, &tm);
-		instant = local - tm.tm_gmtoff;
-		localtime_r(&instant, &tm);
-		if (instant + tm.tm_gmtoff != local ||
-		    (zone->name && strcmp(zone->name, tm.tm_zone) != 0))
+		if (instant + zone_offset(table, instant) != local ||
+		    (zone->name && !table.count &&
+		     !is_named(zone->name, instant)))
 			continue;
 		count += !count || instant != *time;
 		*time = instant;
 	}
 	if (count > 1)
-		return "is ambiguous: daylight saving repeats this hour in TZ; set TZ to the fixed offset that applied, such as TZ=UTC-2 for two hours east";
+		return "is ambiguous: daylight saving repeats this hour";
 	if (!count && zone->name)
-		return "is in a zone other than TZ, and its abbreviation does not tell the offset; set TZ to the zone of the log";
-	if (!count)
-		return "never occurred: daylight saving skips this hour in TZ; set TZ to the zone of the log";
-	return NULL;
+		return "is in another zone than TZ, and its abbreviation does not tell the offset";
+	return count ? NULL : "never occurred: daylight saving skips this hour";
+}
+
+const char *zone_to_unix(const struct zone *zone, time_t *time)
+{
+	return zone_to_unix_by((struct zone_table){}, zone, time);
 }

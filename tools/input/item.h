@@ -25,6 +25,8 @@ struct date_reader;
  *	that this format has for a time in their place. For a date it is seconds.
  * @comma: decimals are written after a comma
  * @dates: if @text is a date, what date_print() needs; else NULL
+ * @layout: only for a date: a number below 64 that tells its layout from others
+ * @seconds: only for a date: its seconds, with their decimals
  */
 struct stamp {
 	struct slice text;
@@ -34,6 +36,8 @@ struct stamp {
 	int scale;
 	bool comma;
 	struct date_reader *dates;
+	int layout;
+	struct slice seconds;
 };
 
 /* Fill in all of @stamp but its value, for a number with no duration. */
@@ -51,8 +55,9 @@ static inline void stamp_set_number(struct stamp *stamp, struct slice text,
  * enum item_kind - what an item is
  * @ITEM_EVENT: a text line with its newline, or a JSON object. It has no stamps
  *	if the tracer recorded no time for it.
- * @ITEM_REJECTED: with --skip, an event whose time cannot be read. It has no
- *	stamps, and the import's @rejection says why.
+ * @ITEM_REJECTED: an event that is left out, because it is damaged or its time
+ *	cannot be read. It has no stamps. convert gets one only with --skip, and
+ *	the import's @rejection then says why.
  * @ITEM_SEQUEL: a text line that continues the event before it, such as a frame
  *	of a call chain or a line of a traceback. A blank line or a comment ends
  *	an event.

@@ -18,22 +18,15 @@ enum decimal_status number_parse(const struct number *number, int scale,
 	return decimal_parse(text.start, text.end, scale, value);
 }
 
-void text_warn_of_units(struct import *in, const struct number *number)
-{
-	if (!in->text.warned_of_units)
-		import_warn_at(
-			in, number->text.start,
-			"warning: timestamps with and without decimals; those without are read as nanoseconds");
-	in->text.warned_of_units = true;
-}
-
 int text_note_unit(struct import *in, const struct number *number)
 {
 	if (number->point && in->options.ticks)
 		return import_refuse(in, number->text, NOT_TICKS);
-	in->text.seen_seconds |= number->point;
-	in->text.seen_integer |= !number->point;
-	if (in->text.seen_seconds && in->text.seen_integer)
-		text_warn_of_units(in, number);
+	if (in->text.seen_seconds || in->text.seen_integer)
+		return text_reject(
+			in, number->text,
+			"is not in the unit of the times before it, so it is on another clock; trace with one clock");
+	in->text.seen_seconds = number->point;
+	in->text.seen_integer = !number->point;
 	return 0;
 }

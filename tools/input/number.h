@@ -74,12 +74,9 @@ static inline bool is_frame(struct slice row)
 	return end - row.start == 1 + ADDRESS_COLUMNS;
 }
 
-/* Warn, once, that @number is not in the unit of the timestamps before it. */
-void text_warn_of_units(struct import *in, const struct number *number);
-
 /*
  * Take note of the first number with decimals, or the first without. This
- * refuses seconds where ticks are expected, and warns if an input has both.
+ * refuses seconds where ticks are expected, and an input that has both.
  */
 int text_note_unit(struct import *in, const struct number *number);
 

@@ -85,6 +85,23 @@ static int set_time_format(struct input_options *options, const char *layout,
 	return fault ? report_error(report, "--time-format %s", fault) : 0;
 }
 
+static int set_zone(struct input_options *options, const char *text,
+		    struct report *report)
+{
+	struct slice all = slice_of(strcasecmp(text, "UTC") ? text : "UTC");
+	struct zone zone;
+
+	/* UTC+1 is an hour east for most people, and an hour west in TZ. */
+	if (zone_read(all, &zone) != all.end || zone.kind != ZONE_OFFSET ||
+	    (is_alpha(*text) && zone.offset))
+		return report_error(
+			report,
+			"--zone takes UTC, or an offset such as +01:00 for an hour east, and not '%s'",
+			text);
+	options->zone.offset = (int32_t)zone.offset;
+	return 0;
+}
+
 static int set_offset(struct input_options *options, const char *text,
 		      struct report *report)
 {
@@ -119,6 +136,8 @@ int input_options_set(struct input_options *options, enum input_option option,
 		return set_fields(options, value, report);
 	case INPUT_UNIT:
 		return set_unit(options, value, report);
+	case INPUT_ZONE:
+		return set_zone(options, value, report);
 	case INPUT_OFFSET:
 		return set_offset(options, value, report);
 	case INPUT_TIME_FORMAT:

@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "common/report.h"
+#include "scope.h"
 
 /* The most timestamps that --field can name. */
 #define INPUT_MAX_FIELDS 8
@@ -22,6 +23,7 @@ enum input_option {
 	INPUT_FIELD,
 	INPUT_UNIT,
 	INPUT_TIME_FORMAT,
+	INPUT_ZONE,
 	INPUT_OFFSET,
 	INPUT_SKIP,
 	INPUT_OPTIONS_END,
@@ -42,6 +44,7 @@ enum input_option {
 	{ "field", required_argument, NULL, INPUT_FIELD },		\
 	{ "unit", required_argument, NULL, INPUT_UNIT },		\
 	{ "time-format", required_argument, NULL, INPUT_TIME_FORMAT },	\
+	{ "zone", required_argument, NULL, INPUT_ZONE },		\
 	{ "offset", required_argument, NULL, INPUT_OFFSET },		\
 	{ "skip", no_argument, NULL, INPUT_SKIP }
 
@@ -53,6 +56,7 @@ enum input_option {
 	"      --unit UNIT       the numbers count s, ms, us or ns\n" \
 	"      --time-format FMT the layout of the dates, as for strptime(3), with %f for\n" \
 	"                        the decimals of the second\n" \
+	"      --zone ZONE       the zone of dates that name none: UTC, or such as +01:00\n" \
 	"      --offset SECONDS  add this to each time before it is converted\n" \
 	"      --skip            leave out the events that cannot be converted\n"
 /* clang-format on */
@@ -65,6 +69,7 @@ enum input_option {
  * @fields: the list after --field, or NULL
  * @unit: the numbers count 10^@unit nanoseconds, if --unit was given
  * @time_format: the layout of dates, or NULL
+ * @zone: the zone of dates, if --zone was given
  * @offset: the nanoseconds to add to each timestamp
  */
 struct input_options {
@@ -74,6 +79,7 @@ struct input_options {
 	const char *fields;
 	int unit;
 	const char *time_format;
+	struct scope_zone zone;
 	int64_t offset;
 };
 

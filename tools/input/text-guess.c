@@ -50,25 +50,43 @@ const struct format *text_guess(struct import *in, struct slice row,
 void text_note_miss(struct import *in, struct slice row)
 {
 	struct near_miss *miss = &in->text.miss;
+	bool is_near = false;
 
-	for (int i = miss->rank; file_types[i].format; i++) {
+	for (int i = 0; file_types[i].format; i++) {
 		struct guess guess = {};
 
 		if (!in->format || in->format == file_types[i].format)
 			guess = ask(in, file_types[i].format, row);
-		if (!guess.why)
+		is_near |= !!guess.why;
+		if (!guess.why || guess.is_time < miss->is_time ||
+		    (guess.is_time == miss->is_time && i < miss->rank))
 			continue;
 		*miss = (struct near_miss){ i + 1, in->text.row,
-					    .why = guess.why };
+					    .why = guess.why, guess.is_time };
 		import_quote(miss->quote, guess.quote);
 	}
+	in->text.misses += is_near;
 }
 
-int text_refuse_stampless(const struct import *in)
+bool text_seems_timeless(const struct import *in)
+{
+	const struct text *t = &in->text;
+
+	if (in->options.input.given & INPUT_FIELD_OPTIONS || t->has_lost ||
+	    (in->format && in->format != &jsonl_format))
+		return false;
+	/* Any text has a few rows that start with a number, as in "8 workers". */
+	return !t->miss.why ||
+	       (file_types[t->miss.rank - 1].format == &plain_format &&
+		!t->miss.is_time && 2 * t->misses <= t->strays);
+}
+
+int text_refuse_stampless(struct import *in)
 {
 	const struct input_options *input = &in->options.input;
 	const struct near_miss *miss = &in->text.miss;
 
+	in->is_timeless = text_seems_timeless(in);
 	if (input->fields)
 		return import_fail_at(
 			in, NULL,

@@ -9,27 +9,16 @@
 /* Detection gives up after this many rows that no format accounts for. */
 #define DETECT_STRAYS 1000
 
-static struct slice without_returns(struct slice row)
-{
-	while (drop_char(&row, '\r'))
-		;
-	return row;
-}
+#define LONGEST_ROW "4 MiB"
+_Static_assert(WINDOW_MAX_MIB == 4, "LONGEST_ROW must name this limit");
 
-/* A progress meter separates its updates with CRs, so they are all one row. */
-static void check_inner_return(struct import *in, struct slice row)
-{
-	const char *last = memrchr(row.start, '\r', slice_length(row));
-	bool is_filler;
-
-	if (!last || in->text.warned_of_return ||
-	    !text_guess(in, (struct slice){ last + 1, row.end }, &is_filler))
-		return;
-	in->text.warned_of_return = true;
-	import_warn_at(
-		in, last,
-		"warning: timestamps after a lone CR are taken for text; to convert them, pipe the file through tr '\\r' '\\n'");
-}
+/* What find_row() has found, unless it fails with -1. */
+enum {
+	FOUND_END,
+	FOUND_ROW,
+	FOUND_NULS,
+	FOUND_LONG_ROW
+};
 
 /* Look for a CR in the bytes that are new in the window. */
 static void look_for_return(struct import *in)
@@ -41,71 +30,127 @@ static void look_for_return(struct import *in)
 	in->text.checked = window_offset(w, w->end);
 }
 
-/* Read until the row is whole. Returns its newline, the input's end, or NULL. */
-static const char *find_late_end(struct import *in)
+struct slice text_look_ahead(struct import *in, struct slice row)
 {
-	struct window *w = &in->window;
-	struct slice row;
-
-	while (!w->at_eof && !window_is_full(w)) {
-		size_t searched = w->end - w->next;
-		const char *newline;
-
-		if (import_read_more(in))
-			return NULL;
-		look_for_return(in);
-		newline = memchr(w->next + searched, '\n',
-				 w->end - w->next - searched);
-		if (newline)
-			return newline;
-	}
-	/* Such a file is one row, so only its first timestamp would be found. */
-	row = without_returns((struct slice){ w->next, w->end });
-	if (in->text.row == 1 && memchr(row.start, '\r', slice_length(row)))
-		import_fail_at(
-			in, row.start,
-			"lines end in a lone CR; pipe the file through tr '\\r' '\\n'");
-	else if (window_is_full(w))
-		import_fail_at(in, row.start, "the line is longer than %d MiB",
-			       WINDOW_MAX_MIB);
-	else
-		return w->end;
-	return NULL;
+	window_peek(&in->window, WINDOW_MAX);
+	look_for_return(in);
+	return (struct slice){ row.end, in->window.end };
 }
 
-/* Get the window's next row, and its item with no stamps. Returns 1, 0 or -1. */
+/* The first newline, CR or NUL from @p on. The window ends in a NUL. */
+static inline const char *find_break(const struct import *in, const char *p)
+{
+	return in->text.seen_return ? p + strcspn(p, "\r\n") :
+				      strchrnul(p, '\n');
+}
+
+/*
+ * Read until the row is whole, whose first break is at *@end and is no newline.
+ * Set *@end to the end of its text, and *@next to the start of what follows.
+ */
+static int find_odd_end(struct import *in, const char **end, const char **next)
+{
+	struct window *w = &in->window;
+
+	for (const char *p = *end;; p = find_break(in, p)) {
+		size_t length = p - w->next, left = w->end - p;
+		size_t returns = *p != '\r' ? 0 : p[1] != '\r' ? 1 : 2;
+
+		*end = p;
+		*next = p + returns + (p[returns] == '\n');
+		if (*p && (left > returns || w->at_eof))
+			return FOUND_ROW;
+		if (!*p && left && !length)
+			return FOUND_NULS;
+		/* One NUL is part of a message, and a run of them is a hole. */
+		if (!*p && left && (p[1] || (left == 1 && w->at_eof))) {
+			p++;
+			continue;
+		}
+		if (!*p && (left > 1 || w->at_eof)) {
+			in->text.is_unended = true;
+			return length ? FOUND_ROW : FOUND_END;
+		}
+		if (window_is_full(w))
+			return FOUND_LONG_ROW;
+		if (import_read_more(in))
+			return -1;
+		look_for_return(in);
+		p = w->next + length;
+	}
+}
+
+/* Get the window's next row, and its item with no stamps. */
 static ALWAYS_INLINE int find_row(struct import *in, struct slice *row,
 				  struct item *item)
 {
 	struct window *w = &in->window;
-	const char *end = memchr(w->next, '\n', w->end - w->next);
+	const char *end = find_break(in, w->next), *next = end + 1;
 
-	if (UNLIKELY(!end)) {
-		end = find_late_end(in);
-		if (!end)
-			return -1;
-		if (w->next == w->end)
-			return 0;
+	in->text.is_unended = false;
+	if (UNLIKELY(*end != '\n')) {
+		int found = find_odd_end(in, &end, &next);
+
+		if (found != FOUND_ROW)
+			return found;
 	}
 	/* Files that were joined have a byte-order mark in the middle too. */
 	*row = (struct slice){ w->next, end };
-	if (UNLIKELY((uint8_t)*row->start > 0x7f))
-		row->start += window_skip_bom(w);
+	if (UNLIKELY((uint8_t)*row->start > 0x7f) &&
+	    starts_with(*row, UTF8_BOM))
+		row->start += strlen(UTF8_BOM);
 	item->kind = ITEM_OTHER;
-	item->text = (struct slice){ row->start, end + (end < w->end) };
+	item->text = (struct slice){ row->start, next };
 	item->count = 0;
-	if (in->text.seen_return) {
-		*row = without_returns(*row);
-		check_inner_return(in, *row);
-	}
 	row->start = skip_colours(row->start, row->end);
-	return 1;
+	return FOUND_ROW;
 }
 
 static void pass_row(struct import *in, const struct item *item)
 {
 	in->window.next = item->text.end;
+	in->text.row += item->text.end[-1] == '\n';
+}
+
+/* A crash, or logrotate's copytruncate, leaves these. convert copies them. */
+static void pass_nuls(struct import *in)
+{
+	struct window *w = &in->window;
+
+	if (in->text.nuls_end != window_offset(w, w->next) + 1)
+		import_skip(in, "runs of NUL bytes", 1);
+	while (w->next < w->end && !*w->next)
+		w->next++;
+	in->text.nuls_end = window_offset(w, w->next) + 1;
+}
+
+static int pass_long_row(struct import *in)
+{
+	struct window *w = &in->window;
+
+	if (import_lose(in, w->next, "lines longer than " LONGEST_ROW,
+			"the line is longer than " LONGEST_ROW))
+		return -1;
+	while (!(w->next = memchr(w->next, '\n', w->end - w->next))) {
+		w->next = w->end;
+		if (w->at_eof)
+			return 0;
+		if (import_read_more(in))
+			return -1;
+		look_for_return(in);
+	}
+	w->next++;
 	in->text.row++;
+	return 0;
+}
+
+/* Get past what find_row() has @found in place of a row. Returns 0 or -1. */
+static int pass_damage(struct import *in, int found)
+{
+	if (found == FOUND_LONG_ROW)
+		return pass_long_row(in);
+	pass_nuls(in);
+	return 0;
 }
 
 /* Keep @row if it could be the header of a table. A comment is second choice. */
@@ -146,7 +191,9 @@ static inline int read_stampless(struct import *in, struct slice row,
 	keep_heading(t, row, stray);
 	if (stray)
 		text_note_miss(in, row);
-	if (!in->options.input.format && t->strays >= DETECT_STRAYS)
+	/* merge goes on without a file that has no times, so it must be sure. */
+	if (!in->options.input.format && t->strays >= DETECT_STRAYS &&
+	    !(in->sink.event && text_seems_timeless(in)))
 		return text_refuse_stampless(in);
 	return 0;
 }
@@ -173,8 +220,11 @@ static int finish(struct import *in)
 
 	/* A format that its first bytes have given away must have a timestamp. */
 	if (!t->seen_stamp && !in->rejected &&
-	    (t->strays || (in->format && in->format->recognise_start)))
+	    (t->strays || t->has_lost ||
+	     (in->format && in->format->recognise_start)))
 		return text_refuse_stampless(in);
+	if (!in->options.ticks)
+		in->stamping.resolution = digits_resolution(&t->digits);
 	/* merge keeps such rows with the event before them. */
 	if (strays && !in->sink.event)
 		import_say(
@@ -198,6 +248,11 @@ int text_detect(struct import *in)
 		const struct format *format;
 		bool is_filler;
 
+		if (status != FOUND_ROW) {
+			if (pass_damage(in, status))
+				return -1;
+			continue;
+		}
 		in->text.is_deciding = true;
 		format = text_guess(in, row, &is_filler);
 		in->text.is_deciding = false;
@@ -222,8 +277,109 @@ int text_reject(struct import *in, struct slice text, const char *why)
 		return import_refuse(in, text, why);
 	snprintf(in->rejection, sizeof(in->rejection), "%s %s",
 		 import_quote(quote, text), why);
+	if (!in->rejected++ && in->sink.event)
+		import_warn(in, "warning: the first skipped event: %s",
+			    in->rejection);
 	in->text.rejecting = true;
 	return -1;
+}
+
+int text_omit(struct import *in, const char *reason)
+{
+	if (!in->sink.event)
+		return ROW_OWN;
+	import_skip(in, reason, 1);
+	in->text.rejecting = true;
+	return -1;
+}
+
+int text_lose(struct import *in, struct slice text, const char *why)
+{
+	char quote[QUOTE_SIZE];
+
+	if (!in->sink.event)
+		return text_reject(in, text, why);
+	if (in->text.is_unended)
+		return text_omit(in, CUT_ROWS);
+	if (!in->text.has_lost)
+		import_warn(in,
+			    "warning: the first line that is left out: %s %s",
+			    import_quote(quote, text), why);
+	in->text.has_lost = true;
+	return text_omit(in, "lines whose time cannot be read");
+}
+
+static inline int read_whole(struct import *in, read_row_fn *read_row,
+			     struct slice row, struct item *item)
+{
+	int kind = read_row(in, row, item);
+
+	if (kind == ROW_STAMPLESS && in->text.read_stray)
+		return in->text.read_stray(in, row, item);
+	return kind;
+}
+
+static bool is_time_part(char c)
+{
+	return is_digit(c) || (c && strchr(" .,:/+-[T", c));
+}
+
+/* Whether a tracer's @row, of this @kind, lacks what it would have ended with. */
+static bool is_incomplete(struct slice row, int kind, const struct item *item)
+{
+	size_t length;
+
+	if (kind == ROW_OWN || starts_with(row, "#") || !has_text(row))
+		return false;
+	/* A frame of a call chain ends in its module, or is only a function. */
+	if (kind != ROW_EVENT)
+		return row.end[-1] != ')' && row.end[-1] != ']' &&
+		       !starts_with(row, " => ") && !starts_with(row, "=> ");
+	if (!item->count || *item->stamps[0].text.end != ':')
+		return false;
+	row.start = item->stamps[0].text.end + 1;
+	length = slice_length(row);
+	if (memmem(row.start, length, "prev_comm=", 10))
+		return !memmem(row.start, length, "next_prio=", 10);
+	return !memchr(row.start, ':', length) || row.end[-1] == '=' ||
+	       row.end[-1] == '|';
+}
+
+/* Read a row that has no newline, unless it is cut off. Returns as @read_row does. */
+static int read_unended(struct import *in, read_row_fn *read_row,
+			struct slice row, struct item *item)
+{
+	const struct byte_stream *stream = &in->window.stream;
+	bool is_cut = item->text.end == in->window.end && stream->is_cut &&
+		      stream->is_cut(stream->context);
+	struct slice words = row;
+	int kind = ROW_STAMPLESS;
+
+	/* What is left of @words is the row up to a time that may end it. */
+	drop_all(&words, is_time_part);
+	is_cut |= words.start == words.end && row.start < row.end &&
+		  row.end[-1] == '.' && in->text.seen_stamp;
+	if (!is_cut || !in->sink.event)
+		kind = read_whole(in, read_row, row, item);
+	for (int i = 0; kind == ROW_EVENT && i < item->count; i++) {
+		struct slice text = item->stamps[i].text;
+
+		if (text.end >= words.end &&
+		    !memchr(text.end, ' ', row.end - text.end) &&
+		    digits_are_missing(&in->text.digits, text))
+			return text_lose(in, text, "is a time that is cut off");
+	}
+	if (kind < 0 || !in->sink.event)
+		return kind;
+	if (in->text.read_stray)
+		is_cut |= kind == ROW_STAMPLESS && words.start == words.end &&
+			  has_text(row);
+	else
+		is_cut |= is_incomplete(row, kind, item);
+	/* The event that a tracer holds has lost the rest of its call chain. */
+	if (is_cut && starts_with(row, "\t"))
+		in->window.held = NULL;
+	return is_cut ? text_omit(in, CUT_ROWS) : kind;
 }
 
 /* Finish @item, of whose row the importer has made this @kind. Returns 0 or -1. */
@@ -241,18 +397,18 @@ static int read_other(struct import *in, struct item *item, int kind)
 		return -1;
 	t->rejecting = false;
 	item->kind = ITEM_REJECTED;
-	if (!in->rejected++ && in->sink.event)
-		import_warn(in, "warning: the first skipped event: %s",
-			    in->rejection);
 	return 0;
 }
 
-/* Whether @item is part of an event that text_reject() has failed. */
-static bool is_rejected(struct text *t, const struct item *item)
+/* convert would leave such a row as it is, since no format has claimed it. */
+static int check_rows_before(struct import *in)
 {
-	if (item->kind != ITEM_SEQUEL)
-		t->in_rejected = item->kind == ITEM_REJECTED;
-	return t->in_rejected;
+	const struct near_miss *miss = &in->text.miss;
+
+	if (!miss->is_time || in->sink.event || !in->text.read_stray)
+		return 0;
+	return import_say(in, true, (struct input_place){ .number = miss->row },
+			  "%s %s", miss->quote, miss->why);
 }
 
 int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
@@ -268,17 +424,34 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 	while ((status = find_row(in, &row, &item)) > 0) {
 		int kind = ROW_STAMPLESS;
 
+		if (UNLIKELY(status != FOUND_ROW)) {
+			/* What follows the damage continues no event before it. */
+			item.kind = ITEM_REJECTED;
+			item.text = (struct slice){ in->window.next,
+						    in->window.next };
+			item.count = 0;
+			if ((in->sink.event && take(in, &item)) ||
+			    pass_damage(in, status))
+				return -1;
+			continue;
+		}
 		in->place = (struct input_place){ .at = item.text.start };
 		/* A comment may name the clock or the host, whatever the format. */
 		if (is_surely_comment(row))
 			text_guess(in, row, &(bool){ false });
 		if (!is_surely_comment(row) || in->format->reads_comments)
-			kind = read_row(in, row, &item);
+			kind = UNLIKELY(t->is_unended) ?
+				       read_unended(in, read_row, row, &item) :
+				       read_whole(in, read_row, row, &item);
 		if (kind == ROW_EVENT) {
 			item.kind = ITEM_EVENT;
 			t->in_event = true;
+			status = t->seen_stamp ? 0 : check_rows_before(in);
 			t->seen_stamp |= item.count;
-			status = 0;
+			if (item.count) {
+				t->latest = item.stamps[0].value;
+				digits_note(&t->digits, row, item.stamps);
+			}
 		} else if (kind == ROW_STAMPLESS) {
 			item.count = 0;
 			status = read_stampless(in, row, &item,
@@ -286,9 +459,7 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 		} else {
 			status = read_other(in, &item, kind);
 		}
-		if (status ||
-		    (in->sink.item ? in->sink.item(in, &item) :
-				     !is_rejected(t, &item) && take(in, &item)))
+		if (status || (in->sink.item ?: take)(in, &item))
 			return -1;
 		pass_row(in, &item);
 	}

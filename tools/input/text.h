@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Most formats are text with one event in a row, which is a text line without its
- * newline. text.c deals with newlines, comments and rows that have no time, so the
- * importer of such a format only looks at one row at a time.
+ * newline. A lone CR or a run of NUL bytes ends a row too. text.c deals with those,
+ * and with comments, damage and rows that have no time, so the importer of such a
+ * format only looks at one row at a time.
  *
  * Text has no magic number. text-guess.c shows each row to every format, until
  * one claims it. The format is then settled, and its importer starts at that row.
@@ -11,7 +12,7 @@
 #ifndef INPUT_TEXT_H
 #define INPUT_TEXT_H
 
-#include "item.h"
+#include "text-digits.h"
 
 /* A longer row is not kept as the heading. */
 #define HEADING_MAX 16384
@@ -64,12 +65,14 @@ enum likeness {
  * @is_filler: its producer prints such rows before the first event
  * @why: why the row nearly has a timestamp, or NULL. This becomes the error if the
  *	input turns out to have none. A later format overrules an earlier one.
+ * @is_time: @why is about a time that cannot be read, and not about a mere number
  * @quote: the text that @why is about; at first the whole row
  */
 struct guess {
 	enum likeness likeness;
 	bool is_filler;
 	const char *why;
+	bool is_time;
 	struct slice quote;
 };
 
@@ -87,6 +90,8 @@ enum row_kind {
 	ROW_OWN,
 };
 
+typedef int read_row_fn(struct import *in, struct slice row, struct item *item);
+
 /**
  * struct text - what is known about the rows so far; it starts as zeros
  * @heading: before the first event, a copy of the latest row that has words
@@ -94,24 +99,29 @@ enum row_kind {
  * @seen_stamp: an earlier row had a timestamp
  * @seen_integer: a timestamp had no decimals
  * @seen_seconds: a timestamp had decimals
- * @warned_of_units: a warning about the two is given only once
+ * @read_stray: for a log, reads the rows in which its format finds no timestamp
+ * @latest: the first timestamp of the latest event
+ * @is_unended: the present row has no newline, so it may be cut off
  * @is_deciding: the present row may settle the format, so a guess may read ahead
  * @on_kernel_clock: the present item or event is on the perf clock, unlike the rest
  *	of the input, as the kernel's lines in the journal are
+ * @local_zone: the zone in which its dates with no zone were read; see date-choice.c
  * @row: the number of the present row
  * @missed_rows: how many rows, not blank, came before the importer started. The
  *	members after this one are not for importers.
  * @started: the window has been rewound for the rows
  * @checked: the offset up to which the input was searched for a CR
  * @seen_return: it has one, so each row must be searched
- * @warned_of_return: that warning is given only once
+ * @nuls_end: the offset at which the latest NUL bytes ended, plus 1
  * @in_event: the last row was an event or its sequel
- * @rejecting: text_reject() has just failed the present row
- * @in_rejected: the last row was part of an event that it has failed
+ * @rejecting: the present row has just failed, and is to be left out
+ * @has_lost: text_lose() has left out a row
+ * @digits: how the timestamps were written
  * @strays: the number of rows that are not events, comments, filler or blank
  * @first_stray: the number of the first of them
  * @heading_is_stray: @heading is one of them
  * @miss: the best reason so far why they have no timestamp
+ * @misses: how many of them came near to having one
  * @room: the bytes of @heading
  */
 struct text {
@@ -120,18 +130,22 @@ struct text {
 	bool seen_stamp;
 	bool seen_integer;
 	bool seen_seconds;
-	bool warned_of_units;
+	read_row_fn *read_stray;
+	int64_t latest;
+	bool is_unended;
 	bool is_deciding;
 	bool on_kernel_clock;
+	int local_zone;
 	uint64_t row;
 	uint64_t missed_rows;
 	bool started;
 	uint64_t checked;
 	bool seen_return;
-	bool warned_of_return;
+	uint64_t nuls_end;
 	bool in_event;
 	bool rejecting;
-	bool in_rejected;
+	bool has_lost;
+	struct digits digits;
 	uint64_t strays;
 	uint64_t first_stray;
 	bool heading_is_stray;
@@ -140,7 +154,9 @@ struct text {
 		uint64_t row;
 		char quote[QUOTE_SIZE];
 		const char *why;
+		bool is_time;
 	} miss;
+	uint64_t misses;
 	char room[HEADING_MAX];
 };
 
@@ -150,7 +166,6 @@ struct text {
  * prints such a row with no timestamp. If the sink wants events, @take gets each
  * item and makes them. Returns 0 or -1.
  */
-typedef int read_row_fn(struct import *in, struct slice row, struct item *item);
 typedef bool is_filler_fn(struct slice row);
 int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 	      int (*take)(struct import *in, const struct item *item));
@@ -160,6 +175,23 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
  * nothing, and the row becomes an ITEM_REJECTED.
  */
 int text_reject(struct import *in, struct slice text, const char *why);
+
+/*
+ * The row has a time that cannot be read. merge leaves it out and counts it, and
+ * convert does as text_reject() does. Returns -1.
+ */
+int text_lose(struct import *in, struct slice text, const char *why);
+
+/*
+ * The row is left out of a merge, and counted for @reason; see import_skip(). This
+ * returns -1 then. convert copies the row, so there it returns ROW_OWN.
+ */
+int text_omit(struct import *in, const char *reason);
+
+#define CUT_ROWS "lines that are cut off"
+
+/* Read as far as the window reaches. Returns the bytes after the present @row. */
+struct slice text_look_ahead(struct import *in, struct slice row);
 
 /* A task's name may start with '#' too, but hardly with "# ". */
 static inline bool is_surely_comment(struct slice row)
@@ -180,7 +212,10 @@ const struct format *text_guess(struct import *in, struct slice row,
 /* For text.c: keep any better reason why @row has no timestamp. */
 void text_note_miss(struct import *in, struct slice row);
 
+/* For text.c: whether nothing so far suggests that the input has times. */
+bool text_seems_timeless(const struct import *in);
+
 /* For text.c: report that the input has no timestamps, and why. Returns -1. */
-int text_refuse_stampless(const struct import *in);
+int text_refuse_stampless(struct import *in);
 
 #endif /* INPUT_TEXT_H */

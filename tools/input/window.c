@@ -7,8 +7,6 @@
 /* One more byte than WINDOW_MAX shows that this is passed. Held bytes need as many. */
 #define WINDOW_ROOM (2 * ((size_t)WINDOW_MAX + 1))
 
-#define UTF8_BOM "\xef\xbb\xbf"
-
 /* A multiple of the vector size, and small enough for a count in one byte. */
 #define COUNT_STRIDE 240
 
@@ -20,14 +18,17 @@ void window_switch(struct window *w, struct byte_stream stream)
 	w->rows = 0;
 	w->next = w->data;
 	w->end = w->data;
+	*w->end = '\0';
 }
 
 int window_open(struct window *w, const struct byte_stream *stream)
 {
 	/* Most inputs touch only the first block, and the rest costs nothing. */
-	*w = (struct window){ .data = malloc(WINDOW_ROOM) };
+	*w = (struct window){ .data = malloc(WINDOW_ROOM + 1) };
+	if (!w->data)
+		return -1;
 	window_switch(w, *stream);
-	return w->data ? 0 : -1;
+	return 0;
 }
 
 void window_close(struct window *w)
@@ -68,6 +69,7 @@ static int read_block(struct window *w)
 		return -1;
 	}
 	w->end += got;
+	*w->end = '\0';
 	w->at_eof = !got;
 	return 0;
 }

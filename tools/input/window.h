@@ -22,6 +22,8 @@
 /* The most that one read asks for. */
 #define WINDOW_BLOCK (WINDOW_MAX / 32)
 
+#define UTF8_BOM "\xef\xbb\xbf"
+
 /**
  * struct window - the part of an input that is in memory
  * @stream: the input
@@ -33,7 +35,7 @@
  * @held: the start of earlier bytes that are still needed, or NULL. They may be
  *	as long as one text line.
  * @next: the first byte that is not dealt with; the importer advances it
- * @end: the end of the bytes that were read
+ * @end: the end of the bytes that were read. A NUL follows them, to stop a search.
  * @data: the room for them
  */
 struct window {

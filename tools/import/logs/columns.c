@@ -37,6 +37,7 @@ struct table {
  * @table: the layout
  * @in_quotes: the row before ended inside a quoted cell
  * @open_index: the column of that cell
+ * @has_time: an earlier text line of the present row has had a time
  * @titles: the end of each field's title, where it may name a unit
  * @fields: reads the values of each field
  */
@@ -44,6 +45,7 @@ struct columns_state {
 	struct table table;
 	bool in_quotes;
 	int open_index;
+	bool has_time;
 	char titles[INPUT_MAX_FIELDS][TITLE_MAX];
 	struct field fields[INPUT_MAX_FIELDS];
 };
@@ -245,16 +247,11 @@ static int read_cell(struct import *in, int i, struct field_value *value,
 		     struct item *item)
 {
 	struct columns_state *state = log_state(in);
-	int status = 0;
 
 	value->title = slice_of(state->titles[i]);
 	if (!may_group_thousands(value->text, state->table.delimiter))
-		status = field_read(in, &state->fields[i], value, item);
-	if (status || value->doubtful || !is_digit(*value->text.start))
-		return status;
-	return text_reject(
-		in, value->text,
-		"is neither a plain number nor a date in a known layout; write numbers with no groups of digits, or give --time-format");
+		return field_read(in, &state->fields[i], value, item);
+	return value->doubtful ? 0 : text_lose(in, value->text, NO_TIME);
 }
 
 static int read_cells(struct import *in, struct slice row, struct item *item)
@@ -275,9 +272,19 @@ static int read_cells(struct import *in, struct slice row, struct item *item)
 		    read_cell(in, i, &value, item) < 0)
 			return -1;
 	}
+	state->has_time = item->count || (continued && state->has_time);
 	if (item->count)
 		return ROW_EVENT;
-	return continued || state->in_quotes ? ROW_SEQUEL : ROW_STAMPLESS;
+	if (state->in_quotes && !continued && log_await_time(in))
+		return -1;
+	if (state->in_quotes || state->has_time)
+		return ROW_SEQUEL;
+	/* Blanks divide a remark into as many cells as they divide a row. */
+	if (continued || (cells_are_spaced(t->delimiter) ?
+				  t->has_header && width == t->width :
+				  width >= t->width))
+		return text_omit(in, "rows with no time");
+	return ROW_STAMPLESS;
 }
 
 /* A spreadsheet may end with the sum of each column, and that is no time. */
@@ -290,6 +297,15 @@ static bool is_total(struct slice row, char delimiter)
 	return row.start < row.end && !is_digit(*row.start) &&
 	       get_cell(row, delimiter, 0, &first) &&
 	       slice_is_any(first, labels, ARRAY_SIZE(labels));
+}
+
+/* Spreadsheets save an empty row as its delimiters, and reports rule theirs. */
+static bool columns_is_filler(struct slice row)
+{
+	for (const char *p = row.start; p < row.end; p++)
+		if (!*p || !strchr(",;|\t -=+\"", *p))
+			return false;
+	return true;
 }
 
 static int columns_read_row(struct import *in, struct slice row,
@@ -312,18 +328,10 @@ static int columns_read_row(struct import *in, struct slice row,
 		}
 	}
 	if (!state->in_quotes &&
-	    (starts_with(row, "#") || is_total(row, state->table.delimiter)))
+	    (starts_with(row, "#") || columns_is_filler(row) ||
+	     is_total(row, state->table.delimiter)))
 		return ROW_STAMPLESS;
 	return read_cells(in, row, item);
-}
-
-/* Spreadsheets save an empty row as its delimiters, and reports rule theirs. */
-static bool columns_is_filler(struct slice row)
-{
-	for (const char *p = row.start; p < row.end; p++)
-		if (!*p || !strchr(",;|\t -=+\"", *p))
-			return false;
-	return true;
 }
 
 static int columns_read(struct import *in)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Settle what a date leaves open, by the clock log. */
+#include <stdlib.h>
+
 #include "date-choice.h"
 
 /* The seconds of Unix time whose nanoseconds fit in 64 bits, with some to spare. */
@@ -21,13 +23,14 @@ static bool weigh(struct date_choice *best, uint64_t layout,
 	if (day != (m->by_yday ? tm.tm_yday + 1 : tm.tm_mday) ||
 	    local < -SECONDS_MAX || local > SECONDS_MAX)
 		return false;
-	flaw = zone_to_unix(&m->zone, &minute);
+	flaw = zone_to_unix_by(best->zone, &m->zone, &minute);
 	if (best->scope->count)
 		distance = scope_distance(best->scope, minute * NS_PER_SECOND +
 							       m->nanoseconds);
 	if (!best->layouts || distance < best->distance)
 		*best = (struct date_choice){
 			.scope = best->scope,
+			.zone = best->zone,
 			.layouts = layout,
 			.match = *m,
 			.minute = minute,
@@ -39,8 +42,7 @@ static bool weigh(struct date_choice *best, uint64_t layout,
 	else if (minute == best->minute)
 		best->layouts |= layout;
 	else if (!distance && !(best->layouts & layout))
-		best->rival =
-			"is ambiguous: the order of day, month and year is not clear; give it with --time-format";
+		best->rival = DATE_ORDER_UNCLEAR;
 	else if (!distance)
 		best->rival =
 			"is ambiguous: it leaves out the year or the day, and the clock log covers more than one; use a shorter clock log";
@@ -109,4 +111,67 @@ void date_weigh(struct date_choice *best, uint64_t layout,
 	else
 		for (int i = 0; i < best->scope->count; i++)
 			weigh_range(best, layout, m, &best->scope->ranges[i]);
+}
+
+/* For the @local_zone of struct text, which is 0 before the first such date. */
+enum {
+	ZONE_OF_LOG = 1,
+	ZONE_OF_TZ
+};
+
+/* Whether libc has the offsets of the clock log, as it has if there are none. */
+static bool libc_agrees(const struct clock_scope *scope)
+{
+	for (int i = 0; i < scope->zone_count; i++)
+		if (zone_offset((struct zone_table){},
+				scope->zones[i].from / NS_PER_SECOND) !=
+		    scope->zones[i].offset)
+			return false;
+	return true;
+}
+
+/*
+ * TZ and the clock log disagree. Take the zone that puts the date inside the log.
+ * An input has only one, so its other dates must not have needed the other.
+ */
+static struct date_choice settle_zone(int *used, struct date_choice by_log,
+				      struct date_choice by_tz)
+{
+	bool log_fits = by_log.layouts && !by_log.distance;
+	bool tz_fits = by_tz.layouts && !by_tz.distance;
+
+	if (by_log.minute == by_tz.minute)
+		return by_log;
+	if (!*used)
+		*used = tz_fits ? ZONE_OF_TZ : ZONE_OF_LOG;
+	if (*used == ZONE_OF_TZ ? log_fits : tz_fits) {
+		by_log.rival =
+			"is ambiguous: TZ is not the zone of the clock log, and either puts dates of this file inside that log; name their zone with --zone";
+		return by_log;
+	}
+	return *used == ZONE_OF_TZ ? by_tz : by_log;
+}
+
+struct date_choice date_choose(struct import *in,
+			       const struct date_match *matches,
+			       const uint64_t *layouts, int count)
+{
+	const struct clock_scope *scope = &in->options.scope;
+	struct date_choice best = { .scope = scope }, by_tz = best;
+	bool has_rival = false;
+
+	if (input_has(&in->options.input, INPUT_ZONE)) {
+		best.zone = (struct zone_table){ &in->options.input.zone, 1 };
+	} else if (!matches->zone.kind && !libc_agrees(scope)) {
+		best.zone =
+			(struct zone_table){ scope->zones, scope->zone_count };
+		has_rival = getenv("TZ");
+	}
+	for (int i = 0; i < count; i++) {
+		date_weigh(&best, layouts[i], &matches[i]);
+		if (has_rival)
+			date_weigh(&by_tz, layouts[i], &matches[i]);
+	}
+	return has_rival ? settle_zone(&in->text.local_zone, best, by_tz) :
+			   best;
 }

@@ -65,15 +65,13 @@ static void spell_minute(struct date_reader *dates, int64_t value)
 	const struct date_match *old = &dates->match;
 	struct date_minute *minute = &dates->written;
 	time_t time = value / NS_PER_SECOND - (value % NS_PER_SECOND < 0);
-	time_t shown = time + dates->offset;
+	/* A date that names its zone keeps that name, and so its offset. */
+	time_t shown = time + (old->zone.kind ? dates->offset :
+						zone_offset(dates->zone, time));
 	struct tm tm;
 	char *end;
 
-	/* A date that names its zone keeps that name, and so its offset. */
-	if (old->zone.kind)
-		gmtime_r(&shown, &tm);
-	else
-		localtime_r(&time, &tm);
+	gmtime_r(&shown, &tm);
 	minute->start = (int64_t)((uint64_t)(time - tm.tm_sec) * NS_PER_SECOND);
 	end = respell(minute->text, old, dates->copy, 0,
 		      old->seconds.start - dates->copy, &tm);
@@ -93,7 +91,8 @@ static uint64_t into_minute(const struct date_minute *minute, int64_t value)
 static char *print_seconds(char *out, uint64_t ns, struct slice old,
 			   int separator)
 {
-	size_t before = separator == SEPARATOR_NONE ? 2 : 3;
+	size_t whole = slice_length(old) > 1 && is_digit(old.start[1]) ? 2 : 1;
+	size_t before = whole + (separator != SEPARATOR_NONE);
 	size_t length = slice_length(old);
 	size_t decimals = length > before ? length - before : 0;
 	char digits[DECIMAL_MAX];
@@ -104,10 +103,12 @@ static char *print_seconds(char *out, uint64_t ns, struct slice old,
 		decimals = 9;
 	while (ns % decimal_power(9 - (int)decimals))
 		decimals += 3 - decimals % 3;
-	out = mempcpy(out, digits + 1, 2);
+	if (whole == 2 || digits[1] != '0')
+		*out++ = digits[1];
+	*out++ = digits[2];
 	if (decimals && separator != SEPARATOR_NONE) {
-		if (length > 2)
-			*out++ = old.start[2];
+		if (length > whole)
+			*out++ = old.start[whole];
 		else
 			*out++ = (char)(separator > SEPARATOR_NEVER ?
 						separator :

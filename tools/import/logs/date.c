@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Find the layout of a date, read it, and remember its minute. */
+#include <stdio.h>
+
 #include "common/macros.h"
 #include "date-choice.h"
 #include "date.h"
 
 #define GLOG_LAYOUT 0
+
+/* No text fits more of the layouts than this. */
+#define RIVALS_MAX 4
 
 /* The longest match counts. AM, PM and a zone may follow any of these. */
 static const char *const layouts[] = {
@@ -90,6 +95,16 @@ const char *date_find(const struct import_options *options, struct slice text,
 	return find_layouts(options, 0, text, place, &end) ? end : NULL;
 }
 
+bool date_parse(const struct import_options *options, struct slice text,
+		int place, struct date_match *match)
+{
+	const char *end;
+	uint64_t found = find_layouts(options, 0, text, place, &end);
+
+	return found &&
+	       match_layout(options, __builtin_ctzll(found), 0, text, match);
+}
+
 static void remember(struct date_reader *dates, const struct date_choice *best)
 {
 	const struct date_match *m = &best->match;
@@ -108,6 +123,7 @@ static void remember(struct date_reader *dates, const struct date_choice *best)
 		(struct slice){ dates->copy + minute->head,
 				dates->copy + length - minute->tail };
 	dates->offset = best->offset;
+	dates->zone = best->zone;
 	dates->known |= best->layouts;
 	dates->has_written = false;
 }
@@ -126,6 +142,20 @@ static bool goes_on(const struct date_reader *dates, struct slice rest)
 	       (rest.end - rest.start > 2 && is_digit(rest.start[1]) &&
 		(*rest.start == ':' || *rest.start == '+' ||
 		 *rest.start == '-'));
+}
+
+static void set_stamp(struct stamp *stamp, struct date_reader *dates,
+		      struct slice text, int64_t nanoseconds)
+{
+	*stamp = (struct stamp){
+		.text = text,
+		.value = dates->read.start + nanoseconds,
+		.scale = SCALE_SECONDS,
+		.dates = dates,
+		.layout = __builtin_ctzll(dates->latest),
+		.seconds = { text.start + dates->read.head,
+			     text.end - dates->read.tail },
+	};
 }
 
 bool date_read_again(struct date_reader *dates, struct slice text,
@@ -148,75 +178,110 @@ bool date_read_again(struct date_reader *dates, struct slice text,
 	rest.start += minute->tail;
 	if (goes_on(dates, rest))
 		return false;
-	*stamp = (struct stamp){ .text = { text.start, rest.start },
-				 .value = minute->start + nanoseconds,
-				 .scale = SCALE_SECONDS,
-				 .dates = dates };
+	set_stamp(stamp, dates, (struct slice){ text.start, rest.start },
+		  nanoseconds);
 	return true;
 }
 
 /* Refuse the @date unless @best is its only reading, and one instant. */
 static int check_choice(struct import *in, const struct date_choice *best,
-			struct slice date, bool has_day)
+			struct slice date, bool has_day, bool is_doubtful)
 {
+	const char *why = best->rival;
+	char advice[160];
+
 	if (!import_may_be_wall(in))
 		return import_refuse(in, date, NOT_A_WALL_CLOCK);
-	if (!has_day && !best->scope->count)
-		return import_refuse(
-			in, date,
-			"has no day; name a clock log of that day with --log");
+	if (!has_day &&
+	    (!best->scope->count || (is_doubtful && best->distance)))
+		why = "has no day; name a clock log of that day with --log";
+	if (why)
+		return is_doubtful ? text_lose(in, date, why) :
+				     import_refuse(in, date, why);
 	if (!best->layouts)
 		return text_reject(in, date, "is not a day from 1678 to 2261");
-	if (best->rival)
-		return import_refuse(in, date, best->rival);
-	return best->flaw ? text_reject(in, date, best->flaw) : 0;
+	if (!best->flaw)
+		return 0;
+	snprintf(advice, sizeof(advice), "%s; give the offset with --zone",
+		 best->flaw);
+	return text_reject(in, date, advice);
+}
+
+/* One offset cannot stand for both CET and CEST. */
+static bool changes_zone(const struct date_reader *dates,
+			 const struct date_choice *best)
+{
+	const char *before = dates->match.zone.name;
+
+	return best->zone.count && before && best->match.zone.name &&
+	       before != best->match.zone.name;
+}
+
+/* The rows that told the first year may have been only the start of the input. */
+static bool leaps_into_future(const struct import *in,
+			      const struct date_choice *best)
+{
+	time_t before = in->text.latest / NS_PER_SECOND;
+	time_t limit = time(NULL) + 3L * SECONDS_PER_DAY;
+
+	return in->text.seen_stamp && before < limit && best->minute > limit &&
+	       (!best->scope->count || best->distance);
 }
 
 int date_read(struct import *in, struct date_reader *dates, struct slice text,
 	      int place, struct stamp *stamp)
 {
 	const struct import_options *options = &in->options;
-	int flags = dates->no_comma ? MATCH_NO_COMMA : 0;
+	int flags = dates->no_comma ? MATCH_NO_COMMA : 0, count = 0;
+	struct date_match m[RIVALS_MAX];
+	uint64_t found, bits[RIVALS_MAX];
 	struct slice date = text;
-	struct date_match m;
 	struct date_choice best;
-	uint64_t found;
+	bool is_inferred;
 
 	if (date_read_again(dates, text, stamp))
 		return 1;
 	found = find_layouts(options, flags, text, place, &date.end);
-	if (!found)
-		return 0;
 	/* A file that has shown its order of day and month keeps to it. */
 	found = found & dates->latest ?: found;
-	best = (struct date_choice){ .scope = &options->scope };
-	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
-		if (found >> i & 1 && match_layout(options, i, flags, text, &m))
-			date_weigh(&best, 1ULL << i, &m);
+	for (size_t i = 0; i < ARRAY_SIZE(layouts) && count < RIVALS_MAX; i++)
+		if (found >> i & 1 &&
+		    match_layout(options, i, flags, text, &m[count]))
+			bits[count++] = 1ULL << i;
+	if (!count)
+		return 0;
+	/*
+	 * convert follows streams, so it cannot look ahead. A log with a jump, as
+	 * from 1970 to the present, tells the year better than the order does.
+	 */
+	is_inferred = count == 1 && m->has_day && !m->has_year &&
+		      in->sink.event && options->scope.count <= 1;
+	if (is_inferred) {
+		m->tm.tm_year = date_infer_year(in, m);
+		m->has_year = true;
+	}
+	if (in->window.failed)
+		return -1;
+	best = date_choose(in, m, bits, count);
+	if (changes_zone(dates, &best))
+		best.rival =
+			"is in another zone than the dates before it; leave out --zone, and set TZ to the zone that has both";
+	if (is_inferred && leaps_into_future(in, &best))
+		best.rival =
+			"has no year, and would be in the future by the order of the lines; give the file's years as separate files";
 	if (dates->known && !(dates->known & found))
 		place |= DATE_DOUBTFUL;
-	if (place & DATE_DOUBTFUL &&
-	    (!best.layouts || best.distance || best.rival))
-		return 0;
-	if (check_choice(in, &best, date, m.has_day))
+	if (place & DATE_DOUBTFUL && best.distance && best.layouts != found)
+		best.rival = DATE_ORDER_UNCLEAR;
+	if (check_choice(in, &best, date, m->has_day, place & DATE_DOUBTFUL))
 		return -1;
-	if (!m.has_year && !options->scope.count && !dates->warned_of_year) {
-		dates->warned_of_year = true;
-		import_warn_at(
-			in, text.start,
-			"warning: the date has no year, and there is no clock log; it is read as %d, the latest year that puts it in the past",
-			best.year);
-	}
 	if (!in->suggested_clock)
 		in->suggested_clock = DOMAIN(RAWCLOCK_REALTIME);
+	if (!m->zone.kind && !input_has(&options->input, INPUT_ZONE))
+		in->stamping.assumes_zone = true;
 	remember(dates, &best);
 	/* A date outside the clock log proves nothing about its layout. */
 	dates->latest = best.distance ? found : best.layouts;
-	*stamp = (struct stamp){
-		.text = date,
-		.value = dates->read.start + best.match.nanoseconds,
-		.scale = SCALE_SECONDS,
-		.dates = dates,
-	};
+	set_stamp(stamp, dates, date, best.match.nanoseconds);
 	return 1;
 }

@@ -28,24 +28,24 @@ struct date_minute {
 /**
  * struct date_reader - the state of a date reader, which starts as zeros
  * @no_comma: the caller knows that a comma after the seconds is not decimal
- * @warned_of_year: that warning is given only once
  * @known: a bit for each layout that was read so far, or 0 before the first date
  * @latest: the same for the latest date, which may fit more than one layout
  * @match: the first date of the latest minute; its slices point into @copy
  * @copy: the bytes of that date
  * @offset: the seconds by which its zone is ahead of UTC
+ * @zone: the zone that it was read in, unless it gave an offset
  * @read: the latest minute that was read
  * @has_written: @written is valid, and is spelled as @read is
  * @written: the latest minute that was written
  */
 struct date_reader {
 	bool no_comma;
-	bool warned_of_year;
 	uint64_t known;
 	uint64_t latest;
 	struct date_match match;
 	char copy[DATE_MAX];
 	long offset;
+	struct zone_table zone;
 	struct date_minute read;
 	bool has_written;
 	struct date_minute written;
@@ -53,7 +53,7 @@ struct date_reader {
 
 /* What the caller knows about a place where a date may stand. */
 enum {
-	/* It may be part of a message, so it counts only inside the clock log. */
+	/* It may be part of a message, so a doubt about it costs only its row. */
 	DATE_DOUBTFUL = 1,
 	/* glog's letter for the level comes before it. */
 	DATE_AFTER_LEVEL = 2,
@@ -64,6 +64,13 @@ enum {
 /* The end of the date that @text starts with, or NULL if there is none. */
 const char *date_find(const struct import_options *options, struct slice text,
 		      int place);
+
+/* Take that date apart, in the first layout that fits. False if there is none. */
+bool date_parse(const struct import_options *options, struct slice text,
+		int place, struct date_match *match);
+
+/* The year of @match, which has none, by the order of the rows; see date-year.c. */
+int date_infer_year(struct import *in, const struct date_match *match);
 
 /* If @text starts with a date of the latest minute, fill in @stamp. */
 bool date_read_again(struct date_reader *dates, struct slice text,

@@ -2,7 +2,10 @@
 /* A log whose rows have a date, at the start or after a label. */
 #include "date-label.h"
 #include "heading.h"
-#include "series.h"
+#include "stray.h"
+
+/* The length of "2026-12-25 12". */
+#define SHAPE_LENGTH 13
 
 /**
  * struct dated_state - what the events so far were like
@@ -25,6 +28,28 @@ static bool dated_is_filler(struct slice row)
 	       starts_with(row, "--------- beginning of ");
 }
 
+/* A row with no known date may have a time all the same. */
+static void judge_undated(const struct import *in, struct slice row,
+			  struct guess *guess)
+{
+	struct number number;
+
+	if (find_early_time(row, &number) && import_may_be_wall(in)) {
+		guess->likeness = LIKENESS_TIME_FIRST;
+	} else if (starts_like_date(row) && !is_blank(*row.start)) {
+		guess->why = UNKNOWN_LAYOUT;
+		guess->is_time = true;
+	} else if (find_unix_time(row, &number) &&
+		   number.text.start > row.start + 1) {
+		guess->quote = number.text;
+		guess->why =
+			"may be a Unix time; if so, name its key or column with --field";
+	} else if (label_find_clock(row)) {
+		guess->why =
+			"may have a time; if so, give its layout with --time-format";
+	}
+}
+
 static void dated_recognise(struct import *in, struct slice row,
 			    struct guess *guess)
 {
@@ -34,8 +59,10 @@ static void dated_recognise(struct import *in, struct slice row,
 	int place;
 
 	guess->is_filler = dated_is_filler(row);
-	if (!label_find_date(&in->options, row, &date, &place))
+	if (!label_find_date(&in->options, row, &date, &place)) {
+		judge_undated(in, row, guess);
 		return;
+	}
 	guess->quote = date;
 	guess->why =
 		!import_may_be_wall(in) ?
@@ -75,25 +102,25 @@ static int settle_comma(struct import *in, struct slice row, struct slice date)
 	return 0;
 }
 
-/* Libraries write to one stream in several ways, and some use Unix time. */
-static int read_unix_time(struct import *in, struct slice row,
-			  struct item *item)
+/* Whether @row starts as the latest date does, so that it has a damaged one. */
+static bool has_usual_shape(const struct dated_state *state, struct slice row)
 {
-	struct candidate c = { .named_scale = SCALE_UNKNOWN, .certain = true };
-	struct series series = {};
-	const char *after;
+	struct slice known = state->dates.match.text;
+	size_t length = slice_length(known);
 
-	if (!in->text.seen_stamp || !find_leading_number(row, &c.number) ||
-	    number_is_short(&c.number) ||
-	    !series_could_start(in, &c.number, SCALE_UNKNOWN))
-		return ROW_STAMPLESS;
-	after = c.number.text.end;
-	if (after < row.end && !is_blank(*after) && *after != ']')
-		return ROW_STAMPLESS;
-	if (series_read(in, &series, &c, item->stamps) < 0)
-		return -1;
-	item->count = !scope_distance(&in->options.scope, item->stamps->value);
-	return item->count;
+	length = length < SHAPE_LENGTH ? length : SHAPE_LENGTH;
+	if (!length || state->offset + length > slice_length(row) ||
+	    label_judge((struct slice){
+		    row.start, row.start + state->offset }) > state->label)
+		return false;
+	for (size_t i = 0; i < length; i++) {
+		char c = row.start[state->offset + i];
+
+		if (c != known.start[i] &&
+		    !(is_digit(c) && is_digit(known.start[i])))
+			return false;
+	}
+	return true;
 }
 
 static int read_slowly(struct import *in, struct slice row, struct item *item)
@@ -105,22 +132,24 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 	int place;
 
 	if (!label_find_date(options, row, &date, &place))
-		return read_unix_time(in, row, item);
+		return has_usual_shape(state, row) &&
+				       !find_early_time(row,
+							&(struct number){}) ?
+			       text_lose(in, row, UNKNOWN_LAYOUT) :
+			       ROW_STAMPLESS;
 	label = label_judge((struct slice){ row.start, date.start });
 	if (!in->text.seen_stamp) {
 		if (label == LABEL_PROSE && !options->input.time_format)
 			return ROW_STAMPLESS;
-		if (settle_comma(in, row, date))
+		if (settle_comma(in, row, date) ||
+		    heading_check_others(in, row))
 			return -1;
-		heading_check_others(in, row);
 		state->label = label;
 		state->names_host =
 			syslog_host((struct slice){ date.end, row.end }).start;
 	}
-	if (label > state->label && label > LABEL_TAGS)
-		return read_unix_time(in, row, item);
 	if (label > state->label)
-		place |= DATE_DOUBTFUL;
+		return ROW_STAMPLESS;
 	date.end = row.end;
 	item->count = date_read(in, &state->dates, date, place, item->stamps);
 	return item->count;
@@ -175,7 +204,8 @@ static int dated_read_row(struct import *in, struct slice row,
 			return status;
 	}
 	state->offset = stamp->text.start - row.start;
-	if (state->names_host)
+	if (state->names_host &&
+	    (*in->options.scope.host || !in->text.seen_stamp))
 		import_note_host(in, syslog_host((struct slice){
 					     stamp->text.end, row.end }));
 	return ROW_EVENT;

@@ -96,20 +96,12 @@ static bool is_taken(const struct item *item, struct slice text)
 	return false;
 }
 
-/* The rest of the row may be converted, so the row itself gets no warning. */
-static void warn_of_text(struct import *in, struct field *field,
-			 struct slice text)
+static bool has_digit(struct slice text)
 {
-	char quote[QUOTE_SIZE];
-
-	if (!in->options.input.fields || field->warned ||
-	    text.start == text.end || slice_is(text, "null"))
-		return;
-	field->warned = true;
-	import_warn_at(
-		in, text.start,
-		"warning: %s is no time, and values like it are not converted",
-		import_quote(quote, text));
+	while (text.start < text.end)
+		if (is_digit(*text.start++))
+			return true;
+	return false;
 }
 
 int field_read(struct import *in, struct field *field,
@@ -121,8 +113,10 @@ int field_read(struct import *in, struct field *field,
 	if (is_taken(item, value->text))
 		return 1;
 	status = read_value(in, field, value, stamp);
-	if (!status && !value->doubtful)
-		warn_of_text(in, field, value->text);
+	/* Tables that were joined repeat their titles. */
+	if (!status && !value->doubtful && has_digit(value->text) &&
+	    !slice_equal(value->text, value->title))
+		return text_lose(in, value->text, NO_TIME);
 	if (status <= 0)
 		return status;
 	if (is_taken(item, stamp->text))

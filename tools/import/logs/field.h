@@ -9,18 +9,19 @@
 #include "date.h"
 #include "series.h"
 
+#define NO_TIME \
+	"is neither a plain number nor a date in a known layout; write numbers with no groups of digits, or give --time-format"
+
 /**
  * struct field - the state of one field; it starts as zeros
  * @series: reads its numbers
  * @dates: reads its dates
  * @comma: its numbers have a decimal comma
- * @warned: a value that is no time gets a warning only once
  */
 struct field {
 	struct series series;
 	struct date_reader dates;
 	bool comma;
-	bool warned;
 };
 
 /**
@@ -46,8 +47,15 @@ bool field_is_time(const struct import *in, const struct field_value *value);
 /* Whether the value could also be a time of the input's clock. */
 bool field_is_likely(const struct import *in, const struct field_value *value);
 
-/* Add the value to the stamps of @item. Returns 1, 0 if it is no time, or -1. */
+/*
+ * Add the value to the stamps of @item. Returns 1, -1, or 0 if it is doubtful or
+ * stands for no time at all, as "null" and "n/a" do.
+ */
 int field_read(struct import *in, struct field *field,
 	       const struct field_value *value, struct item *item);
+
+/* Find the @value of the one usual key of a @row of JSON or logfmt; see keyed.c. */
+bool keyed_find_time(const struct import *in, struct slice row,
+		     struct field_value *value);
 
 #endif /* IMPORT_LOGS_FIELD_H */

@@ -103,12 +103,15 @@ int heading_check_number(struct import *in, struct slice row,
 	return 0;
 }
 
-void heading_check_others(struct import *in, struct slice row)
+int heading_check_others(struct import *in, struct slice row)
 {
 	char delimiter = shared_delimiter(in, row);
 
-	if (delimiter && count_titled_times(in, row, delimiter) > 1)
-		import_warn_at(
-			in, row.start,
-			"warning: several columns seem to hold times, and only the first is read; name them with --field");
+	/* merge shows the whole row at its first time. */
+	if (in->sink.event || !delimiter ||
+	    count_titled_times(in, row, delimiter) <= 1)
+		return 0;
+	return import_fail_at(
+		in, row.start,
+		"several columns seem to hold times; name those to convert with --field");
 }

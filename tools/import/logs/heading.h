@@ -19,7 +19,7 @@ bool heading_fits(const struct import *in, struct slice row, char delimiter);
 int heading_check_number(struct import *in, struct slice row,
 			 const struct number *number, int *scale);
 
-/* Warn if the header has titles for more times than the first event's one. */
-void heading_check_others(struct import *in, struct slice row);
+/* Refuse to convert only one of several times that the header has titles for. */
+int heading_check_others(struct import *in, struct slice row);
 
 #endif /* IMPORT_LOGS_HEADING_H */

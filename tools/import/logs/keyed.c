@@ -4,11 +4,19 @@
  * value of a usual key, or of the keys that --field names.
  */
 #include "common/macros.h"
-#include "field.h"
+#include "date-label.h"
 #include "pairs.h"
+#include "stray.h"
 
 /* How far a first row is searched for the signs of a Chrome trace. */
 #define FIRST_ROW_MAX (WINDOW_MAX / 8)
+
+/* The journal notes when it received a message, and often when that was sent. */
+#define RECEIVED_KEY "__REALTIME_TIMESTAMP"
+#define SENT_KEY "_SOURCE_REALTIME_TIMESTAMP"
+
+#define OTHER_KEY \
+	"has a time under another key; name all the keys of times with --field"
 
 /* Letter case does not matter. A dot may lead into a nested object. */
 static const char *const usual_keys[] = {
@@ -35,7 +43,7 @@ static const char *const usual_keys[] = {
 	"timestamp_ms",
 	"timeMillis",
 	"t.$date",
-	"__REALTIME_TIMESTAMP",
+	RECEIVED_KEY,
 };
 
 /**
@@ -43,11 +51,13 @@ static const char *const usual_keys[] = {
  * @count: the number of @keys, or 0 until the first event
  * @keys: the keys of --field, or the usual key that the latest event had
  * @fields: one for each key
+ * @is_journal: that usual key is the journal's
  */
 struct keyed_state {
 	int count;
 	struct slice keys[INPUT_MAX_FIELDS];
 	struct field fields[INPUT_MAX_FIELDS];
+	bool is_journal;
 };
 
 static bool is_json(struct slice row)
@@ -118,6 +128,42 @@ static bool has_key(const struct import *in, struct slice row)
 	return !count && find_likely_keys(in, row, keys);
 }
 
+bool keyed_find_time(const struct import *in, struct slice row,
+		     struct field_value *value)
+{
+	struct slice keys[2];
+
+	return (is_json(row) || (is_logfmt(in, row) &&
+				 memchr(row.start, '=', slice_length(row)))) &&
+	       find_likely_keys(in, row, keys) == 1 &&
+	       find_value(row, keys[0], value);
+}
+
+/* Whether anything in @row looks like a date or a Unix time. */
+static bool has_some_time(struct slice row)
+{
+	struct number number;
+
+	return find_unix_time(row, &number) || label_find_clock(row);
+}
+
+/* A row of JSON or of several pairs is a record, and continues no other. */
+static int pass_untimed(struct import *in, struct slice row)
+{
+	const char *equals = memchr(row.start, '=', slice_length(row));
+	struct slice keys[2];
+
+	if (!is_json(row) && (!equals || !is_lower(*row.start) ||
+			      memchr(row.start, ' ', equals - row.start) ||
+			      !memchr(equals + 1, '=', row.end - equals - 1)))
+		return ROW_STAMPLESS;
+	if (has_some_time(row) || find_likely_keys(in, row, keys))
+		return text_lose(in, row, OTHER_KEY);
+	if (!in->text.seen_stamp)
+		return ROW_STAMPLESS;
+	return text_omit(in, "rows with no time");
+}
+
 /* Read the usual key of @row, which is not the key of the event before. */
 static int read_new_key(struct import *in, struct slice row, struct item *item)
 {
@@ -134,19 +180,38 @@ static int read_new_key(struct import *in, struct slice row, struct item *item)
 	/* Only Unix times and dates are sure to be of one clock under two keys. */
 	if (!count || (state->count && !import_may_be_wall(in)) ||
 	    !find_value(row, keys[0], &value))
-		return ROW_STAMPLESS;
+		return 0;
 	state->count = 1;
 	state->keys[0] = keys[0];
+	state->is_journal = is_text(keys[0], RECEIVED_KEY) && is_json(row);
 	return field_read(in, state->fields, &value, item);
 }
 
-static void note_host(struct import *in, struct slice row)
+static void note_origin(struct import *in, struct slice row)
 {
 	struct field_value host;
 
 	if (find_value(row, slice_of("_HOSTNAME"), &host) ||
 	    find_value(row, slice_of("hostname"), &host))
 		import_note_host(in, host.text);
+	if (find_value(row, slice_of("_BOOT_ID"), &host))
+		import_note_boot(in, host.text);
+}
+
+/* Add the time at which the journal's message was sent, as the first of @item. */
+static int read_sent_time(struct import *in, struct slice row,
+			  struct item *item)
+{
+	struct keyed_state *state = log_state(in);
+	struct stamp received = item->stamps[0];
+	struct field_value value;
+
+	if (find_value(row, slice_of(SENT_KEY), &value) &&
+	    field_read(in, &state->fields[1], &value, item) < 0)
+		return -1;
+	item->stamps[0] = item->stamps[item->count - 1];
+	item->stamps[item->count - 1] = received;
+	return ROW_EVENT;
 }
 
 static int read_keys(struct import *in, struct slice row, struct item *item)
@@ -155,18 +220,19 @@ static int read_keys(struct import *in, struct slice row, struct item *item)
 	struct field_value value;
 
 	if (!in->text.seen_stamp)
-		note_host(in, row);
+		note_origin(in, row);
 	if (!state->count)
 		state->count = field_names(in, state->keys);
 	for (int i = 0; i < state->count; i++)
 		if (find_value(row, state->keys[i], &value) &&
 		    field_read(in, &state->fields[i], &value, item) < 0)
 			return -1;
-	if (item->count)
-		return ROW_EVENT;
-	if (in->options.input.fields)
-		return ROW_STAMPLESS;
-	return read_new_key(in, row, item);
+	if (!item->count && !in->options.input.fields &&
+	    read_new_key(in, row, item) < 0)
+		return -1;
+	if (!item->count)
+		return pass_untimed(in, row);
+	return state->is_journal ? read_sent_time(in, row, item) : ROW_EVENT;
 }
 
 static const char *explain_keys(const struct import *in, struct slice *row)
@@ -195,11 +261,17 @@ static void jsonl_recognise(struct import *in, struct slice row,
 	if (has_key(in, row))
 		guess->likeness = LIKENESS_EXACT;
 	guess->why = explain_keys(in, &guess->quote);
+	if (!guess->why && has_some_time(row))
+		guess->why =
+			"has a time under no usual key; name the key with --field";
 }
 
 static int jsonl_read_row(struct import *in, struct slice row,
 			  struct item *item)
 {
+	if (in->text.is_unended && in->sink.event && starts_with(row, "{") &&
+	    !json_is_whole(row))
+		return text_omit(in, CUT_ROWS);
 	return is_json(row) ? read_keys(in, row, item) : ROW_STAMPLESS;
 }
 

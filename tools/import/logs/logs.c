@@ -3,12 +3,13 @@
  * Make the events of a log. A row with a timestamp is a message, and the rows
  * without one that follow it, such as a stack trace, are part of it.
  */
-#include "logs.h"
+#include "stray.h"
 
 /* A longer message goes on in another event with the same time. */
 #define MESSAGE_MAX (WINDOW_MAX / 4)
 
 #define BEFORE_FIRST "lines before the first time"
+#define AFTER_LOSS "lines that continue what was left out"
 
 /* This is in 2128. */
 #define UNIX_TIME_MAX 5000000000000000000
@@ -18,25 +19,50 @@
  * @state: that of its format; this must come first
  * @message: the event that is being put together; it has no track before the first
  * @text: its text lines so far
+ * @on_kernel_clock: it is on the perf clock; see struct text
+ * @awaits_time: @text is the start of the next message, whose time is yet to come
+ * @is_dropping: the latest event was left out, so the rows that continue it go too
+ * @is_filler: that of its format, or NULL
+ * @strays: reads the timestamps that its format does not
  */
 struct log {
 	void *state;
 	struct event message;
 	struct buffer text;
+	bool on_kernel_clock;
+	bool awaits_time;
+	bool is_dropping;
+	is_filler_fn *is_filler;
+	struct strays strays;
 };
 
 static int emit_message(struct import *in)
 {
 	struct log *log = in->state;
 	struct event event = log->message;
+	bool of_next_row = in->text.on_kernel_clock;
+	int status;
 
-	if (!log->text.length)
+	if (!log->text.length || log->awaits_time)
 		return 0;
 	event.name = buffer_slice(&log->text);
 	drop_all(&event.name, is_line_end);
 	log->text.length = 0;
 	in->place = (struct input_place){ .number = event.row };
-	return import_emit(in, &event);
+	in->text.on_kernel_clock = log->on_kernel_clock;
+	status = import_emit(in, &event);
+	in->text.on_kernel_clock = of_next_row;
+	return status;
+}
+
+int log_await_time(struct import *in)
+{
+	struct log *log = in->state;
+
+	if (emit_message(in))
+		return -1;
+	log->awaits_time = true;
+	return 0;
 }
 
 static void start_log(struct import *in, struct event *first)
@@ -62,10 +88,24 @@ static int take_row(struct import *in, const struct item *item)
 			return -1;
 		log->message.time = item->stamps[0].value;
 		log->message.row = in->text.row;
+		log->on_kernel_clock = in->text.on_kernel_clock;
+		log->awaits_time = false;
+		log->is_dropping = false;
 		if (!log->message.track)
 			start_log(in, &log->message);
-	} else if (!log->message.track) {
-		import_skip(in, BEFORE_FIRST, has_text(row));
+	} else if (item->kind == ITEM_REJECTED) {
+		if (emit_message(in))
+			return -1;
+		log->text.length = 0;
+		log->awaits_time = false;
+		log->is_dropping = true;
+		return 0;
+	} else if (log->awaits_time && log->text.length <= MESSAGE_MAX) {
+		/* The row is kept until its time comes. */
+	} else if (!log->message.track || log->is_dropping ||
+		   log->awaits_time) {
+		import_skip(in, log->message.track ? AFTER_LOSS : BEFORE_FIRST,
+			    has_text(row));
 		return 0;
 	} else if (log->text.length > MESSAGE_MAX && emit_message(in)) {
 		return -1;
@@ -77,15 +117,28 @@ static int take_row(struct import *in, const struct item *item)
 	return log->text.failed ? import_fail(in, "out of memory") : 0;
 }
 
+static int read_stray(struct import *in, struct slice row, struct item *item)
+{
+	struct log *log = in->state;
+
+	if (!has_text(row) || *row.start == '#' || starts_with(row, "//") ||
+	    (log->is_filler && log->is_filler(row)))
+		return ROW_STAMPLESS;
+	return stray_read(in, &log->strays, row, item);
+}
+
 int log_read(struct import *in, void *state, read_row_fn *read_row,
 	     is_filler_fn *is_filler)
 {
-	struct log log = { state, .message.kind = EVENT_LOG };
+	struct log log = { state, .message.kind = EVENT_LOG,
+			   .is_filler = is_filler };
 	int status;
 
 	in->state = &log;
+	in->text.read_stray = read_stray;
 	status = text_read(in, read_row, is_filler, take_row) ?:
 								emit_message(in);
+	import_skip(in, CUT_ROWS, log.awaits_time && log.text.length);
 	in->state = NULL;
 	buffer_free(&log.text);
 	return status;

@@ -10,7 +10,8 @@
  *
  * series.c then reads a number, and date.c a date, with date-choice.c for what its
  * text leaves open. field.c takes a value that may be either. heading.c checks the
- * first event against the titles above it.
+ * first event against the titles above it. A row in which the format finds no
+ * timestamp goes to stray.c, which looks for one of another kind.
  *
  * For merge, logs.c makes a message of each such row and those that follow it. For
  * convert, date-print.c writes a date as the input has spelled it.
@@ -19,6 +20,9 @@
 #define IMPORT_LOGS_LOGS_H
 
 #include "input/number.h"
+
+#define OTHER_CLOCK \
+	"is a time on another clock than those before it; give such lines as a file of their own"
 
 /* As text_read(), with @state as the import's while it runs. */
 int log_read(struct import *in, void *state, read_row_fn *read_row,
@@ -29,6 +33,12 @@ static inline void *log_state(const struct import *in)
 {
 	return *(void **)in->state;
 }
+
+/* The present row starts an event whose time may come in a later row. 0 or -1. */
+int log_await_time(struct import *in);
+
+/* Whether @row starts with a time as dmesg prints it. */
+bool dmesg_has_time(struct slice row);
 
 /* The host in " HOST TASK[PID]: " or " HOST kernel: ", or two NULLs. */
 struct slice syslog_host(struct slice rest);

@@ -3,8 +3,9 @@
  * Plain text: any log whose rows start with a number. That includes bpftrace,
  * ping -D, dmesg and strace -ttt, of which the last two may put a label first.
  */
+#include "common/macros.h"
 #include "heading.h"
-#include "series.h"
+#include "stray.h"
 
 /* Unix time in seconds has had this many digits since 2001. */
 #define UNIX_DIGITS 10
@@ -17,12 +18,26 @@
  * @series: their timestamps
  * @opener: the byte that the latest one starts with, or 0 if that is a digit
  * @named_scale: the unit that the title of the first column names
+ * @is_journal: they are those of journalctl -o short-monotonic, on that clock
  */
 struct plain_state {
 	struct series series;
 	char opener;
 	int named_scale;
+	bool is_journal;
 };
+
+/* The unit of the JVM's uptime, as in "[0.512s]" or "[512ms]", or SCALE_UNKNOWN. */
+static int bracketed_scale(struct slice row, const struct number *number)
+{
+	static const char *const ends[] = { "ns]", "us]", "ms]", "s]" };
+
+	for (int i = 0; *row.start == '[' && i < (int)ARRAY_SIZE(ends); i++)
+		if (starts_with((struct slice){ number->text.end, row.end },
+				ends[i]))
+			return 3 * i;
+	return SCALE_UNKNOWN;
+}
 
 /* Whether @number is a whole field, and not just the start of a longer word. */
 static inline bool is_delimited(struct slice row, const struct number *number)
@@ -35,7 +50,8 @@ static inline bool is_delimited(struct slice row, const struct number *number)
 	if (*p == ':')
 		return number->point || p + 1 == row.end || !is_digit(p[1]);
 	return *p == ',' || *p == ';' || *p == '|' || *p == ']' || *p == '"' ||
-	       skip_colours(p, row.end) > p;
+	       skip_colours(p, row.end) > p ||
+	       bracketed_scale(row, number) != SCALE_UNKNOWN;
 }
 
 /* Go prints the seconds of Unix time as 1.79820111025e+09. */
@@ -128,6 +144,24 @@ static bool is_filler_or_frame(struct slice row)
 	return plain_is_filler(row) || is_frame(row);
 }
 
+/* Whether the number that @row starts with is the day of a date, as in "261225 121830". */
+static bool starts_date(const struct import *in, struct slice row,
+			const struct number *number)
+{
+	static const char *const layouts[] = { "%y%m%d %H%M%S",
+					       "20%y%m%d %H%M%S",
+					       "20%y%m%d%H%M%S", "%m.%d %T",
+					       "%d.%m %T" };
+	struct date_match m;
+
+	row.start = number->text.start;
+	for (size_t i = 0; i < ARRAY_SIZE(layouts) && import_may_be_wall(in);
+	     i++)
+		if (date_match(layouts[i], MATCH_STRICT, row, &m))
+			return true;
+	return false;
+}
+
 /* A count that starts a remark, as in "8 workers", must not set the layout. */
 static bool can_be_first(const struct import *in, struct slice row,
 			 const struct number *number)
@@ -135,6 +169,7 @@ static bool can_be_first(const struct import *in, struct slice row,
 	const char *after = number->text.end;
 
 	return is_delimited(row, number) && !plain_is_filler(row) &&
+	       !starts_date(in, row, number) &&
 	       (!number_is_short(number) || is_alone(row, number) ||
 		!is_blank(*after) ||
 		input_has(&in->options.input, INPUT_UNIT) ||
@@ -157,6 +192,12 @@ static void plain_recognise(struct import *in, struct slice row,
 
 	for (*word = number.text; word->end < row.end && !is_blank(*word->end);)
 		word->end++;
+	guess->is_time = starts_date(in, row, &number);
+	if (guess->is_time) {
+		guess->quote = row;
+		guess->why = UNKNOWN_LAYOUT;
+		return;
+	}
 	if (!is_delimited(row, &number))
 		guess->why =
 			"is neither a number nor a date in a known layout; give its layout with --time-format";
@@ -166,21 +207,50 @@ static void plain_recognise(struct import *in, struct slice row,
 		guess->why = series_doubt(in);
 }
 
+bool dmesg_has_time(struct slice row)
+{
+	struct number number;
+
+	return starts_with(row, "[") && find_leading_number(row, &number) &&
+	       starts_with((struct slice){ number.text.end, row.end }, "]") &&
+	       number.text.end - row.start > DMESG_COLUMNS &&
+	       number_decimals(&number) == DMESG_DECIMALS &&
+	       slice_length(number.text) <= UNIX_DIGITS + DMESG_DECIMALS;
+}
+
 /* journalctl -o short-monotonic looks like dmesg, but names a host and a task. */
 static void suggest_kernel_clock(struct import *in, struct slice row,
 				 const struct number *number)
 {
-	struct slice rest = { number->text.end, row.end };
+	struct plain_state *state = log_state(in);
+	struct slice host;
 
-	if (*row.start != '[' || !starts_with(rest, "]") ||
-	    rest.start - row.start <= DMESG_COLUMNS ||
-	    number_decimals(number) != DMESG_DECIMALS ||
-	    slice_length(number->text) > UNIX_DIGITS + DMESG_DECIMALS ||
-	    in->suggested_clock)
+	if (!dmesg_has_time(row))
 		return;
-	rest.start++;
-	in->suggested_clock = DOMAIN(
-		syslog_host(rest).start ? RAWCLOCK_MONOTONIC : RAWCLOCK_PERF);
+	host = syslog_host((struct slice){ number->text.end + 1, row.end });
+	import_note_host(in, host);
+	state->is_journal =
+		host.start &&
+		(!in->options.clock || import_is_on(in, RAWCLOCK_MONOTONIC));
+	if (!in->suggested_clock)
+		in->suggested_clock =
+			DOMAIN(host.start ? RAWCLOCK_MONOTONIC : RAWCLOCK_PERF);
+}
+
+/* The journal keeps the time that the kernel has given to its own messages. */
+static int take_event(struct import *in, struct slice row, struct item *item)
+{
+	const struct plain_state *state = log_state(in);
+
+	if (state->is_journal) {
+		const char *after = item->stamps[0].text.end;
+
+		row.start = after + (after < row.end);
+		row.start = syslog_host(row).end ?: row.end;
+		in->text.on_kernel_clock = starts_with(row, " kernel:");
+	}
+	item->count = 1;
+	return ROW_EVENT;
 }
 
 static int read_slowly(struct import *in, struct slice row, struct item *item)
@@ -190,21 +260,28 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 	char opener;
 	int status;
 
+	if (state->is_journal &&
+	    (starts_with(row, "-- Boot ") || starts_with(row, "-- Reboot ")))
+		return import_fail_at(
+			in, row.start,
+			"another boot starts here, and its clock starts again; choose one boot with journalctl -b");
 	if (!find_number(&row, &c.number) || !is_delimited(row, &c.number))
 		return ROW_STAMPLESS;
 	if (!in->text.seen_stamp) {
 		if (!can_be_first(in, row, &c.number))
 			return ROW_STAMPLESS;
 		if (heading_check_number(in, row, &c.number,
-					 &state->named_scale))
+					 &state->named_scale) ||
+		    heading_check_others(in, row))
 			return -1;
-		heading_check_others(in, row);
 		suggest_kernel_clock(in, row, &c.number);
 	} else if (is_filler_or_frame(row)) {
 		return ROW_STAMPLESS;
 	}
 	opener = (char)(c.number.text.start == row.start ? 0 : *row.start);
-	c.named_scale = state->named_scale;
+	c.named_scale = bracketed_scale(row, &c.number);
+	if (c.named_scale == SCALE_UNKNOWN)
+		c.named_scale = state->named_scale;
 	c.alone = is_alone(row, &c.number);
 	c.moved = opener != state->opener;
 	if (!c.moved &&
@@ -212,11 +289,10 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 		status = ROW_EVENT;
 	else
 		status = series_read(in, &state->series, &c, item->stamps);
-	if (status > 0) {
-		state->opener = opener;
-		item->count = 1;
-	}
-	return status;
+	if (status <= 0)
+		return status;
+	state->opener = opener;
+	return take_event(in, row, item);
 }
 
 static int plain_read_row(struct import *in, struct slice row,
@@ -236,8 +312,7 @@ static int plain_read_row(struct import *in, struct slice row,
 	if (!number.text.end || !is_delimited(row, &number) ||
 	    (state->opener == '[' && row.end[-1] == '|'))
 		return read_slowly(in, row, item);
-	item->count = 1;
-	return ROW_EVENT;
+	return take_event(in, row, item);
 }
 
 static int plain_read(struct import *in)

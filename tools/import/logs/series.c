@@ -2,12 +2,13 @@
 /* Choose the unit of a number, and tell a timestamp from a stray number. */
 #include "series.h"
 
-#define DAY_NS 86400000000000LL
 #define YEAR_NS (365 * DAY_NS)
 
 /* If the clock is not known, only the years 2017 to 2039 suggest Unix time. */
 #define RECENT_FIRST 1500000000000000000
 #define RECENT_LAST 2200000000000000000
+
+#define MEBIBYTE (1 << 20)
 
 /* With this many decimals a number is a measured time, and with half a figure. */
 #define MEASURED_DECIMALS 6
@@ -23,6 +24,21 @@ static bool is_unix_time(const struct import *in, int64_t value)
 	if (in->options.clock)
 		return value >= UNIX_TIME_MIN;
 	return value >= RECENT_FIRST && value <= RECENT_LAST;
+}
+
+bool number_is_unix_time(const struct number *number)
+{
+	int64_t value;
+
+	if (!number->point &&
+	    (!parse(number, 0, &value) ||
+	     (slice_length(number->text) < 16 && value % MEBIBYTE == 0)))
+		return false;
+	for (int scale = 0; scale <= SCALE_SECONDS; scale += 3)
+		if (parse(number, scale, &value) && value >= UNIX_TIME_MIN &&
+		    value <= RECENT_LAST)
+			return true;
+	return false;
 }
 
 static bool is_covered(const struct import *in, const struct number *number,
@@ -82,21 +98,16 @@ bool series_could_start(const struct import *in, const struct number *number,
 const char *series_doubt(const struct import *in)
 {
 	if (!in->options.clock)
-		return "is no Unix time; if it is a timestamp, name its clock with --from";
+		return "is no Unix time; if it is a timestamp, name its clock with --from, or else the place of the time with --field";
 	if (import_may_be_wall(in))
 		return "is no Unix time, and is outside the log; name the place of the time with --field, or its layout with --time-format";
 	return "is outside the log (a number with no decimals is read as nanoseconds); name its unit with --unit, or the place of the time with --field";
 }
 
-static uint64_t distance(int64_t a, int64_t b)
-{
-	return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
-}
-
 /*
  * Whether the number, which reads as @value, is a timestamp after all. A mistake
- * one way copies an event, with a warning. The other way it changes a message, or
- * stops the conversion.
+ * one way makes an event part of the message before it. The other way it changes a
+ * message, or stops the conversion.
  */
 static bool belongs(const struct import *in, const struct series *s,
 		    const struct candidate *c, int scale, int64_t value)
@@ -110,7 +121,9 @@ static bool belongs(const struct import *in, const struct series *s,
 		return true;
 	if (s->unix_time)
 		return !scope_distance(scope, value) ||
-		       distance(value, s->value) < (alike ? YEAR_NS : DAY_NS);
+		       time_distance(value, s->value) <
+			       (alike ? YEAR_NS : DAY_NS) ||
+		       (!c->moved && number_is_unix_time(&c->number));
 	/* A clock that counts from boot may have jumped ahead by any factor. */
 	if (s->value <= 0 || value >= s->value / 2)
 		return alike || scope_allows(scope, value) ||
@@ -124,13 +137,13 @@ static bool belongs(const struct import *in, const struct series *s,
 	if (s->decimals >= MEASURED_DECIMALS &&
 	    decimals <= MEASURED_DECIMALS / 2)
 		return false;
-	return decimals == s->decimals || scope_allows(scope, value);
+	return true;
 }
 
 static void remember(struct series *s, const struct number *number,
 		     const struct stamp *stamp)
 {
-	int64_t reach = s->unix_time ? DAY_NS : stamp->value / 2;
+	int64_t reach = s->unix_time ? (int64_t)DAY_NS : stamp->value / 2;
 
 	s->started = true;
 	s->point = number->point;
@@ -141,21 +154,23 @@ static void remember(struct series *s, const struct number *number,
 	s->width = stamp->value > 0 ? 2 * (uint64_t)reach : 0;
 }
 
-/* A program that prints 2.0 as 2 loses those events, so say how to keep them. */
-static void warn_of_whole_seconds(struct import *in, const struct series *s,
-				  const struct candidate *c)
+/* A program may print 2.0 as 2. */
+static bool may_be_whole(const struct series *s, const struct candidate *c)
 {
 	int64_t value;
 
-	if (in->text.warned_of_units || c->moved || c->number.point ||
-	    !s->point || s->decimals >= MEASURED_DECIMALS ||
-	    !parse(&c->number, s->scale, &value) ||
-	    (uint64_t)value - (uint64_t)s->low > s->width)
-		return;
-	in->text.warned_of_units = true;
-	import_warn_at(
-		in, c->number.text.start,
-		"warning: a number without decimals is not taken for seconds; if it is a timestamp, use --unit s");
+	return !c->moved && !c->number.point && s->point && !s->unix_time &&
+	       s->decimals < MEASURED_DECIMALS &&
+	       parse(&c->number, s->scale, &value) &&
+	       (uint64_t)value - (uint64_t)s->low <= s->width;
+}
+
+/* A number among Unix times that is written as they are, but is far from them. */
+static bool is_stray_time(const struct series *s, const struct candidate *c)
+{
+	return s->unix_time && !c->moved && c->number.point &&
+	       s->decimals >= MEASURED_DECIMALS / 2 &&
+	       number_decimals(&c->number) == s->decimals;
 }
 
 /* The unit of a number that can only be a timestamp, or -1 after a refusal. */
@@ -193,7 +208,7 @@ int series_read(struct import *in, struct series *s, const struct candidate *c,
 	int scale = choose_scale(in, number, c->named_scale);
 	bool judged = s->started && !c->certain;
 	enum decimal_status status;
-	int64_t value;
+	int64_t value = 0;
 
 	if (scale == SCALE_UNKNOWN && !s->started)
 		return import_refuse(
@@ -201,17 +216,29 @@ int series_read(struct import *in, struct series *s, const struct candidate *c,
 			"lies inside the clock log in more than one unit; name its unit with --unit");
 	if (scale == SCALE_UNKNOWN)
 		scale = s->scale;
-	if (judged && (!parse(number, scale, &value) ||
-		       !belongs(in, s, c, scale, value))) {
-		warn_of_whole_seconds(in, s, c);
-		return 0;
+	if (judged && scale != s->scale && may_be_whole(s, c)) {
+		if (!c->alone)
+			return text_lose(
+				in, number->text,
+				"may be a count, or a time that lacks its decimals; if it is a time, use --unit s");
+		scale = s->scale;
+	} else if (judged && (!parse(number, scale, &value) ||
+			      !belongs(in, s, c, scale, value))) {
+		return is_stray_time(s, c) ?
+			       text_lose(in, number->text, OTHER_CLOCK) :
+			       0;
 	}
 	if (number->point && in->options.ticks)
 		return import_refuse(in, number->text, NOT_TICKS);
-	if (c->certain)
+	/* Seconds and nanoseconds may alternate, if they are near each other. */
+	if (judged && scale != s->scale && !s->unix_time &&
+	    (uint64_t)value - (uint64_t)s->low >= s->width && !number->point)
+		return text_lose(
+			in, number->text,
+			"may be a count, or a time in another unit than those before it; name their unit with --unit");
+	if (!judged || (scale != s->scale &&
+			(uint64_t)value - (uint64_t)s->low >= s->width))
 		scale = keep_scale(in, s, number, scale);
-	else if (s->started && scale != s->scale && !s->unix_time)
-		text_warn_of_units(in, number);
 	if (scale < 0)
 		return -1;
 	status = number_parse(number, scale, &stamp->value);

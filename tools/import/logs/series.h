@@ -12,6 +12,8 @@
 
 #define SCALE_UNKNOWN (-1)
 
+#define DAY_NS 86400000000000ULL
+
 /**
  * struct series - what the timestamps so far were like; it starts as zeros
  * @started: there has been a timestamp, so the rest is valid
@@ -49,6 +51,14 @@ struct candidate {
 	bool alone;
 	bool moved;
 };
+
+static inline uint64_t time_distance(int64_t a, int64_t b)
+{
+	return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
+}
+
+/* Whether @number, in some unit, is a time from 2001 to 2039 and not a round size. */
+bool number_is_unix_time(const struct number *number);
 
 /* If @number is near the one before, read it into @stamp. */
 static inline bool series_continues(const struct series *s,

@@ -86,8 +86,13 @@ gives "libraries with layouts of their own" \
 	'2026-12-25 12:18:30,250 a\nW1225 12:18:31.000000 b\nINFO 12-25 12:18:32 c\n1798201113.5 d\n' \
 	'10.249999877 a\nW10.999999877 b\nINFO 11.999999877 c\n13.499999877 d\n' $wall
 strays='Traceback:\n  42 | x = 1\nValueError: 2026-12-25 12:18:31\n  2026-12-25 12:18:31 a row
- 50%|##| 5/10 [00:00:05<00:00:05]\n01/01/2019 00:00:00 another layout\n2147483648 bytes\n'
+ 50%|##| 5/10 [00:00:05<00:00:05]\n2147483648 bytes\n'
 copies "stray rows are copied" "2026-12-25 12:18:30 a\n$strays" "9.999999877 a\n$strays" $wall
+refuses "another layout outside the log" '2026-12-25 12:18:30 a\n01/01/2019 00:00:00 b\n' 'in:2: .*outside the log' $wall
+refuses "an unknown layout" '2026-12-25 12:18:30 a\n25 Dez 2026 12:18:31 b\n' 'in:2: .*--time-format' $wall
+refuses "also before the first event" '25 Dez 2026 12:18:29 a\n2026-12-25 12:18:30 b\n' 'in:1: .*--time-format' $wall
+gives "Abseil's first messages" 'E0000 00:00:1798201110.223456 12 a\n2026-12-25 12:18:31 b\n' \
+	'E0000 00:00:10.223455877 12 a\n10.999999877 b\n' $wall
 titles='Log file created at: 2026/12/25 12:18:21\n3 workers started\n'
 copies "so are titles" "${titles}I1225 12:18:30.250000 a\n" "${titles}I10.249999877 a\n" $wall
 gives "journalctl's notes" '-- Logs begin at Mon 2026-01-05 10:00:00 UTC. --\nDec 25 12:18:30 a\n' \
@@ -121,10 +126,7 @@ refuses "a day outside the log" 'Jun 14 15:16:01 a\n' 'in:1: .*outside the log.*
 no_log() {
 	printf '%s a\n' "$1" | "$rawclock" convert --from realtime --to realtime
 }
-tap_refuses "with no log, the latest year in the past" 0 \
-	"has no year.* read as $(date -d '-30 days' +%Y)," no_log "$(LC_ALL=C date -d '-30 days' '+%b %e %T')"
-tap_refuses "also if that is last year" 0 \
-	"read as $(date -d '+3 days -1 year' +%Y)," no_log "$(LC_ALL=C date -d '+3 days' '+%b %e %T' | sed 's/Feb 29/Mar  1/')"
+tap_equal "with no log, a date needs no year" "$(no_log 'Dec 25 12:18:30' 2>&1)" 'Dec 25 12:18:30 a'
 tap_refuses "with no log, a day is needed" 1 'has no day.*--log' no_log 12:18:30
 tap_refuses "with no log, the order is ambiguous" 1 'order of day.*--time-format' no_log '01/02/2026 12:18:30'
 refuses "a day that does not exist" '2026-02-30 12:18:30 a\n' 'in:1: .*is not a day' $wall
@@ -139,7 +141,7 @@ fall='--offset 5311110'
 gives "a date with no zone is in TZ" '2026-12-25 13:18:30 a\n' '9.999999877 a\n' $wall
 gives "and is written in TZ" '2026-12-25 13:18:30 a\n' '2026-12-25 13:19:07 a\n' $tai
 gives "a zone overrules TZ" '2026-12-25 12:18:30Z a\n' '9.999999877 a\n' $wall
-refuses "the hour that repeats" '2026-10-25 02:00:05 a\n' 'in:1: .*ambiguous.*TZ=' $wall $fall
+refuses "the hour that repeats" '2026-10-25 02:00:05 a\n' 'in:1: .*ambiguous.*--zone' $wall $fall
 gives "its abbreviation settles it" '2026-10-25 02:59:55 CEST a\n2026-10-25 02:00:05 CET b\n' \
 	'4.999999877 a\n14.999999877 b\n' $wall $fall
 warns "--skip leaves it out" '2026-10-25 02:00:05 a\n  more\n2026-10-25 02:00:06 CET b\n' \
@@ -148,7 +150,17 @@ tap_equal "with its sequel" "$tap_stdout" '15.999999877 b'
 refuses "the hour that is skipped" '2026-03-29 02:30:00 a\n' 'in:1: .*never occurred' $wall
 gives "writing across that hour" '2026-03-29 01:59:59 a\n' '2026-03-29 03:00:01 a\n' \
 	--from realtime --to realtime --offset 2
-refuses "another zone's abbreviation" 'Fri 2026-12-25 04:18:30 PST a\n' 'in:1: .*set TZ' $wall
+refuses "another zone's abbreviation" 'Fri 2026-12-25 04:18:30 PST a\n' 'in:1: .*--zone' $wall
+gives "--zone overrules TZ" '2026-12-25 17:48:30 a\n' '9.999999877 a\n' $wall --zone +05:30
+gives "and the date is written in it" '2026-12-25 12:18:30 a\n' '2026-12-25 12:19:07 a\n' $tai --zone utc
+gives "it gives an abbreviation its offset" 'Fri 2026-12-25 04:18:30 PST a\n' '9.999999877 a\n' $wall --zone -08:00
+gives "but leaves an offset alone" '2026-12-25 12:18:30Z a\n' '9.999999877 a\n' $wall --zone -08:00
+gives "it settles the hour that repeats" '2026-10-25 02:00:05 a\n' '14.999999877 a\n' $wall $fall --zone +01:00
+refuses "it cannot stand for two zones" '2026-10-25 02:59:55 CEST a\n2026-10-25 02:00:05 CET b\n' \
+	'in:2: .*another zone' $wall $fall --zone +02:00
+for zone in CET UTC+1 1 ''; do
+	says 2 "--zone '$zone'" '' 'zone takes UTC, or an offset' --zone "$zone"
+done
 TZ=UTC
 
 # --time-format.
@@ -170,6 +182,9 @@ gives "a Z in the layout is UTC" '2026-12-25T12:18:30.25Z a\n' '10.249999877 a\n
 TZ=UTC
 gives "it settles the comma" '2026-12-25 12:18:30,250,a\n' '10.249999877,a\n' $wall --time-format '%F %T,%f'
 refuses "a layout that nothing fits" '2026-12-25 12:18:30 a\n' 'fit --time-format' $wall --time-format '%D %T'
+gives "seconds that are not padded" '20261225-12:18:28:250|a\n20261225-12:19:5:250|b\n' \
+	'20261225-12:18:29:250|a\n20261225-12:19:6:250|b\n' --from realtime --to realtime --offset 1 \
+	--time-format '%Y%m%d-%H:%M:%S:%f'
 says 2 "a layout with no seconds" '' 'needs hours, minutes and seconds' --time-format '%F %R'
 says 2 "an unknown directive" '' 'unknown directive' --time-format '%T %Q'
 says 2 "half of a day" '' 'both the month and the day' --time-format '%d %T'

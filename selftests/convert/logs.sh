@@ -40,7 +40,11 @@ refuses "two units inside the log" '5\n' 'in:1: .*more than one unit.*--unit' $w
 refuses "other clocks have no usual unit" '1010250 a\n' 'in:1: .*--unit' --from monotonic --to raw
 refuses "Unix time from another clock" '1798201110.5 a\n' 'warning: .*use --from realtime'
 refuses "--unit for a tracer" 'sh-1     [000] 7.000000: a\n' '--unit does not apply to the format ftrace' --unit s
-warns "seconds that may have lost their point" '1.5\n2\n' 'in:2: warning: .*--unit s'
+gives "seconds that lost their point, in another clock" '1.5\n2\n' '1001.500000000\n1002.000000000\n'
+refuses "or a count" '1.5 a\n2 b\n' 'in:2: .*--unit s'
+refuses "whole seconds first" '10 a\n11.5 b\n' 'in:2: .*--unit'
+gives "nanoseconds and seconds that agree" '10000000000 a\n11.5 b\n' '1010000000000 a\n1011.500000000 b\n'
+gives "the JVM's uptime" '[0.512s][info] a\n[1.733s][info] b\n' '[1000.512000000s][info] a\n[1001.733000000s][info] b\n'
 
 # Labels before the number.
 gives "strace -f -o" '181   1798201110.100851 getppid() = 1\n1234567 1798201111.000000 +++ exited +++\n' \
@@ -88,8 +92,14 @@ gives "--field with pairs" 'step 3 done at=10.5 ts=1\n' 'step 3 done at=1010.500
 gives "a bare date in logfmt" 'time=2026-12-25 12:18:30 a=b\n' 'time=9.999999877 a=b\n' $wall
 gives "--time-format with a key" '{"ts":"25|12|2026 12:18:30"}\n' '{"ts":"9.999999877"}\n' $wall \
 	--time-format '%d|%m|%Y %T'
-copies "a row that is cut off" '{"ts":1798201110.5,"a":1}\n{"ts":1798201111.5,"a":"b\n{"ts":17982' \
-	'{"ts":10.499999877,"a":1}\n{"ts":11.499999877,"a":"b\n{"ts":17982' $wall
+gives "the journal's two times" '{"__REALTIME_TIMESTAMP":"1798201110500000","_SOURCE_REALTIME_TIMESTAMP":"1798201110100000"}\n' \
+	'{"__REALTIME_TIMESTAMP":"10499999.877","_SOURCE_REALTIME_TIMESTAMP":"10099999.877"}\n' $wall
+copies "a row that is cut off" '{"ts":1798201110.5,"a":1}\n{"ts":1798201111.5,"a":"b\n{"t' \
+	'{"ts":10.499999877,"a":1}\n{"ts":11.499999877,"a":"b\n{"t' $wall
+refuses "a time that is cut off" '{"ts":1798201110.25,"a":1}\n{"ts":1798201111.5' 'in:2: .*cut off' $wall
+gives "a row with no time" '{"ts":1798201110.5}\n{"a":1}\n' '{"ts":10.499999877}\n{"a":1}\n' $wall
+refuses "a row with another key" '{"ts":1798201110.5}\n{"at":1798201111.5}\n' 'in:2: .*another key.*--field' $wall
+refuses "also as the first" '{"at":1798201110.5}\n{"ts":1798201111.5}\n' 'in:1: .*--field' $wall
 refuses "two likely keys" '{"ts":1798201110.5,"time":"2026-12-25T12:18:30Z"}\n' \
 	'in:1: both "ts" and "time".*--field' $wall
 refuses "no usual key" '{"at":1798201110.5}\n{"at":1798201111.5}\n' 'name the key with --field' $wall
@@ -104,7 +114,7 @@ refuses "also with no header" '1,10000000000,a\n' 'in:1: .*--field'
 refuses "also with blanks" 'id start\n1 10.5\n' 'in:2: .*--field'
 copies "a first column of times needs no option" 'time_ns,bytes\n0,10000000000\n' 'time_ns,bytes\n1000000000000,10000000000\n'
 copies "its title names its unit" 'time (ms),x\n10250,a\n' 'time (ms),x\n1010250.000000,a\n'
-warns "a second column of times" 'start,end\n10.5,11.5\n' 'in:2: warning: several columns.*--field'
+refuses "a second column of times" 'start,end\n10.5,11.5\n' 'in:2: several columns.*--field'
 gives "names" "$table" "$moved" --field 'start (NS), End (ns)'
 gives "numbers" "$table" "$moved" --field 3,2
 gives "a column that is named twice" "$table" "$moved" --field '2,End (ns),3'
@@ -129,7 +139,8 @@ gives "a date across blanks" '2026-12-25 12:18:30,250 INFO a\n' '10.249999877 IN
 copies "a title and a total" '2 runs\nstart,n\n10.5,1\nTotal,1\n1 row\n' '2 runs\nstart,n\n1010.500000000,1\nTotal,1\n1 row\n' \
 	--field start
 copies "a total of times" 'n,start\n1,10.5\nTotal,10.5\n' 'n,start\n1,1010.500000000\nTotal,10.5\n' --field start
-warns "a cell that is no time" 'a,b\n10.5,~11\n' "in:2: warning: '~11' is no time" --field a,b
+refuses "a cell that is no time" 'a,b\n10.5,~11\n' "in:2: '~11' is neither" --field a,b
+gives "a cell that stands for none" 'a,b\n10.5,n/a\n' 'a,b\n1010.500000000,n/a\n' --field a,b
 copies "and with numbers" '2 runs\nstart,n\n10.5,1\n' '2 runs\nstart,n\n1010.500000000,1\n' --field 1
 refuses "groups of digits" 'a,start\n1,"10,000,000,000"\n' 'in:2: .*groups of digits' --field start
 refuses "or a decimal comma" 'a,start\n1,"10,250"\n' 'in:2: .*groups of digits' --field start

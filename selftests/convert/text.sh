@@ -34,6 +34,10 @@ gives "nanoseconds at the start of a line" "$(cat "$samples/plain-ns.txt")" \
 gives "Unix time keeps its last digit" '7.000000001 a\n' '1798201107.000000124 a\n' --to realtime
 gives "bytes that are not text" '1.5 a\n2.5 \377\0000\r\033\n' \
 	'1001.500000000 a\n1002.500000000 \377\0000\r\033\n'
+gives "lone CRs" '1.5 a\r2.5 b\r' '1001.500000000 a\r1002.500000000 b\r'
+gives "runs of NULs" '1.5 a\n\0000\00002.5 b\0000\00003.5 c\n' \
+	'1001.500000000 a\n\0000\00001002.500000000 b\0000\00001003.500000000 c\n'
+gives "a short time at the very end" '1.25\n1.5' '1001.250000000\n1001.500000000'
 gives "files that were joined" '1.5 a\n\357\273\2772.5 b\n' \
 	'1001.500000000 a\n\357\273\2771002.500000000 b\n'
 
@@ -101,13 +105,14 @@ warns "lines with no timestamp" '1.5 a\nTraceback\n  here\n2.5 b\n' 'in:2: warni
 warns "an empty input" '' 'in: warning: nothing to convert'
 warns "comments alone" '# tracer: nop\n#\n' 'nothing to convert'
 tap_equal "and they are copied" "$tap_stdout" "$(cat in)"
-warns "an event that is not understood" 'sh-1 [000] 7.000000: a\nsh-1\302\240[000] 8.000000: b ==> c\n' \
-	'in:2: warning: no timestamp'
+refuses "an event that is not understood" 'sh-1 [000] 7.000000: a\nsh-1\302\240[000] 8.000000: b ==> c\n' \
+	'in:2: .*has a time, but not the header'
 tap_equal "stacks and notes get no warning" \
 	"$(printf 'CPU 1 is empty\ncpus=2\nsh-1 [000] 7.000000: a\n => f\nCPU:0 [LOST 5 EVENTS]\n' |
 		convert 2>&1 >/dev/null)" ""
-warns "a timestamp after a lone CR" '1.5 a\r\n2.5 10%\r2.6 20%\r\n' 'in:2: warning: .*lone CR'
-warns "mixed units" '1.5\n2\n' 'in:2: warning: .*without decimals'
+gives "a timestamp after a lone CR" '1.5 a\r\r\n2.5 10%\r2.6 20%\r\n' \
+	'1001.500000000 a\r\r\n1002.500000000 10%\r1002.600000000 20%\r\n'
+refuses "a tracer with two clocks" 'sh-1     [000] 7.000000: a\nsh-1     [000] 8000000000: b\n' 'in:2: .*another clock'
 warns "integers in ftrace" 'sh-1     [000] .....  32602631768: x\n' 'in:1: warning: .*use --from cycles'
 tap_refuses "perf's header names its own clock" 0 'warning: .*use --from perf' \
 	convert "$samples/perf-header.txt"
@@ -132,7 +137,7 @@ refuses "control bytes are not echoed" '1\033[2J\n' "'1\\?\\[2J'"
 refuses "seconds are not ticks" '1.5\n' 'in:1: .* counts ticks' --from cycles
 refuses "no timestamps" 'a\nb\n' 'in: found no timestamps in any known format'
 refuses "the wrong format" '1.5 a\n' 'found no timestamps as ftrace' --format ftrace
-refuses "lone CRs" '1.5 a\r2.5 b\r' 'lone CR'
+refuses "a time that is cut off" '1.500 a\n2.5' "in:2: '2.5' is a time that is cut off"
 refuses "UTF-16" '\377\3761\0000.\00005\0000' 'UTF-16.*iconv'
 refuses "binary data" '1\0000.\00005\0000' 'this is binary data'
 refuses "perf.data" 'PERFILE2h\0000' 'perf script'

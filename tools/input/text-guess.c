@@ -47,6 +47,24 @@ const struct format *text_guess(struct import *in, struct slice row,
 	return header.likeness > other.likeness ? header.format : other.format;
 }
 
+static bool is_mere_number(const struct near_miss *miss)
+{
+	return !miss->is_time &&
+	       file_types[miss->rank - 1].format == &plain_format;
+}
+
+/* Whether the @guess of the format at @index says more than the miss so far. */
+static bool overrules(const struct import *in, const struct guess *guess,
+		      int index)
+{
+	const struct near_miss *miss = &in->text.miss;
+
+	if (!miss->why || guess->is_time != miss->is_time)
+		return !miss->is_time;
+	return index >= miss->rank &&
+	       (miss->row == in->text.row || is_mere_number(miss));
+}
+
 void text_note_miss(struct import *in, struct slice row)
 {
 	struct near_miss *miss = &in->text.miss;
@@ -58,8 +76,7 @@ void text_note_miss(struct import *in, struct slice row)
 		if (!in->format || in->format == file_types[i].format)
 			guess = ask(in, file_types[i].format, row);
 		is_near |= !!guess.why;
-		if (!guess.why || guess.is_time < miss->is_time ||
-		    (guess.is_time == miss->is_time && i < miss->rank))
+		if (!guess.why || !overrules(in, &guess, i))
 			continue;
 		*miss = (struct near_miss){ i + 1, in->text.row,
 					    .why = guess.why, guess.is_time };
@@ -77,8 +94,7 @@ bool text_seems_timeless(const struct import *in)
 		return false;
 	/* Any text has a few rows that start with a number, as in "8 workers". */
 	return !t->miss.why ||
-	       (file_types[t->miss.rank - 1].format == &plain_format &&
-		!t->miss.is_time && 2 * t->misses <= t->strays);
+	       (is_mere_number(&t->miss) && 2 * t->misses <= t->strays);
 }
 
 int text_refuse_stampless(struct import *in)
@@ -93,7 +109,7 @@ int text_refuse_stampless(struct import *in)
 			"found no timestamps in a key or column of --field '%s'%s",
 			input->fields,
 			input->time_format ? " that fit --time-format" : "");
-	if (miss->why)
+	if (miss->why && !(input->time_format && miss->is_time))
 		return import_say(in, true,
 				  (struct input_place){ .number = miss->row },
 				  "%s %s", miss->quote, miss->why);

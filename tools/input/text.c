@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Split an input into rows, and let an importer read each. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "common/macros.h"
 #include "import.h"
@@ -109,7 +108,8 @@ static ALWAYS_INLINE int find_row(struct import *in, struct slice *row,
 static void pass_row(struct import *in, const struct item *item)
 {
 	in->window.next = item->text.end;
-	in->text.row += item->text.end[-1] == '\n';
+	in->text.in_line = item->text.end[-1] != '\n';
+	in->text.row += !in->text.in_line;
 }
 
 /* A crash, or logrotate's copytruncate, leaves these. convert copies them. */
@@ -183,6 +183,9 @@ static inline int read_stampless(struct import *in, struct slice row,
 	if (t->in_event)
 		item->kind = ITEM_SEQUEL;
 	stray = !is_filler && *text.start != '#' && !starts_with(text, "//");
+	/* The updates of a progress meter are no lines of their own. */
+	if (t->seen_stamp && t->in_line)
+		return 0;
 	if (stray && !t->strays++)
 		t->first_stray = t->row;
 	if (t->seen_stamp)
@@ -269,119 +272,6 @@ int text_detect(struct import *in)
 	return status ?: finish(in);
 }
 
-int text_reject(struct import *in, struct slice text, const char *why)
-{
-	char quote[QUOTE_SIZE];
-
-	if (!input_has(&in->options.input, INPUT_SKIP))
-		return import_refuse(in, text, why);
-	snprintf(in->rejection, sizeof(in->rejection), "%s %s",
-		 import_quote(quote, text), why);
-	if (!in->rejected++ && in->sink.event)
-		import_warn(in, "warning: the first skipped event: %s",
-			    in->rejection);
-	in->text.rejecting = true;
-	return -1;
-}
-
-int text_omit(struct import *in, const char *reason)
-{
-	if (!in->sink.event)
-		return ROW_OWN;
-	import_skip(in, reason, 1);
-	in->text.rejecting = true;
-	return -1;
-}
-
-int text_lose(struct import *in, struct slice text, const char *why)
-{
-	char quote[QUOTE_SIZE];
-
-	if (!in->sink.event)
-		return text_reject(in, text, why);
-	if (in->text.is_unended)
-		return text_omit(in, CUT_ROWS);
-	if (!in->text.has_lost)
-		import_warn(in,
-			    "warning: the first line that is left out: %s %s",
-			    import_quote(quote, text), why);
-	in->text.has_lost = true;
-	return text_omit(in, "lines whose time cannot be read");
-}
-
-static inline int read_whole(struct import *in, read_row_fn *read_row,
-			     struct slice row, struct item *item)
-{
-	int kind = read_row(in, row, item);
-
-	if (kind == ROW_STAMPLESS && in->text.read_stray)
-		return in->text.read_stray(in, row, item);
-	return kind;
-}
-
-static bool is_time_part(char c)
-{
-	return is_digit(c) || (c && strchr(" .,:/+-[T", c));
-}
-
-/* Whether a tracer's @row, of this @kind, lacks what it would have ended with. */
-static bool is_incomplete(struct slice row, int kind, const struct item *item)
-{
-	size_t length;
-
-	if (kind == ROW_OWN || starts_with(row, "#") || !has_text(row))
-		return false;
-	/* A frame of a call chain ends in its module, or is only a function. */
-	if (kind != ROW_EVENT)
-		return row.end[-1] != ')' && row.end[-1] != ']' &&
-		       !starts_with(row, " => ") && !starts_with(row, "=> ");
-	if (!item->count || *item->stamps[0].text.end != ':')
-		return false;
-	row.start = item->stamps[0].text.end + 1;
-	length = slice_length(row);
-	if (memmem(row.start, length, "prev_comm=", 10))
-		return !memmem(row.start, length, "next_prio=", 10);
-	return !memchr(row.start, ':', length) || row.end[-1] == '=' ||
-	       row.end[-1] == '|';
-}
-
-/* Read a row that has no newline, unless it is cut off. Returns as @read_row does. */
-static int read_unended(struct import *in, read_row_fn *read_row,
-			struct slice row, struct item *item)
-{
-	const struct byte_stream *stream = &in->window.stream;
-	bool is_cut = item->text.end == in->window.end && stream->is_cut &&
-		      stream->is_cut(stream->context);
-	struct slice words = row;
-	int kind = ROW_STAMPLESS;
-
-	/* What is left of @words is the row up to a time that may end it. */
-	drop_all(&words, is_time_part);
-	is_cut |= words.start == words.end && row.start < row.end &&
-		  row.end[-1] == '.' && in->text.seen_stamp;
-	if (!is_cut || !in->sink.event)
-		kind = read_whole(in, read_row, row, item);
-	for (int i = 0; kind == ROW_EVENT && i < item->count; i++) {
-		struct slice text = item->stamps[i].text;
-
-		if (text.end >= words.end &&
-		    !memchr(text.end, ' ', row.end - text.end) &&
-		    digits_are_missing(&in->text.digits, text))
-			return text_lose(in, text, "is a time that is cut off");
-	}
-	if (kind < 0 || !in->sink.event)
-		return kind;
-	if (in->text.read_stray)
-		is_cut |= kind == ROW_STAMPLESS && words.start == words.end &&
-			  has_text(row);
-	else
-		is_cut |= is_incomplete(row, kind, item);
-	/* The event that a tracer holds has lost the rest of its call chain. */
-	if (is_cut && starts_with(row, "\t"))
-		in->window.held = NULL;
-	return is_cut ? text_omit(in, CUT_ROWS) : kind;
-}
-
 /* Finish @item, of whose row the importer has made this @kind. Returns 0 or -1. */
 static int read_other(struct import *in, struct item *item, int kind)
 {
@@ -422,7 +312,7 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 	if (start(in))
 		return -1;
 	while ((status = find_row(in, &row, &item)) > 0) {
-		int kind = ROW_STAMPLESS;
+		int kind;
 
 		if (UNLIKELY(status != FOUND_ROW)) {
 			/* What follows the damage continues no event before it. */
@@ -439,10 +329,12 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 		/* A comment may name the clock or the host, whatever the format. */
 		if (is_surely_comment(row))
 			text_guess(in, row, &(bool){ false });
-		if (!is_surely_comment(row) || in->format->reads_comments)
-			kind = UNLIKELY(t->is_unended) ?
-				       read_unended(in, read_row, row, &item) :
-				       read_whole(in, read_row, row, &item);
+		if (is_surely_comment(row) && !in->format->reads_comments)
+			kind = ROW_STAMPLESS;
+		else if (UNLIKELY(t->is_unended))
+			kind = text_read_unended(in, read_row, row, &item);
+		else if (!(kind = read_row(in, row, &item)))
+			kind = text_read_stray(in, row, &item);
 		if (kind == ROW_EVENT) {
 			item.kind = ITEM_EVENT;
 			t->in_event = true;

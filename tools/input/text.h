@@ -113,6 +113,7 @@ typedef int read_row_fn(struct import *in, struct slice row, struct item *item);
  * @checked: the offset up to which the input was searched for a CR
  * @seen_return: it has one, so each row must be searched
  * @nuls_end: the offset at which the latest NUL bytes ended, plus 1
+ * @in_line: the last row did not end in a newline
  * @in_event: the last row was an event or its sequel
  * @rejecting: the present row has just failed, and is to be left out
  * @has_lost: text_lose() has left out a row
@@ -142,6 +143,7 @@ struct text {
 	uint64_t checked;
 	bool seen_return;
 	uint64_t nuls_end;
+	bool in_line;
 	bool in_event;
 	bool rejecting;
 	bool has_lost;
@@ -208,6 +210,13 @@ int text_detect(struct import *in);
 /* For text.c: the format that @row is most like, or NULL. This sets *@is_filler. */
 const struct format *text_guess(struct import *in, struct slice row,
 				bool *is_filler);
+
+/* For text.c: look again at a @row in which its format has found no timestamp. */
+int text_read_stray(struct import *in, struct slice row, struct item *item);
+
+/* For text.c: read a @row that has no newline, unless it is cut off. */
+int text_read_unended(struct import *in, read_row_fn *read_row,
+		      struct slice row, struct item *item);
 
 /* For text.c: keep any better reason why @row has no timestamp. */
 void text_note_miss(struct import *in, struct slice row);

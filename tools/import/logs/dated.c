@@ -102,6 +102,22 @@ static int settle_comma(struct import *in, struct slice row, struct slice date)
 	return 0;
 }
 
+/* A Unix time before the @date knows better than any guess at a missing year. */
+static int check_label(struct import *in, struct slice row, struct slice date,
+		       int place)
+{
+	struct number number;
+	struct date_match m;
+
+	if (in->options.input.time_format ||
+	    !find_unix_time((struct slice){ row.start, date.start }, &number) ||
+	    !date_parse(&in->options, date, place, &m) || m.has_year)
+		return 0;
+	return import_refuse(
+		in, number.text,
+		"may be a Unix time, and a date follows; choose one, with --field or --time-format");
+}
+
 /* Whether @row starts as the latest date does, so that it has a damaged one. */
 static bool has_usual_shape(const struct dated_state *state, struct slice row)
 {
@@ -141,7 +157,8 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 	if (!in->text.seen_stamp) {
 		if (label == LABEL_PROSE && !options->input.time_format)
 			return ROW_STAMPLESS;
-		if (settle_comma(in, row, date) ||
+		if (check_label(in, row, date, place) ||
+		    settle_comma(in, row, date) ||
 		    heading_check_others(in, row))
 			return -1;
 		state->label = label;

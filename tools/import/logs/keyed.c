@@ -147,20 +147,27 @@ static bool has_some_time(struct slice row)
 	return find_unix_time(row, &number) || label_find_clock(row);
 }
 
+static bool is_cut(const struct import *in, struct slice row)
+{
+	return in->text.is_unended && starts_with(row, "{") &&
+	       !json_is_whole(row);
+}
+
 /* A row of JSON or of several pairs is a record, and continues no other. */
 static int pass_untimed(struct import *in, struct slice row)
 {
 	const char *equals = memchr(row.start, '=', slice_length(row));
 	struct slice keys[2];
 
+	if (!in->text.seen_stamp)
+		return ROW_STAMPLESS;
 	if (!is_json(row) && (!equals || !is_lower(*row.start) ||
 			      memchr(row.start, ' ', equals - row.start) ||
 			      !memchr(equals + 1, '=', row.end - equals - 1)))
 		return ROW_STAMPLESS;
 	if (has_some_time(row) || find_likely_keys(in, row, keys))
-		return text_lose(in, row, OTHER_KEY);
-	if (!in->text.seen_stamp)
-		return ROW_STAMPLESS;
+		return text_lose(in, row,
+				 is_cut(in, row) ? "is cut off" : OTHER_KEY);
 	return text_omit(in, "rows with no time");
 }
 
@@ -261,16 +268,16 @@ static void jsonl_recognise(struct import *in, struct slice row,
 	if (has_key(in, row))
 		guess->likeness = LIKENESS_EXACT;
 	guess->why = explain_keys(in, &guess->quote);
-	if (!guess->why && has_some_time(row))
-		guess->why =
-			"has a time under no usual key; name the key with --field";
+	if (guess->why || !has_some_time(row))
+		return;
+	guess->why = "has a time under no usual key; name the key with --field";
+	guess->is_time = in->format == &jsonl_format;
 }
 
 static int jsonl_read_row(struct import *in, struct slice row,
 			  struct item *item)
 {
-	if (in->text.is_unended && in->sink.event && starts_with(row, "{") &&
-	    !json_is_whole(row))
+	if (in->sink.event && is_cut(in, row))
 		return text_omit(in, CUT_ROWS);
 	return is_json(row) ? read_keys(in, row, item) : ROW_STAMPLESS;
 }

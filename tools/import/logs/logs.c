@@ -9,7 +9,6 @@
 #define MESSAGE_MAX (WINDOW_MAX / 4)
 
 #define BEFORE_FIRST "lines before the first time"
-#define AFTER_LOSS "lines that continue what was left out"
 
 /* This is in 2128. */
 #define UNIX_TIME_MAX 5000000000000000000
@@ -104,8 +103,8 @@ static int take_row(struct import *in, const struct item *item)
 		/* The row is kept until its time comes. */
 	} else if (!log->message.track || log->is_dropping ||
 		   log->awaits_time) {
-		import_skip(in, log->message.track ? AFTER_LOSS : BEFORE_FIRST,
-			    has_text(row));
+		import_skip(in, BEFORE_FIRST,
+			    !log->message.track && has_text(row));
 		return 0;
 	} else if (log->text.length > MESSAGE_MAX && emit_message(in)) {
 		return -1;

@@ -50,9 +50,12 @@ static bool is_covered(const struct import *in, const struct number *number,
 	       !scope_distance(&in->options.scope, value);
 }
 
-/* The unit in which @number counts, or SCALE_UNKNOWN if several are possible. */
+/*
+ * The unit in which @number counts, or SCALE_UNKNOWN if several are possible.
+ * @is_unix says that the numbers before it were Unix times.
+ */
 static int choose_scale(const struct import *in, const struct number *number,
-			int named_scale)
+			int named_scale, bool is_unix)
 {
 	int usual = number->point ? SCALE_SECONDS : SCALE_NANOSECONDS;
 	int by_size = usual, covered = 0, count = 0;
@@ -71,7 +74,9 @@ static int choose_scale(const struct import *in, const struct number *number,
 			covered = scale;
 			count++;
 		}
-		if (parse(number, scale, &value) && is_unix_time(in, value))
+		if (parse(number, scale, &value) &&
+		    (is_unix ? value >= UNIX_TIME_MIN :
+			       is_unix_time(in, value)))
 			by_size = scale;
 	}
 	if (count > 1)
@@ -83,7 +88,7 @@ bool series_could_start(const struct import *in, const struct number *number,
 			int named_scale)
 {
 	const struct clock_scope *scope = &in->options.scope;
-	int scale = choose_scale(in, number, named_scale);
+	int scale = choose_scale(in, number, named_scale, false);
 	int64_t value;
 
 	if (scale == SCALE_UNKNOWN)
@@ -205,7 +210,7 @@ int series_read(struct import *in, struct series *s, const struct candidate *c,
 		struct stamp *stamp)
 {
 	const struct number *number = &c->number;
-	int scale = choose_scale(in, number, c->named_scale);
+	int scale = choose_scale(in, number, c->named_scale, s->unix_time);
 	bool judged = s->started && !c->certain;
 	enum decimal_status status;
 	int64_t value = 0;

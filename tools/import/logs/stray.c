@@ -124,7 +124,8 @@ static int read_number(struct import *in, const struct number *number,
 	if (!is_wall(in) || in->options.input.fields)
 		return refuse(in, number->text);
 	item->count = 1;
-	return series_read(in, &(struct series){}, &c, item->stamps);
+	return series_read(in, &(struct series){ .unix_time = true }, &c,
+			   item->stamps);
 }
 
 static int read_date(struct import *in, struct strays *strays, struct slice row,

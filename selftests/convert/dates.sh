@@ -185,6 +185,8 @@ refuses "a layout that nothing fits" '2026-12-25 12:18:30 a\n' 'fit --time-forma
 gives "seconds that are not padded" '20261225-12:18:28:250|a\n20261225-12:19:5:250|b\n' \
 	'20261225-12:18:29:250|a\n20261225-12:19:6:250|b\n' --from realtime --to realtime --offset 1 \
 	--time-format '%Y%m%d-%H:%M:%S:%f'
+gives "nor milliseconds" '12:18:28:250 a\n12:18:28:20 b\n' '12:19:05:250 a\n12:19:05:020 b\n' $tai --time-format %T:%f
+refuses "unless they come first" '12:18:28:20 a\n12:18:28:250 b\n' 'in:2: .*one width' $tai --time-format %T:%f
 says 2 "a layout with no seconds" '' 'needs hours, minutes and seconds' --time-format '%F %R'
 says 2 "an unknown directive" '' 'unknown directive' --time-format '%T %Q'
 says 2 "half of a day" '' 'both the month and the day' --time-format '%d %T'

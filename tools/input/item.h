@@ -26,7 +26,7 @@ struct date_reader;
  * @comma: decimals are written after a comma
  * @dates: if @text is a date, what date_print() needs; else NULL
  * @layout: only for a date: a number below 64 that tells its layout from others
- * @seconds: only for a date: its seconds, with their decimals
+ * @seconds: only for a date: text in the form of its seconds and their decimals
  */
 struct stamp {
 	struct slice text;

@@ -122,8 +122,6 @@ size_t date_print(char out[DATE_PRINT_MAX], const struct stamp *stamp,
 {
 	struct date_reader *dates = stamp->dates;
 	const struct date_minute *minute = &dates->read;
-	struct slice old = { stamp->text.start + minute->head,
-			     stamp->text.end - minute->tail };
 	char *p;
 
 	if (into_minute(minute, value) >= NS_PER_MINUTE) {
@@ -133,7 +131,7 @@ size_t date_print(char out[DATE_PRINT_MAX], const struct stamp *stamp,
 			spell_minute(dates, value);
 	}
 	p = mempcpy(out, minute->text, minute->head);
-	p = print_seconds(p, into_minute(minute, value), old,
+	p = print_seconds(p, into_minute(minute, value), stamp->seconds,
 			  dates->match.separator);
 	p = mempcpy(p, minute->text + minute->head, minute->tail);
 	return p - out;

@@ -158,6 +158,33 @@ static void set_stamp(struct stamp *stamp, struct date_reader *dates,
 	};
 }
 
+static size_t count_colon_digits(struct slice seconds)
+{
+	const char *colon = memchr(seconds.start, ':', slice_length(seconds));
+
+	return colon ? seconds.end - colon - 1 : 0;
+}
+
+/* After "30:250", "31:25" has no decimals, but milliseconds that are not padded. */
+static int check_colon_digits(struct import *in, struct date_reader *dates,
+			      struct stamp *stamp)
+{
+	size_t digits = count_colon_digits(stamp->seconds);
+	int64_t fraction = (stamp->value - dates->read.start) % NS_PER_SECOND;
+
+	dates->colon_digits = dates->colon_digits ?: digits;
+	if (!digits || digits == dates->colon_digits)
+		return 1;
+	if (dates->colon_digits != 3 || digits > 3)
+		return import_refuse(
+			in, stamp->text,
+			"has another number of digits after its seconds than the first date; pad them all to one width");
+	stamp->value +=
+		fraction / (int64_t)decimal_power(3 - (int)digits) - fraction;
+	stamp->seconds = slice_of("00:001");
+	return 1;
+}
+
 bool date_read_again(struct date_reader *dates, struct slice text,
 		     struct stamp *stamp)
 {
@@ -180,7 +207,8 @@ bool date_read_again(struct date_reader *dates, struct slice text,
 		return false;
 	set_stamp(stamp, dates, (struct slice){ text.start, rest.start },
 		  nanoseconds);
-	return true;
+	return dates->match.separator != ':' ||
+	       count_colon_digits(stamp->seconds) == dates->colon_digits;
 }
 
 /* Refuse the @date unless @best is its only reading, and one instant. */
@@ -283,5 +311,5 @@ int date_read(struct import *in, struct date_reader *dates, struct slice text,
 	/* A date outside the clock log proves nothing about its layout. */
 	dates->latest = best.distance ? found : best.layouts;
 	set_stamp(stamp, dates, date, best.match.nanoseconds);
-	return 1;
+	return check_colon_digits(in, dates, stamp);
 }

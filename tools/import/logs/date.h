@@ -28,6 +28,7 @@ struct date_minute {
 /**
  * struct date_reader - the state of a date reader, which starts as zeros
  * @no_comma: the caller knows that a comma after the seconds is not decimal
+ * @colon_digits: the digits after the seconds and a colon in the first date, or 0
  * @known: a bit for each layout that was read so far, or 0 before the first date
  * @latest: the same for the latest date, which may fit more than one layout
  * @match: the first date of the latest minute; its slices point into @copy
@@ -40,6 +41,7 @@ struct date_minute {
  */
 struct date_reader {
 	bool no_comma;
+	size_t colon_digits;
 	uint64_t known;
 	uint64_t latest;
 	struct date_match match;

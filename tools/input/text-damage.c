@@ -37,7 +37,7 @@ int text_lose(struct import *in, struct slice text, const char *why)
 
 	if (!in->sink.event)
 		return text_reject(in, text, why);
-	if (in->text.is_unended)
+	if (in->text.is_unended && in->text.seen_stamp)
 		return text_omit(in, CUT_ROWS);
 	if (!in->text.has_lost)
 		import_warn(in,

@@ -103,6 +103,9 @@ int text_refuse_stampless(struct import *in)
 	const struct near_miss *miss = &in->text.miss;
 
 	in->is_timeless = text_seems_timeless(in);
+	if (in->text.has_lost)
+		return import_fail_at(in, NULL,
+				      "none of its times can be read");
 	if (input->fields)
 		return import_fail_at(
 			in, NULL,

@@ -206,6 +206,17 @@ static bool read_quickly(struct dated_state *state, struct slice row,
 			     stamp);
 }
 
+/* Most rows name the host of the row before, and that is quick to see. */
+static void note_host(struct import *in, struct slice rest)
+{
+	size_t length = strlen(in->latest_host);
+
+	if (!length || slice_length(rest) < length + 2 ||
+	    rest.start[length + 1] != ' ' ||
+	    memcmp(rest.start + 1, in->latest_host, length) != 0)
+		import_note_host(in, syslog_host(rest));
+}
+
 static int dated_read_row(struct import *in, struct slice row,
 			  struct item *item)
 {
@@ -221,10 +232,8 @@ static int dated_read_row(struct import *in, struct slice row,
 			return status;
 	}
 	state->offset = stamp->text.start - row.start;
-	if (state->names_host &&
-	    (*in->options.scope.host || !in->text.seen_stamp))
-		import_note_host(in, syslog_host((struct slice){
-					     stamp->text.end, row.end }));
+	if (state->names_host)
+		note_host(in, (struct slice){ stamp->text.end, row.end });
 	return ROW_EVENT;
 }
 

@@ -157,14 +157,43 @@ gives "to ticks" '[{"ts":1.5,"dur":2}]' '[{"ts":3000,"dur":4000}]' --to cycles
 gives "from ticks" '[{"ts":3000,"dur":4000}]' '[{"ts":1.500,"dur":2.000}]' --from cycles --to raw
 
 warns "a double's digits" '[{"ts":1.1000000000000001}]' 'below a nanosecond'
-warns "an embedded trace" '{"traceEvents":[],"systemTraceEvents":"x"}' 'systemTraceEvents is copied'
+refuses "an embedded trace" '{"traceEvents":[],"systemTraceEvents":"x"}' 'systemTraceEvents would keep its old times'
+gives "an empty one" '{"traceEvents":[{"ts":1}],"systemTraceEvents":""}' \
+	'{"traceEvents":[{"ts":1000000001.000}],"systemTraceEvents":""}'
+# systrace JSON
+systrace() {
+	cat "$samples/systrace.html"
+	printf '<script class="trace-data">\n%s</script>\n' "$1"
+}
+refuses "JSON beside systrace" "$(systrace '{"traceEvents": [{"ts": 1}]}')" 'JSON beside .* old times' --from ftrace
+tap_equal "but not systrace's own" \
+	"$(systrace '{"traceEvents": [], "metadata": {"clock-domain": "SYSTRACE"}}' | convert --from ftrace 2>&1 >/dev/null)" ""
 refuses "a base with the wrong --from" "{$base,\"traceEvents\":[{\"ts\":5}]}" 'warning: .*use --from realtime'
 refuses "Unix time in ts with the wrong --from" '[{"ts":1798201100000005}]' 'warning: .*use --from realtime'
 warns "VizTracer with the wrong --from" "$(viztracer 5 1798200100000000123)" 'use --from monotonic'
 warns "Chrome names its clock" '{"traceEvents":[{"ts":5}],"metadata":{"clock-domain":"LINUX_CLOCK_MONOTONIC"}}' \
 	'clock-domain says monotonic, not raw'
-warns "Chrome on another system" '{"metadata":{"clock-domain":"WIN_QPC"},"traceEvents":[{"ts":5}]}' \
-	'from another system'
+windows='{"metadata":{"clock-domain":"WIN_QPC"},"traceEvents":[{"ts":%s}]}'
+jax='{"displayTimeUnit":"ns","metadata":{"highres-ticks":true},"traceEvents":[{"ts":%s}]}'
+# shellcheck disable=SC2059
+{
+	refuses "Chrome on another system" "$(printf "$windows" 5)" 'from another system.*--offset'
+	refuses "JAX" "$(printf "$jax" 5)" 'from the start of the profile.*--offset'
+	gives "JAX with --offset" "$(printf "$jax" 5)" "$(printf "$jax" 1002000005.000)" --offset 2
+}
+gives "Chrome has JAX's sign too" '{"traceEvents":[{"ts":5}],"metadata":{"highres-ticks":true}}' \
+	'{"traceEvents":[{"ts":1000000005.000}],"metadata":{"highres-ticks":true}}'
+gives "Bazel's base" '{"otherData":{"profile_start_ts":1798201101000},"traceEvents":[{"ts":5}]}' \
+	'{"otherData":{"profile_start_ts":0},"traceEvents":[{"ts":1000004.877}]}' --from realtime --to raw
+gives "a kernel's ts of 0 stays" '[{"ts":0,"dur":0},{"ts":1798201110000000}]' \
+	'[{"ts":0,"dur":0},{"ts":9999999.877}]' --from realtime --to raw
+gives "also with a base" "{$base,\"traceEvents\":[{\"ts\":0},{\"cat\":\"cpu_op\",\"ts\":20000000}]}" \
+	'{"baseTimeNanoseconds":0,"traceEvents":[{"ts":0},{"cat":"cpu_op","ts":19999999.877}]}' --from realtime --to raw
+refuses "a list of log records" '[{"time":"2026-12-25T12:18:30.25Z"}]' "none of its events has a ts.*jq -c"
+refuses "even with a ts" '[{"ts":1798201110.25,"msg":"a"}]' "no trace.*jq -c"
+for damage in '"\001"' '"\\c"' inf '"a"b"' '"a long name\0"'; do
+	refuses "damage is not mended: $damage" "[{\"ts\":1},{\"ts\":2,\"a\":$damage},{\"ts\":3}]" 'bad JSON' --skip
+done
 
 pasted='{"traceEvents":[{"ts":1,"args":{"dims":[\n  4,\n  8\n]}}]}'
 refuses "words before the JSON" "var trace =\n$pasted" 'in:1: .*other text before the JSON'
@@ -194,7 +223,7 @@ refuses "cut off in the base" '{"baseTimeNanoseconds":17' 'cut off'
 refuses "text after the end" '[{"ts":1}] 12' 'stray text'
 
 nested() {
-	echo "[{\"a\":$(repeat $(($1 - 2)) '[')$(repeat $(($1 - 2)) ']')}]" | convert
+	echo "[{\"ts\":1,\"a\":$(repeat $(($1 - 2)) '[')$(repeat $(($1 - 2)) ']')}]" | convert
 }
 endless() {
 	{ printf %s "$1" && tr '\0' "$2" </dev/zero; } | convert

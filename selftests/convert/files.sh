@@ -32,6 +32,27 @@ tap_refuses "a missing directory" 1 'no/a: No such file' convert one -o no/a
 convert bad -o out/a 2>/dev/null
 tap_equal "a failure makes no file" "$(ls -A out)" a.gz
 
+# is_named WHAT BYTES: both verbs name a file of these, which have printf's escapes.
+is_named() {
+	printf '%b' "$2" >foreign
+	gzip -c foreign >foreign.gz
+	tap_refuses "convert names $1" 1 "this is .*$1.* not supported; [^-]*(--[^f]|-[^-]|[^-])*\$" convert foreign
+	tap_refuses "merge names $1" 1 "this is .*$1.* not supported" "$rawclock" merge foreign.gz
+}
+is_named Perfetto '\n\07P\01\0332\03\0h\01\n\07P\02\0332\03\0h\01'
+is_named pprof 'H\0267\0267\0277\0256\0232\0344\0376\0372\030\n\04\010\01\020\02'
+is_named pprof 'Z\04\010\01\020\02`\01\n\04\010\01\020\02'
+is_named pprof '\n\04\010\01\020\02\n\04\010\03\020\04'
+is_named V8 '{"nodes":[{"id":1,"callFrame":{}}],"startTime":1,"endTime":2,"samples":[1]}'
+is_named V8 '{\n "nodes": [\n  {\n   "id": 1,\n   "callFrame": {}}]}'
+is_named JFR 'FLR\0\0\02\0\01'
+is_named OTLP '\n\033\n\025\n\023\n\014service.name\022\03\n\01a\022\02\022\0'
+is_named OTLP '{\n  "resourceSpans": [{"resource": {}}]\n}'
+is_named OTLP '{"resourceLogs":[]}\n{"resourceLogs":[]}\n'
+refuses "samples that are numbers are no events" '{"samples":[1,2]}' 'no list of traceEvents'
+gives "text that starts with a newline" '\n\n1.5 P\01\n' "\n\n$good P\01\n"
+copies "or like a JFR file" 'FLR log\n1.5\n' "FLR log\n$good\n"
+
 echo old >out/a
 chmod 640 out/a
 convert bad -o out/a 2>/dev/null

@@ -131,10 +131,10 @@ tap_run first_time '[{"ph":"i","ts":1798201100000005.001}' --offset 2
 tap_equal "Unix time in ts, with --offset" "$tap_stdout" 1798201102.000005001
 tap_refuses "a counter with no value" 0 'skipped 1 counter events with no value' \
 	first_time '[{"ph":"C","ts":1,"name":"n","args":{}}]' --to monotonic
-tap_refuses "an embedded trace" 0 'systemTraceEvents is left out' \
+tap_refuses "an embedded trace" 0 'skipped 1 traces in systemTraceEvents' \
 	first_time "{$events,\"systemTraceEvents\":\"x\"}" --to monotonic
-tap_refuses "a table of stacks" 0 'stackFrames are left out' \
-	first_time "{$events,\"stackFrames\":{\"1\":{}}}" --to monotonic
+tap_refuses "a table of stacks" 0 'skipped 2 frames .* in stackFrames' \
+	first_time "{$events,\"stackFrames\":{\"1\":{\"name\":\"f\"},\"2\":{}}}" --to monotonic
 printf '[{"ph":"i","ts":1,"args":{"a": [\r\n 1, "b \\" c"\r\n]}}]' >"$scratch/in.json"
 tap_match "an arg loses only its layout" "$(rawclock merge --to monotonic "$scratch/in.json" 2>&1)" \
 	' a=\[1,"b \\+" c"\]$'
@@ -169,9 +169,73 @@ tap_equal "a tid with no pid is no process" "$(places --to monotonic "$scratch/i
 	"[thread 6] a
 [process / thread 5] b"
 
-for length in '"long"' 9223372036854775; do
-	echo "[{\"ph\":\"X\",\"ts\":1,\"dur\":$length}]" >"$scratch/in.json"
-	tap_refuses "a dur of $length" 1 'in.json:1: .*(not a number|out of range).*at byte' \
-		rawclock merge --to monotonic "$scratch/in.json"
+# known_from JSON [OPTION...]: the clock in the closing table, and how it is known.
+known_from() {
+	first_time "$@" 2>&1 | sed -n 's/.*in\.json  *chrome  *\([a-z ]*[a-z]\).*/\1/p' | tr -s ' '
+}
+for category in v8 node,node.async_hooks devtools.timeline fee; do
+	tap_equal "the category $category shows the clock" \
+		"$(known_from "[{\"ph\":\"i\",\"cat\":\"$category\",\"ts\":1001e6}]" --to monotonic)" "monotonic the file"
 done
+tap_equal "another does not" "$(known_from '[{"ph":"i","cat":"app","ts":1001e6}]' --to monotonic)" "monotonic default"
+tap_equal "Unix times count more than the producer" \
+	"$(known_from '{"traceEvents":[{"cat":"v8","ts":1798201100e6}],"metadata":{"clock-domain":"LINUX_CLOCK_MONOTONIC"}}')" \
+	"realtime the file"
+tap_equal "VizTracer's ts is monotonic, whatever its base says" \
+	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999005e9}}' \
+		--log "$scratch/run.rclog" --to realtime 2>/dev/null)" 1700000000.980000000
+tap_equal "unless --from realtime asks for that" \
+	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999005e9}}' \
+		--from realtime --to realtime 2>/dev/null)" 1700000006.000000000
+bazel='{"otherData":{"output_base":"/o","profile_start_ts":1798201100250},
+	"traceEvents":[{"ph":"X","name":"build","pid":1,"tid":30,"ts":-7,"dur":9}]}'
+tap_equal "Bazel's base" "$(first_time "$bazel" 2>/dev/null)" 1798201100.249993000
+
+tap_equal "Bazel's ids are made up" "$(places "$scratch/in.json")" "[process 1 / thread 30] build"
+echo '{"displayTimeUnit":"ns","metadata":{"highres-ticks":true},"traceEvents":[
+	{"ph":"M","pid":701,"name":"process_name","args":{"name":"/host:CPU"}},
+	{"ph":"X","pid":701,"tid":12,"ts":1234.5,"dur":10,"name":"f"},{}]}' >"$scratch/in.json"
+tap_equal "and so are JAX's" "$(places --from monotonic --offset 0 --to monotonic "$scratch/in.json")" \
+	"[/host:CPU / thread 12] f"
+echo '{"traceEvents":[{"pid":50,"tid":50,"ph":"X","ts":20e6,"dur":5,"name":"Frontend"},
+	{"pid":50,"tid":51,"ph":"X","ts":0,"dur":5,"name":"Total Frontend","args":{"count":1,"avg ms":0}},
+	{"pid":50,"tid":549452224,"ph":"X","ts":21e6,"dur":5,"name":"pthread"}],
+	"beginningOfTime":1798201100000000}' >"$scratch/in.json"
+tap_equal "the tids of clang's sums, and those that Linux cannot give out" "$(places "$scratch/in.json")" \
+	"[process 50 / Total Frontend] Total
+[thread 50] Frontend
+[process 50 / thread 549452224] pthread"
+
+# kept MEMBERS CATEGORY TS...: the ts of the slices that merge keeps, by their names.
+kept() {
+	members=$1 category=$2
+	shift 2
+	for ts; do
+		printf '{"ph":"X","cat":"%s","name":"%s","pid":7,"tid":7,"ts":%s,"dur":1},' "$category" "$ts" "$ts"
+	done | sed "s/.*/{$members\"traceEvents\":[&{}]}/" >"$scratch/in.json"
+	places --to "$clock" "$scratch/in.json" | sed 's/.* //' | xargs
+}
+clock=realtime now=1798201110e6 base='"baseTimeNanoseconds":1790857026000000000,'
+tap_equal "a ts of 0 among Unix times" "$(kept '' kernel $now 0 $now)" "$now $now"
+tap_equal "also if it comes first" "$(kept '' kernel 0 0 0 0 0 0 $now)" $now
+tap_equal "and with a base" "$(kept "$base" cuda_runtime 0 60e6)" 60e6
+tap_equal "any time far from the others" "$(kept '' app 5 $now $now 9e15)" "$now $now"
+clock=monotonic
+tap_equal "Chrome's ts of 0" "$(kept '' toplevel 0 60e6)" 60e6
+tap_equal "a trace that starts at 0" "$(kept '' cpu_op 0 900000)" "0 900000"
+tap_equal "even slowly" "$(kept '' app 0 60e6)" "0 60e6"
+kept '' app 1e9 1e9 1e9 $now $now $now $now >/dev/null
+tap_refuses "a trace on two clocks" 1 'mix two clocks' rawclock merge --to monotonic "$scratch/in.json"
+tap_run first_time '[{"ph":"X","ts":0,"dur":1798201110e6},{"ph":"f","ts":0,"id":1},{"ph":"i","ts":1798201110e6}]'
+tap_match "such an event is counted" "$tap_stderr" 'skipped 1 events far outside'
+tap_match "and so is its flow point" "$tap_stderr" 'skipped 1 flow points far outside'
+
+echo '[{"time":"2026-12-25T12:18:30.25Z","msg":"a"}]' >"$scratch/in.json"
+tap_refuses "a list of log records" 1 'log records.*jq -c' rawclock merge "$scratch/in.json"
+echo '{"traceEvents":[{"ph":"i"}]}' >"$scratch/in.json"
+tap_refuses "events with no times" 1 'none of its events has a ts' rawclock merge "$scratch/in.json"
+printf '<script class="trace-data">\n{"traceEvents": []}</script>\n' |
+	cat selftests/convert/samples/systrace.html - >"$scratch/in.html"
+tap_refuses "JSON beside systrace" 0 'skipped 1 JSON traces beside' \
+	rawclock merge --from ftrace --to ftrace "$scratch/in.html"
 tap_done

@@ -57,12 +57,14 @@ static inline bool format_is_binary(const struct format *format)
  * @magic: the first bytes of its binary files, if it has any
  * @what: what such a file is
  * @instead: what to do with one that cannot be read
+ * @recognise: whether the input is such a file, if no magic number tells
  */
 struct file_type {
 	const struct format *format;
 	const char *magic;
 	const char *what;
 	const char *instead;
+	bool (*recognise)(struct window *w);
 };
 
 /*
@@ -74,7 +76,7 @@ extern const struct file_type file_types[];
 #define for_each_format(type) \
 	for ((type) = file_types; (type)->format; (type)++)
 
-/* The row whose magic number the input starts with, or NULL. */
+/* The row that the first bytes of the input belong to, or NULL. */
 const struct file_type *file_type_of(struct window *w);
 
 /* The format with this name or alias, in any letter case, or NULL. */

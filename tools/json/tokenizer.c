@@ -51,9 +51,11 @@ const char *json_read_odd_string(struct json *json, const char *p,
 	for (const char *end = json->end; p < end; p++) {
 		if (*p == '"')
 			return p;
+		/* NULs stand for lost bytes, so the rest may be of another string. */
 		if ((uint8_t)*p < ' ')
-			json_fail(json, p,
-				  "bad JSON: a control character in a string");
+			(*p ? json_flaw : json_fail)(
+				json, p,
+				"bad JSON: a control character in a string");
 		if (*p != '\\')
 			continue;
 		*escaped = true;
@@ -62,7 +64,7 @@ const char *json_read_odd_string(struct json *json, const char *p,
 			break;
 		if (!memchr(escapes, p[1], sizeof(escapes) - 1) &&
 		    read_code(p, end) < 0)
-			json_fail(json, p, "bad JSON: an unknown escape");
+			json_flaw(json, p, "bad JSON: an unknown escape");
 		p++;
 	}
 	return NULL;
@@ -88,6 +90,14 @@ static bool is_number(const char *p, const char *end)
 	return last > p && last == end;
 }
 
+/* Whether @word is how C or Python prints a float that JSON cannot hold. */
+static bool is_odd_float(struct slice word)
+{
+	word.start += starts_with(word, "-");
+	return slice_is(word, "nan") || slice_is(word, "inf") ||
+	       slice_is(word, "infinity");
+}
+
 const char *json_read_word(struct json *json, const char *p,
 			   enum json_type *type)
 {
@@ -97,7 +107,8 @@ const char *json_read_word(struct json *json, const char *p,
 	if (json_ends_word(*p) && json->closer)
 		word.end = p;
 	while (word.end > p && word.end < json->end &&
-	       !json_ends_word(*word.end) && *word.end != '/')
+	       !json_ends_word(*word.end) && *word.end != '/' &&
+	       *word.end != '{')
 		word.end++;
 	if (word.end == json->end && (!json->last || json->depth))
 		return NULL;
@@ -111,7 +122,8 @@ const char *json_read_word(struct json *json, const char *p,
 	else
 		*type = JSON_WORD;
 	if (*type == JSON_WORD)
-		json_fail(json, p, "bad JSON: expected a value");
+		(is_odd_float(word) ? json_flaw : json_fail)(
+			json, p, "bad JSON: expected a value");
 	return word.end;
 }
 

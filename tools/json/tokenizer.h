@@ -16,8 +16,8 @@
  *    bytes. To read an event again, keep a copy from before that event.
  *  - Tracers write broken JSON. A fault is noted, and the tokens go on as well as
  *    they can. After a bad string or word, or a wrong comma, they are right again
- *    by the next member. After worse, the caller can take a copy that it has kept,
- *    and point its @at to the next event.
+ *    by the next member. A fault that leaves no doubt of what was meant, such as a
+ *    tab in a string, is a mere flaw. Any other is a break.
  *
  * Comments as in C count as white space. Strings need not be UTF-8.
  */
@@ -81,6 +81,7 @@ struct json_token {
  * @objects: a bit for each of them, from the innermost up, that is set for an object
  * @fault: the first fault, in words, or NULL
  * @fault_at: where that is
+ * @break_at: where the first fault is that is no mere flaw, or NULL
  */
 struct json {
 	const char *at;
@@ -92,6 +93,7 @@ struct json {
 	__uint128_t objects;
 	const char *fault;
 	const char *fault_at;
+	const char *break_at;
 };
 
 static inline struct json json_start(struct slice text, bool last)
@@ -99,13 +101,21 @@ static inline struct json json_start(struct slice text, bool last)
 	return (struct json){ text.start, text.end, .last = last };
 }
 
-/* Note a fault, unless there is an earlier one. A caller may add its own. */
-static inline void json_fail(struct json *json, const char *at, const char *why)
+/* Note a flaw, unless there is an earlier fault. */
+static inline void json_flaw(struct json *json, const char *at, const char *why)
 {
 	if (json->fault)
 		return;
 	json->fault = why;
 	json->fault_at = at;
+}
+
+/* The same for a break. A caller may add its own. */
+static inline void json_fail(struct json *json, const char *at, const char *why)
+{
+	json_flaw(json, at, why);
+	if (!json->break_at)
+		json->break_at = at;
 }
 
 static inline bool json_opens(enum json_type type)
@@ -253,7 +263,7 @@ static ALWAYS_INLINE enum json_type
 json_read_close(struct json *json, const char *p, struct json_token *token)
 {
 	if (token->comma)
-		json_fail(
+		json_flaw(
 			json, p,
 			"bad JSON: remove the comma before the closing bracket");
 	if (*p != json->closer)

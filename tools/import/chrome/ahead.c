@@ -7,63 +7,57 @@
  * event's args that fails at once, and at the true end of the list it succeeds.
  * Mostly that end is near the end of the file, so we look there first if we can.
  */
-#include <stdio.h>
-
 #include "chrome.h"
 
-void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
+/* Log records may have a ts too, but then it need not count microseconds. */
+static bool is_log_record(const struct chrome_event *raw)
 {
-	const struct chrome_member *member = walk->member;
-	struct input_origin *origin = &facts->origin;
-	struct slice text = walk->token.text;
+	return !chrome_has(raw, FIELD_PH) && !chrome_has(raw, FIELD_DUR) &&
+	       raw->arg_count && !raw->own_arg_count &&
+	       (chrome_find_arg(raw, "msg") ||
+		chrome_find_arg(raw, "message") ||
+		chrome_find_arg(raw, "level"));
+}
 
-	switch (member->role) {
-	case MEMBER_BASE:
-	case MEMBER_WALL_OFFSET:
-		if (facts->base_member)
-			break;
-		/* A bad number is refused when the main pass gets to it. */
-		facts->base_member = member;
-		if (decimal_parse(text.start, text.end, member->scale,
-				  &facts->base) > DECIMAL_ROUNDED)
-			facts->base = 0;
-		break;
-	case MEMBER_CLOCK:
-		facts->names_monotonic = is_text(text, "LINUX_CLOCK_MONOTONIC");
-		facts->names_other = !facts->names_monotonic;
-		break;
-	case MEMBER_HOST:
-		snprintf(origin->host, sizeof(origin->host), "%.*s",
-			 (int)slice_length(text), text.start);
-		break;
-	case MEMBER_RANK:
-		if (decimal_parse(text.start, text.end, 0, &origin->rank) ||
-		    origin->rank < 0)
-			origin->rank = RANK_NONE;
-		break;
-	default:
-		break;
+/* Note the facts up to the first few times. Returns 1 at the end, 0 before, or -1. */
+static int sample(struct walk *walk, struct trace_facts *facts)
+{
+	struct import *in = walk->in;
+
+	/* convert may be following a live trace, so it must not wait for more. */
+	while (facts->sample_count < (in->sink.event ? SAMPLES_MAX : 1)) {
+		enum walk_stop stop = walk_next(walk);
+
+		if (stop <= WALK_END)
+			return stop == WALK_END ? 1 : -1;
+		if (stop == WALK_MEMBER)
+			chrome_note_fact(facts, walk);
+		else if (walk->is_bare && !in->options.input.format &&
+			 !facts->sample_count && is_log_record(walk->raw))
+			return import_fail_at(
+				in, NULL,
+				"this JSON is no trace; " LIST_OF_RECORDS);
+		else
+			chrome_note_event(facts, walk);
 	}
+	return 0;
 }
 
 /*
- * Note the facts up to the end, or if @to_base up to a base or an event. Returns 1
- * if there are no more to find, 0 at an event, or -1.
+ * Note the facts up to the end, or if @to_event up to an event. Returns 1 at the
+ * end, 0 at an event, or -1.
  */
-static int gather(struct walk *walk, struct trace_facts *facts, bool to_base)
+static int gather(struct walk *walk, struct trace_facts *facts, bool to_event)
 {
 	for (;;) {
-		enum walk_stop stop = walk_next(walk, NULL);
+		enum walk_stop stop = walk_next(walk);
 
+		if (stop <= WALK_END)
+			return stop == WALK_END ? 1 : -1;
 		if (stop == WALK_MEMBER)
 			chrome_note_fact(facts, walk);
-		if (stop == WALK_FAILED)
-			return -1;
-		if (stop == WALK_END || (to_base && facts->base_member))
-			return 1;
-		/* A bare list of events has no place for a base. */
-		if (stop == WALK_EVENT && to_base)
-			return walk->list_depth == 1;
+		else if (to_event)
+			return 0;
 	}
 }
 
@@ -104,7 +98,7 @@ static int start_again(struct import *in, struct walk *walk,
 		       struct trace_facts *facts)
 {
 	if (in->window.failed || window_rewind(&in->window) ||
-	    walk_start(walk, in))
+	    walk_start(walk, in, true))
 		return -1;
 	return gather(walk, facts, true);
 }
@@ -125,24 +119,53 @@ static bool skip_events(struct import *in, struct trace_facts *facts)
 	return false;
 }
 
+static bool may_have_late_base(const struct trace_facts *facts)
+{
+	if (facts->producer == PRODUCER_PYTORCH)
+		return chrome_lacks_base(facts);
+	return !facts->base_member && facts->producer != PRODUCER_JAX;
+}
+
+/* Find the facts after the events, at which @walk is. Returns -1 after a failure. */
+static int look_at_end(struct walk *walk, struct trace_facts *facts)
+{
+	bool is_needed = may_have_late_base(facts);
+	struct import *in = walk->in;
+	struct window *w = &in->window;
+	int status = 0;
+
+	/* merge also wants the host early, but only if that is quick to find. */
+	if (!is_needed && (!in->sink.event || !in->path))
+		return 0;
+	if (w->stream.jump && w->stream.jump(w->stream.context, WINDOW_BLOCK)) {
+		window_switch(w, w->stream);
+		if ((skip_events(in, facts) && facts->base_member) ||
+		    !is_needed)
+			return -w->failed;
+		status = start_again(in, walk, facts);
+	} else if (!is_needed && window_peek(w, 2 * WINDOW_BLOCK) >= 0) {
+		return 0;
+	}
+	if (status || (skip_events(in, facts) && !chrome_lacks_base(facts)) ||
+	    !is_needed)
+		return status ?: -w->failed;
+	/* The trace is probably broken, and only parsing it all shows where. */
+	return start_again(in, walk, facts) ?: gather(walk, facts, false);
+}
+
 int chrome_look_ahead(struct import *in, struct trace_facts *facts)
 {
-	struct window *w = &in->window;
+	struct chrome *c = in->state;
 	struct walk walk;
-	int status = walk_start(&walk, in) ?: gather(&walk, facts, true);
+	int status;
 
-	if (!status && w->stream.jump &&
-	    w->stream.jump(w->stream.context, WINDOW_BLOCK)) {
-		window_switch(w, w->stream);
-		if (skip_events(in, facts) && facts->base_member)
-			return 0;
-		status = start_again(in, &walk, facts);
-	}
-	if (!status && !skip_events(in, facts)) {
-		/* The trace is probably broken, and only parsing it all shows where. */
-		status = start_again(in, &walk, facts);
-		while (!status)
-			status = gather(&walk, facts, true);
-	}
+	c->raw.wants_args = true;
+	status = walk_start(&walk, in, true) ?: sample(&walk, facts);
+	c->raw.wants_args = false;
+	/* A bare list of events has no place for anything else. */
+	if (!status && !walk.is_bare)
+		status = look_at_end(&walk, facts);
+	c->raw.wants_args = in->sink.event;
+	facts->is_damaged = walk.loss;
 	return status < 0 ? -1 : 0;
 }

@@ -48,6 +48,16 @@ static int emit_on_thread(struct import *in, const struct chrome_event *raw,
 	return emit(in, raw, event, kind);
 }
 
+/* Across a gap, nothing shows which begin an end belongs to, so their ids differ. */
+static int decode_edge(struct import *in, const struct chrome_event *raw,
+		       struct event *event, enum event_kind kind)
+{
+	const struct chrome *c = in->state;
+
+	event->id = c->gaps ? NEVER_ENDS + c->gaps : 0;
+	return emit_on_thread(in, raw, event, kind);
+}
+
 /* A tracer that stops during an event leaves out its dur, or writes -1. */
 static int decode_complete(struct import *in, const struct chrome_event *raw,
 			   struct event *event, const struct stamp *stamp)
@@ -57,6 +67,17 @@ static int decode_complete(struct import *in, const struct chrome_event *raw,
 		return emit_on_thread(in, raw, event, EVENT_BEGIN);
 	}
 	event->end = stamp->end;
+	/* PyTorch has a span for its whole profile. */
+	if (UNLIKELY(chrome_is(raw, FIELD_CAT, "Trace")) &&
+	    in->stamping.is_chord &&
+	    starts_with(event->name, "PyTorch Profiler")) {
+		struct scope_range *span = &in->stamping.recording;
+
+		if (!span->first || event->time < span->first)
+			span->first = event->time;
+		if (event->end > span->last)
+			span->last = event->end;
+	}
 	return emit_on_thread(in, raw, event, EVENT_SLICE);
 }
 
@@ -172,9 +193,9 @@ static int decode(struct import *in, const struct chrome_event *raw,
 	case 'X':
 		return decode_complete(in, raw, &event, stamp);
 	case 'B':
-		return emit_on_thread(in, raw, &event, EVENT_BEGIN);
+		return decode_edge(in, raw, &event, EVENT_BEGIN);
 	case 'E':
-		return emit_on_thread(in, raw, &event, EVENT_END);
+		return decode_edge(in, raw, &event, EVENT_END);
 	case 'b':
 	case 'S':
 		return decode_async(in, raw, &event, EVENT_BEGIN);

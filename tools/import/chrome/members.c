@@ -10,20 +10,31 @@
 
 #define MICROSECONDS .role = MEMBER_TIME, .scale = SCALE_MICROSECONDS
 #define SECONDS .role = MEMBER_TIME, .scale = SCALE_SECONDS
+#define SCALE_MILLISECONDS 6
 
 static const struct chrome_member trace_members[] = {
 	/* PyTorch */
 	{ "baseTimeNanoseconds", MEMBER_BASE, .scale = SCALE_NANOSECONDS },
+	{ "schemaVersion", MEMBER_SIGN, .producer = PRODUCER_PYTORCH },
 	{ "host_name", .role = MEMBER_HOST },
 	{ "distributedInfo.rank", .role = MEMBER_RANK },
 	/* clang -ftime-trace */
-	{ "beginningOfTime", MEMBER_BASE, .scale = SCALE_MICROSECONDS },
+	{ "beginningOfTime", MEMBER_BASE, SCALE_MICROSECONDS,
+	  .producer = PRODUCER_CLANG },
+	/* Bazel, which has that base from version 8 on */
+	{ "otherData.profile_start_ts", MEMBER_BASE, SCALE_MILLISECONDS,
+	  .producer = PRODUCER_BAZEL },
+	{ "otherData.output_base", MEMBER_SIGN, .producer = PRODUCER_BAZEL },
+	/* JAX and TensorFlow */
+	{ "metadata.highres-ticks", MEMBER_SIGN, .producer = PRODUCER_JAX },
 	/* VizTracer */
 	{ "viztracer_metadata.baseTimeNanoseconds", MEMBER_WALL_OFFSET,
-	  .scale = SCALE_NANOSECONDS },
+	  SCALE_NANOSECONDS, .producer = PRODUCER_VIZTRACER },
 	{ "viztracer_metadata.sync_marker", MICROSECONDS },
+	{ "viztracer_metadata.version", MEMBER_SIGN,
+	  .producer = PRODUCER_VIZTRACER },
 	/* Chrome */
-	{ "metadata.clock-domain", .role = MEMBER_CLOCK },
+	{ "metadata.clock-domain", MEMBER_CLOCK, .producer = PRODUCER_CHROME },
 	{ "systemTraceEvents", .role = MEMBER_EMBEDDED },
 	{ "stackFrames.*", .role = MEMBER_STACKS },
 	/* The ranges that Chrome's DevTools shows, or that a user has labelled */
@@ -97,6 +108,20 @@ const struct chrome_member *member_of_trace(const char *path)
 		if (matches(&trace_members[i], path))
 			return &trace_members[i];
 	return NULL;
+}
+
+bool starts_with_trace_key(struct slice text)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(trace_members); i++) {
+		const char *path = trace_members[i].path;
+		size_t length = strcspn(path, ".");
+
+		if (slice_length(text) >= length + 2 &&
+		    text.start[length + 1] == '"' &&
+		    !memcmp(text.start + 1, path, length))
+			return true;
+	}
+	return starts_with(text, "\"traceEvents\"");
 }
 
 const struct chrome_member *member_of_event(const char *path, struct slice name,

@@ -9,6 +9,17 @@
 
 #include "json/tokenizer.h"
 
+/* The program that has written a trace. producer.c tells what each stamps with. */
+enum producer {
+	PRODUCER_UNKNOWN,
+	PRODUCER_PYTORCH,
+	PRODUCER_VIZTRACER,
+	PRODUCER_CHROME, /* also Node.js */
+	PRODUCER_JAX, /* also TensorFlow */
+	PRODUCER_CLANG,
+	PRODUCER_BAZEL,
+};
+
 /**
  * enum member_role - what a member's value means
  * @MEMBER_TIME: a time that counts as ts does, or 0 for none
@@ -19,6 +30,7 @@
  * @MEMBER_RANK: the rank of the process in a distributed job
  * @MEMBER_EMBEDDED: another trace, in another format
  * @MEMBER_STACKS: a table of call stacks, which events refer to
+ * @MEMBER_SIGN: nothing but a sign of its producer
  */
 enum member_role {
 	MEMBER_TIME,
@@ -29,6 +41,7 @@ enum member_role {
 	MEMBER_RANK,
 	MEMBER_EMBEDDED,
 	MEMBER_STACKS,
+	MEMBER_SIGN,
 };
 
 /**
@@ -38,12 +51,14 @@ enum member_role {
  * @scale: the unit of its value, if that is a time
  * @event: the name or first category of the events in which it has this
  *	meaning, or NULL for all
+ * @producer: the only one that writes it, if that tells something
  */
 struct chrome_member {
 	const char *path;
 	enum member_role role;
 	int scale;
 	const char *event;
+	enum producer producer;
 };
 
 /**
@@ -63,6 +78,9 @@ const char *json_path_follow(struct json_path *path, const struct json *json,
 
 /* Look up a path from the top of the trace. Returns NULL if it is not known. */
 const struct chrome_member *member_of_trace(const char *path);
+
+/* Whether @text starts with a key, in quotes, that a known path from the top does. */
+bool starts_with_trace_key(struct slice text);
 
 /* Look up a path from the top of an event that has this @name and @category. */
 const struct chrome_member *member_of_event(const char *path, struct slice name,

@@ -133,14 +133,14 @@ static ALWAYS_INLINE void note_time(struct chrome_event *raw,
 		raw->has_long_number = true;
 }
 
-/* Pass over the rest of an object or an array. Returns false at JSON_END. */
+/* Pass over the rest of an object or an array. Returns false if it is not whole. */
 static bool skip(struct chrome_event *raw, struct json *json)
 {
 	for (int depth = json->depth; json->depth >= depth;) {
 		struct json_token inner;
 		enum json_type type = json_next(json, &inner);
 
-		if (type == JSON_END)
+		if (type == JSON_END || UNLIKELY(json->break_at))
 			return false;
 		note_time(raw, type, &inner);
 	}
@@ -213,6 +213,8 @@ static bool parse_members(struct chrome_event *raw, struct json *json)
 		struct json_token token;
 		enum json_type type = json_next(json, &token);
 
+		if (UNLIKELY(json->break_at))
+			return false;
 		if (type == JSON_END || (type == JSON_CLOSE && !section))
 			return type;
 		if (type == JSON_CLOSE) {
@@ -229,8 +231,9 @@ static bool parse_members(struct chrome_event *raw, struct json *json)
 		if (section == IN_ID2)
 			field = is_text(token.key, "local") ? FIELD_LOCAL_ID :
 							      FIELD_ID;
+		/* After a bad escape, a backslash probably stands for itself. */
 		if (UNLIKELY(token.escaped) && type == JSON_STRING &&
-		    field != FIELD_TS && field != FIELD_DUR)
+		    !json->fault && field != FIELD_TS && field != FIELD_DUR)
 			token.text = keep(raw, token.text, json_unescape);
 		if (section != IN_ARGS &&
 		    take_field(raw, json, field, type, &token))
@@ -248,6 +251,10 @@ static bool parse_members(struct chrome_event *raw, struct json *json)
 				return false;
 			token.text.end = json->at;
 		}
+		/* What may have a flaw cannot be passed on as JSON. */
+		if (UNLIKELY(json->fault) &&
+		    (json_opens(type) || type == JSON_WORD))
+			type = JSON_STRING;
 		if (raw->wants_args)
 			add_arg(raw,
 				section == IN_ARGS ? &raw->list : &raw->others,
@@ -278,9 +285,18 @@ bool chrome_parse(struct chrome_event *raw, struct json *json,
 	buffer_add(&raw->list, raw->others.data, raw->others.length);
 	raw->args = (const struct arg *)raw->list.data;
 	raw->arg_count = raw->list.length / sizeof(struct arg);
-	if (raw->strings.failed || raw->list.failed || raw->others.failed)
+	if (chrome_lacks_memory(raw))
 		json_fail(json, token->text.start, "out of memory");
 	return is_whole;
+}
+
+const struct value *chrome_find_arg(const struct chrome_event *raw,
+				    const char *name)
+{
+	for (size_t i = 0; i < raw->arg_count; i++)
+		if (is_text(raw->args[i].name, name))
+			return &raw->args[i].value;
+	return NULL;
 }
 
 void chrome_event_free(struct chrome_event *raw)

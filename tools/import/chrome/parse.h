@@ -66,6 +66,7 @@ struct chrome_event {
 /*
  * As json_skip(), and fill in @raw, which starts as zeros and is used again for each
  * event. Its text lasts as long as the bytes of @json do, or until the next call.
+ * This stops at a break in the JSON.
  */
 bool chrome_parse(struct chrome_event *raw, struct json *json,
 		  struct json_token *token);
@@ -103,6 +104,15 @@ static inline bool chrome_is(const struct chrome_event *raw,
 			     enum chrome_field field, const char *text)
 {
 	return is_text(raw->fields[field], text);
+}
+
+/* The arg or the other member of this @name, or NULL. */
+const struct value *chrome_find_arg(const struct chrome_event *raw,
+				    const char *name);
+
+static inline bool chrome_lacks_memory(const struct chrome_event *raw)
+{
+	return raw->strings.failed || raw->list.failed || raw->others.failed;
 }
 
 static inline uint64_t chrome_hash(uint64_t hash,

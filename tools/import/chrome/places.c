@@ -8,6 +8,8 @@
 
 /* A larger pid is not the number of a GPU. */
 #define DEVICES_MAX 64
+/* Linux gives out no larger pid or tid. Tracers also write addresses and hashes. */
+#define LINUX_PID_MAX 4194304
 #define NAME_SIZE 256
 
 /* The categories in which PyTorch, old or new, puts the work of a device. */
@@ -50,7 +52,7 @@ static struct place *find(struct places *places, const struct chrome_event *raw,
 	return number ? &places->all[number - 1] : NULL;
 }
 
-/* The value of @id if it is a number from 0 to INT32_MAX, or else -1. */
+/* The value of @id if it is a number that could be a pid or is 0, or else -1. */
 static int32_t id_number(struct slice id)
 {
 	struct value value;
@@ -59,7 +61,7 @@ static int32_t id_number(struct slice id)
 		return -1;
 	value = chrome_number(id);
 	if (value.type != VALUE_INT || value.integer < 0 ||
-	    value.integer > INT32_MAX)
+	    value.integer > LINUX_PID_MAX)
 		return -1;
 	return (int32_t)value.integer;
 }
@@ -88,10 +90,10 @@ static bool may_be_device(const struct chrome_event *raw)
 
 static struct value find_arg(const struct chrome_event *raw, const char *name)
 {
-	for (size_t i = 0; i < raw->own_arg_count; i++)
-		if (is_text(raw->args[i].name, name))
-			return raw->args[i].value;
-	return (struct value){ VALUE_TEXT, .text = slice_of("") };
+	const struct value *value = chrome_find_arg(raw, name);
+
+	return value ? *value :
+		       (struct value){ VALUE_TEXT, .text = slice_of("") };
 }
 
 static struct slice text_arg(const struct chrome_event *raw, const char *name)
@@ -152,7 +154,7 @@ static uint32_t process_track(struct places *places, struct place *process,
 
 	if (*track)
 		return *track;
-	id = on_device ? 0 : id_number(pid);
+	id = on_device || places->are_made_up ? 0 : id_number(pid);
 	if (id > 0)
 		*track = tracks_add(places->tracks,
 				    (struct track){ TRACK_PROCESS, .id = id });
@@ -170,6 +172,13 @@ uint32_t places_process(struct places *places, const struct chrome_event *raw)
 		return TRACK_TOP;
 	return process_track(places, process, raw->fields[FIELD_PID],
 			     is_on_device(raw, process));
+}
+
+/* clang gives each of its sums a tid of its own, by counting on from its real one. */
+static bool is_total(const struct chrome_event *raw)
+{
+	return starts_with(raw->fields[FIELD_NAME], "Total ") &&
+	       chrome_find_arg(raw, "avg ms");
 }
 
 uint32_t places_thread(struct places *places, const struct chrome_event *raw)
@@ -191,7 +200,10 @@ uint32_t places_thread(struct places *places, const struct chrome_event *raw)
 			       TRACK_PROCESS;
 		int32_t id = is_real ? id_number(tid) : 0;
 
-		if (id > 0)
+		if (is_total(raw))
+			*track = named(places, parent, "",
+				       raw->fields[FIELD_NAME]);
+		else if (id > 0)
 			*track = tracks_add(places->tracks,
 					    (struct track){ TRACK_THREAD,
 							    parent, .id = id });

@@ -36,12 +36,14 @@ struct place {
 /**
  * struct places - the places of a trace; all but @tracks start as zeros
  * @tracks: the import's, which also take any failure
+ * @are_made_up: no pid or tid is that of a process or thread of Linux
  * @index: the number of each place, from 1, by a hash of its pid and any tid
  * @all: the places
  * @count: the number of @all
  */
 struct places {
 	struct tracks *tracks;
+	bool are_made_up;
 	struct id_map index;
 	struct place *all;
 	uint32_t count;

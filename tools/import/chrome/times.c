@@ -106,7 +106,7 @@ int chrome_move_times(struct import *in, const struct item *item)
 	buffer_add(&c->moved, done, item->text.end - done);
 	json = json_start(buffer_slice(&c->moved), true);
 	if (c->moved.failed || json_next(&json, &token) != JSON_OBJECT ||
-	    !chrome_parse(&c->raw, &json, &token) || json.fault)
+	    !chrome_parse(&c->raw, &json, &token) || json.break_at)
 		return import_fail(in, "out of memory");
 	return 0;
 }

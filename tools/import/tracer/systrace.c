@@ -9,17 +9,16 @@
 
 #define DATA_START "<script class=\"trace-data\""
 #define DATA_END "</script>"
+#define OWN_CLOCK "\"clock-domain\": \"SYSTRACE\""
 
 /**
  * struct systrace_state - the state of the format
  * @tracer: ftrace's own, which must come first
  * @in_data: the rows are those of a trace
- * @warned_of_json: that warning is given only once
  */
 struct systrace_state {
 	struct tracer tracer;
 	bool in_data;
-	bool warned_of_json;
 };
 
 static bool has_tag(struct window *w, size_t at, const char *tag)
@@ -53,13 +52,12 @@ static int systrace_read_row(struct import *in, struct slice row,
 		return ROW_OWN;
 	if (!starts_with(row, "{\""))
 		return ftrace_read_row(in, row, item);
-	if (!state->warned_of_json)
-		import_warn_at(
-			in, row.start,
-			"warning: only ftrace's text is read, and not the JSON beside it");
-	state->warned_of_json = true;
 	state->in_data = false;
-	return ROW_OWN;
+	/* systrace adds JSON about its own run, on the computer that it has run on. */
+	if (memmem(row.start, slice_length(row), OWN_CLOCK, strlen(OWN_CLOCK)))
+		return ROW_OWN;
+	return import_lose(in, row.start, "JSON traces beside ftrace's text, which need a file of their own", "the JSON beside ftrace's text would keep its old times; move it to a file of its own, and convert each") ?:
+		       ROW_OWN;
 }
 
 static bool systrace_is_filler(struct slice row)

@@ -178,7 +178,7 @@ jax='{"displayTimeUnit":"ns","metadata":{"highres-ticks":true},"traceEvents":[{"
 # shellcheck disable=SC2059
 {
 	refuses "Chrome on another system" "$(printf "$windows" 5)" 'from another system.*--offset'
-	refuses "JAX" "$(printf "$jax" 5)" 'from the start of the profile.*--offset'
+	refuses "JAX" "$(printf "$jax" 5)" 'from its own start.*--offset'
 	gives "JAX with --offset" "$(printf "$jax" 5)" "$(printf "$jax" 1002000005.000)" --offset 2
 }
 gives "Chrome has JAX's sign too" '{"traceEvents":[{"ts":5}],"metadata":{"highres-ticks":true}}' \

@@ -182,11 +182,11 @@ tap_equal "Unix times count more than the producer" \
 	"$(known_from '{"traceEvents":[{"cat":"v8","ts":1798201100e6}],"metadata":{"clock-domain":"LINUX_CLOCK_MONOTONIC"}}')" \
 	"realtime the file"
 tap_equal "VizTracer's ts is monotonic, whatever its base says" \
-	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999005e9}}' \
+	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999000.48e9}}' \
 		--log "$scratch/run.rclog" --to realtime 2>/dev/null)" 1700000000.980000000
 tap_equal "unless --from realtime asks for that" \
-	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999005e9}}' \
-		--from realtime --to realtime 2>/dev/null)" 1700000006.000000000
+	"$(first_time '{"traceEvents":[{"ts":1001e6}],"viztracer_metadata":{"baseTimeNanoseconds":1699999000.48e9}}' \
+		--from realtime --to realtime 2>/dev/null)" 1700000001.480000000
 bazel='{"otherData":{"output_base":"/o","profile_start_ts":1798201100250},
 	"traceEvents":[{"ph":"X","name":"build","pid":1,"tid":30,"ts":-7,"dur":9}]}'
 tap_equal "Bazel's base" "$(first_time "$bazel" 2>/dev/null)" 1798201100.249993000
@@ -205,6 +205,39 @@ tap_equal "the tids of clang's sums, and those that Linux cannot give out" "$(pl
 	"[process 50 / Total Frontend] Total
 [thread 50] Frontend
 [process 50 / thread 549452224] pthread"
+
+# relative NAME JSON
+relative() {
+	echo "$2" >"$scratch/in.json"
+	tap_refuses "$1 is on no known clock" 1 'in.json: .*--offset' rawclock merge "$scratch/in.json" "$gpu"
+}
+events='"traceEvents":[{"ph":"i","ts":1001e6}]'
+relative JAX "{\"metadata\":{\"highres-ticks\":true},$events}"
+relative "Bazel before 8" "{\"otherData\":{\"output_base\":\"/o\",\"profile_finish_ts\":1798201100000},$events}"
+relative "Chrome on Windows" "{$events,\"metadata\":{\"clock-domain\":\"WIN_QPC\"}}"
+relative "PyTorch with its base cut off" '{"schemaVersion":1,"traceEvents":[{"ph":"i","ts":1001e6}],"baseTime'
+relative "clang with its base cut off" '{"traceEvents":[{"ph":"X","ts":2e6,"dur":1},{"ph'
+tap_equal "Node.js has no base to lose" \
+	"$(known_from '{"traceEvents":[{"ph":"i","cat":"v8","ts":1001e6},{"ph')" "monotonic the file"
+
+# bound JSON [OPTION...]: the end of its row in the closing table.
+bound() {
+	first_time "$@" 2>&1 | sed -n 's/.*in\.json  *chrome .*  //p'
+}
+for case in '5:1000' '5.2:100' '5.25:10' '5.251:0'; do
+	tap_equal "the resolution of a ts of ${case%:*}" \
+		"$(bound "[{\"ts\":${case%:*}},{\"ts\":6}]" --from monotonic --to monotonic)" "${case#*:} ns"
+done
+mklog host.rclog 'snap host:1 run:10000 snap'
+for count in 10 10000; do
+	{
+		echo '{"baseTimeNanoseconds":1699999000e9,"traceEvents":['
+		yes '{"ph":"i","ts":9001e6,"name":"an event that is outside the log"},' | head -n $count
+		echo '{}],"host_name":"elsewhere"}'
+	} >"$scratch/in.json"
+	tap_refuses "a host after $count events is known before the first" 1 elsewhere \
+		rawclock merge --log "$scratch/host.rclog" --to raw "$scratch/in.json"
+done
 
 # kept MEMBERS CATEGORY TS...: the ts of the slices that merge keeps, by their names.
 kept() {

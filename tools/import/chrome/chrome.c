@@ -27,7 +27,7 @@ static void note_resolution(struct import *in, int64_t ts)
 {
 	uint64_t *resolution = &in->stamping.resolution;
 
-	if (*resolution > 1000 || !*resolution || ts % 1000 == 0)
+	if (!*resolution || ts % 1000 == 0 || *resolution > 1000)
 		return;
 	if (ts % 100 == 0)
 		*resolution = *resolution < 100 ? *resolution : 100;

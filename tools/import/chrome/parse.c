@@ -160,7 +160,7 @@ static ALWAYS_INLINE void add_arg(struct chrome_event *raw, struct buffer *list,
 	arg->name = token->key;
 	if (type == JSON_NUMBER)
 		read_number(&arg->value, token->text);
-	else if (type == JSON_STRING)
+	else if (type == JSON_STRING || type == JSON_WORD)
 		arg->value = text_value(token->text);
 	else if (type == JSON_BOOL)
 		arg->value =
@@ -250,11 +250,10 @@ static bool parse_members(struct chrome_event *raw, struct json *json)
 			if (!skip(raw, json))
 				return false;
 			token.text.end = json->at;
+			/* What may have a flaw cannot be passed on as JSON. */
+			if (json->fault)
+				type = JSON_STRING;
 		}
-		/* What may have a flaw cannot be passed on as JSON. */
-		if (UNLIKELY(json->fault) &&
-		    (json_opens(type) || type == JSON_WORD))
-			type = JSON_STRING;
 		if (raw->wants_args)
 			add_arg(raw,
 				section == IN_ARGS ? &raw->list : &raw->others,

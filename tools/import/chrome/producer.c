@@ -140,39 +140,34 @@ static void apply_base(struct import *in, const struct trace_facts *facts)
 		suggest(in, "the base time suggests", RAWCLOCK_REALTIME);
 }
 
-/* Why no clock of a Linux host has the times of a trace with no base, or NULL. */
-static const char *why_relative(const struct trace_facts *facts)
+/* Whether the times count from a 0 that no clock of a Linux host has. */
+static bool is_relative(const struct trace_facts *facts)
 {
-	if (facts->names_other)
-		return "clock-domain is not LINUX_CLOCK_MONOTONIC, so the trace comes from another system";
-	if (facts->producer == PRODUCER_JAX ||
+	if (facts->base_member)
+		return false;
+	if (facts->names_other || facts->producer == PRODUCER_JAX ||
 	    facts->producer == PRODUCER_BAZEL)
-		return "its times count from the start of the profile";
+		return true;
 	/* clang, like PyTorch at times, writes its base last. */
-	if (facts->is_damaged &&
-	    (chrome_lacks_base(facts) ||
-	     (!facts->producer && facts->samples[0] < NEAR_ZERO)))
-		return "its base time is lost";
-	return NULL;
+	return facts->is_damaged &&
+	       (chrome_lacks_base(facts) ||
+		(!facts->producer && facts->samples[0] < NEAR_ZERO));
 }
 
 static int apply_clock(struct import *in, const struct trace_facts *facts)
 {
-	const char *why = facts->base_member ? NULL : why_relative(facts);
-
 	if (facts->base) {
 		apply_base(in, facts);
 	} else if (chrome_usual_time(facts) >= UNIX_TIME_MIN &&
 		   !in->options.ticks) {
 		suggest(in, "the size of ts suggests", RAWCLOCK_REALTIME);
-	} else if (why) {
+	} else if (is_relative(facts)) {
 		in->stamping.is_relative = true;
-		if (!in->sink.event &&
+		if (facts->names_other && !in->sink.event &&
 		    !input_has(&in->options.input, INPUT_OFFSET))
 			return import_fail_at(
 				in, NULL,
-				"%s; if you know the time of its 0 on the clock of --from, give that with --offset",
-				why);
+				"clock-domain is not LINUX_CLOCK_MONOTONIC, so the trace comes from another system; if you know how far --from is ahead of its clock, give that with --offset");
 	} else if (facts->names_monotonic) {
 		suggest(in, "clock-domain says", RAWCLOCK_MONOTONIC);
 	} else if ((facts->producer == PRODUCER_CHROME ||

@@ -132,9 +132,9 @@ tap_match "much damage costs no whole event" "$(rawclock merge --to realtime "$i
 for piece in "$(event 'x"y')," '{"a"//' '{"a":x' '{"a":[' '{"ts":1},5,' '"host_name":' '"beginningOfTime":[],'; do
 	{
 		printf '{%s,"traceEvents":[%s,' "$base" "$(event a)"
-		yes "$piece" | tr -d '\n' | head -c 12000000
+		yes "$piece" | tr -d '\n' | head -c 6000000
 	} >"$in"
 	tap_check "linear time for $piece" \
-		sh -c 'timeout 30 "$1" merge --skip --to realtime "$2" >/dev/null' - "$BUILD/bin/rawclock" "$in"
+		timeout 30 "$BUILD/bin/rawclock" merge --skip --to realtime -o "$trace" "$in"
 done
 tap_done

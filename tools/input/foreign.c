@@ -16,7 +16,7 @@ enum wire_type {
 };
 
 /* A field of protobuf. Its value lies from the offset @start to @end. */
-struct field {
+struct wire_field {
 	uint64_t number;
 	enum wire_type type;
 	size_t start;
@@ -59,13 +59,13 @@ static bool read_varint(struct window *w, size_t *at, uint64_t *value)
 	return false;
 }
 
-static bool read_field(struct window *w, size_t at, struct field *field)
+static bool read_field(struct window *w, size_t at, struct wire_field *field)
 {
 	uint64_t tag, size;
 
 	if (!read_varint(w, &at, &tag) || tag < 8)
 		return false;
-	*field = (struct field){ tag >> 3, tag & 7, at, at };
+	*field = (struct wire_field){ tag >> 3, tag & 7, at, at };
 	if (field->type == WIRE_VARINT)
 		return read_varint(w, &field->end, &size);
 	size = field->type == WIRE_64 ? 8 : 4;
@@ -78,9 +78,9 @@ static bool read_field(struct window *w, size_t at, struct field *field)
 }
 
 /* The shape of the message in @outer, as far as it can be seen; zeros if it is none. */
-static struct shape shape_of(struct window *w, const struct field *outer)
+static struct shape shape_of(struct window *w, const struct wire_field *outer)
 {
-	struct field field = { .end = outer->start };
+	struct wire_field field = { .end = outer->start };
 	struct shape shape = {};
 
 	while (outer->type == WIRE_BYTES && field.end < outer->end &&
@@ -96,7 +96,7 @@ static struct shape shape_of(struct window *w, const struct field *outer)
 /* The same for the first field of the input, if that has the number 1. */
 static struct shape first_shape(struct window *w)
 {
-	struct field first;
+	struct wire_field first;
 
 	if (window_peek(w, 0) != '\n' || !has_control(w) ||
 	    !read_field(w, 0, &first))
@@ -132,7 +132,7 @@ bool is_perfetto(struct window *w)
 bool is_pprof(struct window *w)
 {
 	int c = window_peek(w, 0);
-	struct field field = {};
+	struct wire_field field = {};
 	struct shape type;
 
 	if ((c != '\n' && c != 'H' && c != 'Z') || !has_control(w))

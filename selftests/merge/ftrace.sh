@@ -58,7 +58,6 @@ for lag in 0 1; do
 		2$((lag + 1)) 'c:9 [120] S ==> a:7 [120]' >"$scratch/lag$lag.txt"
 done
 merge_trace "two traces of one scheduler" --to ftrace "$scratch/lag0.txt" "$scratch/lag1.txt"
-tap_equal "get one warning" "$(echo "$summary" | grep -c 'lag0.txt and .*lag1.txt both trace')" 1
 sql_equal "the first draws the CPU" "select ts, tid from sched join thread using (utid)
 	order by ts" "1000010000|8
 1000020000|9
@@ -85,10 +84,10 @@ tap_equal "trace-cmd's markers, and text that only looks like one" \
 C|7|n|many
 B|x|y
 Enter"
-tap_refuses "a switch that cannot be read" 0 ':1: warning: .* an unknown layout' \
+tap_refuses "a switch that cannot be read" 0 'skipped 1 .* an unknown layout' \
 	listing 'sched_switch: prev_comm=a prev_pid=7'
 tap_equal "is kept as an instant" "$tap_stdout" "sched_switch details=prev_comm=a prev_pid=7 cpu=1"
-tap_refuses "a missing switch" 0 'warning: 1 of its context switches' \
+tap_refuses "a missing switch" 0 'skipped 1 .* lack a context switch' \
 	listing 'sched_switch: a:7 [1] S ==> b:8 [1]' 'sched_switch: a:7 [1] S ==> b:8 [1]'
 for remark in 'LOST 12 EVENTS' '12 EVENTS DROPPED'; do
 	tap_refuses "the remark $remark" 0 'skipped 12 events that the tracer itself lost' listing "a: b

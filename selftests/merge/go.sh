@@ -40,8 +40,10 @@ time=$(rawclock merge --to monotonic "$new.trace" 2>/dev/null | sed -n '1s/ .*//
 echo "        workload 77/$tid [000] $time: 1 cycles: 1000 main.main (/workload)" >"$scratch/perf"
 merge_trace "with perf" --to monotonic "$new.trace" --from monotonic "$scratch/perf"
 sql_equal "its threads and goroutines are in the process that perf saw" "select distinct pid
-	from process where upid in (select upid from process_track) or upid in
-	(select upid from thread join thread_track using (utid))" 77
+	from process where upid in (select upid from process_slice) or upid in
+	(select upid from thread_slice)" 77
+sql_equal "the two profilers share no flame graph" "select count(distinct upid),
+	count(distinct upid || '/' || perf_session_id) from perf_sample join thread using (utid)" "2|2"
 
 for sample in "$old" "$new"; do
 	head -c $(($(wc -c <"$sample.trace") - 100)) "$sample.trace" >"$scratch/cut"

@@ -46,12 +46,12 @@ sql_equal "ranges that need not nest" "select ts - $T, dur, s.name from slice s
 	"960|8040|registered
 9200|-1|started"
 sql_equal "arrows from calls to their work, within each process" "select a.ts - $T, b.ts - $T
-	from flow join slice a on a.id = slice_out join slice b on b.id = slice_in order by 1" \
+	from flow join slice a on a.id = slice_out join slice b on b.id = slice_in order by 1, 2" \
 	"1000|2001
 1001|2002
 1200|2500
-1400|5000
-2500|4000"
+1200|4000
+1400|5000"
 sql_equal "args" "select ts - $T, substr(key, 7), display_value from slice join args
 	using (arg_set_id) where ts - $T in (960, 1600, 2001, 5000) and key like 'debug.%'
 	order by 1, 2" "960|category|io

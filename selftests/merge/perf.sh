@@ -8,7 +8,7 @@ printed=selftests/convert/samples
 stacks="with recursive up(id, parent, stack) as (select s.id, s.callsite_id, '' from perf_sample s
 	union all select up.id, parent_id, ';' || f.name || stack
 	from up join stack_profile_callsite c on c.id = parent join stack_profile_frame f on f.id = frame_id)
-	select ts, tid, substr(stack, 2) from up join perf_sample using (id) join thread using (utid)
+	select ts, thread.name, substr(stack, 2) from up join perf_sample using (id) join thread using (utid)
 	where parent is null order by ts"
 
 # listing ROW...: what merge makes of these rows, without the file's name.
@@ -19,20 +19,21 @@ listing() {
 cp selftests/merge/samples/perf-mixed.txt "$text"
 merge_trace "perf's text" --to perf "$text"
 sql_equal "samples and their stacks" "$stacks" \
-	"1000000001|11|main;[unknown];std::map<int, void (*)(int)>::at(int const&) const;do_syscall_64
-1000000002|10|f(int)
-1000000003|10|memset
-1000000004|10|schedule"
+	"1000000001|Web Content|main;[unknown];std::map<int, void (*)(int)>::at(int const&) const;do_syscall_64
+1000000002|app|f(int)
+1000000003|app 10|memset
+1000000004|app 10|schedule"
 sql_equal "a module's name may hold parentheses" "select m.name from stack_profile_frame f
 	join stack_profile_mapping m on m.id = mapping where f.name like 'std%'" \
 	"/opt/my app (v2)/lib.so (deleted)"
 sql_equal "threads, processes and CPUs" "select distinct pid, tid, thread.name, cpu from perf_sample
-	join thread using (utid) join process using (upid) order by tid" "10|10|app|0
+	join thread using (utid) join process using (upid) where ts < 1000000003 order by tid" "10|10|app|0
 10|11|Web Content|2"
 sql_equal "the states of a thread" "select ts, dur, state from thread_state
 	join thread using (utid) where tid = 10 order by ts" "1000000004|1|D
 1000000005|2|R
-1000000007|-1|Running"
+1000000007|1|Running
+1000000008|-1|I"
 sql_equal "other tracepoints" "select ts, name, extract_arg(arg_set_id, 'debug.details') from slice" \
 	"1000000008|syscalls:sys_enter_write|fd: 0x00000001, count: 0x00000002
 1000000009|PERF_RECORD_LOST|lost 12"
@@ -57,7 +58,7 @@ tap_match "a thread that is gone is not the idle task" \
 	'\[unknown thread [0-9]{10}\] cycles sample f$'
 tap_match "a switch with no CPU is an instant" \
 	"$(listing '              sh     7     1.000001: sched:sched_switch: a:7 [1] S ==> b:8 [1]' 2>&1)" \
-	':1: warning: this event of the scheduler has no CPU'
+	'skipped 1 changes of state that have no CPU'
 
 # These stacks cross many ends of the window.
 awk 'BEGIN { for (i = 1; i <= 3000; i++) {

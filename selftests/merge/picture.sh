@@ -164,7 +164,6 @@ merge_trace "one scheduler, traced twice" --to raw --from raw "$scratch/host.txt
 	--from raw --offset 0.0000001 "$scratch/host.txt"
 sql_equal "is drawn once" "$runs" "1|1000
 7|2000"
-tap_match "with a warning" "$summary" 'both trace the scheduler'
 
 printf '1700000000.000000001 first \377\r\n1700000001.5 second\n  at frame 1\n\n  at frame 2\n\n' \
 	>"$scratch/app.log"

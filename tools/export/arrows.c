@@ -3,29 +3,45 @@
 #include "arrows.h"
 #include "common/array.h"
 
-/* This sorts after every slice. */
 #define NO_SLICE UINT32_MAX
+
+/**
+ * struct flow_stop - a point of a flow; each index is stored plus 1
+ * @slice: the index of its slice, not plus 1. While it waits for the next slice of
+ *	its track, this is the point that waited before it.
+ * @from: the point that its arrow comes from, or 0
+ * @stray: for an end, the end before it that had no start of its own. For a start,
+ *	the last such end, which it adopts if no point follows it.
+ * @is_followed: an arrow leaves it
+ * @is_start: it starts its flow
+ */
+struct flow_stop {
+	uint32_t slice;
+	uint32_t from;
+	uint32_t stray;
+	bool is_followed;
+	bool is_start;
+};
 
 /**
  * struct search - the state at one time; each index is stored plus 1
  * @part: the records
- * @arrows: the points so far
+ * @points: the points so far
+ * @count: the number of @points
  * @latest: for each track, the index of the slice that began last
- * @waiting: for each track, the last of the points that wait for its next slice.
- *	Such a point has the one before it in place of its slice.
- * @numbers: the number of the arrow that each unfinished flow id stands for
- * @early: for a flow id, the point of an end that came with no start before it
- * @last_number: the number of the latest arrow
+ * @waiting: for each track, the last of the points that wait for its next slice
+ * @sources: for each flow id, the point that its next arrow comes from
+ * @strays: for each flow id, its last end that had no start of its own
  * @outer: for each slice, one that was open on its track when it began
  */
 struct search {
 	struct part *part;
-	struct arrows *arrows;
+	struct flow_stop *points;
+	size_t count;
 	uint32_t *latest;
 	uint32_t *waiting;
-	struct id_map numbers;
-	struct id_map early;
-	uint32_t last_number;
+	struct id_map sources;
+	struct id_map strays;
 	uint32_t *outer;
 };
 
@@ -44,8 +60,8 @@ static void take_slice(struct search *s, uint32_t index)
 	const struct record *record = &s->part->records[index];
 	uint32_t next = s->waiting[record->track];
 
-	while (next) {
-		struct arrow_point *point = &s->arrows->points[next - 1];
+	while (next && next <= s->count) {
+		struct flow_stop *point = &s->points[next - 1];
 
 		next = point->slice;
 		point->slice = index;
@@ -57,67 +73,95 @@ static void take_slice(struct search *s, uint32_t index)
 }
 
 /*
- * Give the latest point the number of its arrow. An id may be used again after its
- * flow has ended. And where a GPU's clock is a little off, an end comes before its
- * start, so a start adopts a lone end until an end of its own turns up.
+ * Find where the arrow of the latest point comes from. One launch may have many
+ * kernels, so each end goes back to the last start or step of its id. But the id may
+ * be used again, and where a GPU's clock is a little off, an end comes before its
+ * start. So all but a start's first end are strays, which the next start may adopt.
  */
-static int number_arrow(struct search *s, const struct record *record)
+static int link_point(struct search *s, const struct record *record)
 {
-	uint64_t key = record->id;
-	uint32_t number = id_map_get(&s->numbers, key);
-	uint32_t early = id_map_get(&s->early, key);
-	struct arrow_point *points = s->arrows->points;
-	bool starts = record->flow == FLOW_START;
-	bool ends = record->flow >= FLOW_END;
-	bool was_open = number;
+	struct flow_stop *point = &s->points[s->count - 1];
+	uint32_t source = id_map_get(&s->sources, record->id);
+	bool is_first = source && !s->points[source - 1].is_followed;
 
-	if (early && was_open && ends)
-		points[early - 1].number = ++s->last_number;
-	if (!was_open || starts)
-		number = ++s->last_number;
-	if (early && !was_open && starts)
-		points[early - 1].number = number;
-	points[s->arrows->count - 1].number = number;
-	if (was_open)
-		early = 0;
-	else if (ends)
-		early = s->arrows->count;
-	return id_map_put(&s->early, key, early) ||
-	       id_map_put(&s->numbers, key, ends ? 0 : number);
+	point->is_start = record->flow == FLOW_START;
+	if (record->flow == FLOW_STEP && point->slice == NO_SLICE)
+		return 0;
+	if (record->flow != FLOW_STEP && (point->is_start || !is_first))
+		point->stray = id_map_get(&s->strays, record->id);
+	if (point->is_start)
+		return id_map_put(&s->strays, record->id, 0) ||
+		       id_map_put(&s->sources, record->id, s->count);
+	if (record->flow == FLOW_STEP && !is_first)
+		source = 0;
+	point->from = source;
+	if (source)
+		s->points[source - 1].is_followed = true;
+	if (record->flow == FLOW_STEP)
+		return id_map_put(&s->sources, record->id, s->count);
+	return is_first ? 0 : id_map_put(&s->strays, record->id, s->count);
 }
 
 static int take_point(struct search *s, const struct record *record)
 {
 	struct part *part = s->part;
 	uint32_t slice = open_slice(s, record);
-	struct arrow_point point = { .slice = slice - 1 };
-	struct arrows *arrows = s->arrows;
+	struct flow_stop point = { .slice = slice - 1 };
 
 	s->latest[record->track] = slice;
 	if (record->flow == FLOW_END_AT_NEXT &&
 	    (!slice || s->part->records[slice - 1].time < record->time)) {
 		part->lone_flows++;
 		point.slice = s->waiting[record->track];
-		s->waiting[record->track] = arrows->count + 1;
+		s->waiting[record->track] = s->count + 1;
 	} else if (!slice) {
 		part->lone_flows++;
 		point.slice = NO_SLICE;
 	}
-	return ARRAY_APPEND(arrows->points, arrows->count, point) ?:
-		       number_arrow(s, record);
+	return ARRAY_APPEND(s->points, s->count, point) ?:
+							  link_point(s, record);
 }
 
 static void abandon_waiting(struct search *s)
 {
 	for (size_t i = 0; i < s->part->tracks.count; i++) {
 		for (uint32_t next = s->waiting[i]; next;) {
-			struct arrow_point *point =
-				&s->arrows->points[next - 1];
+			struct flow_stop *point = &s->points[next - 1];
 
 			next = point->slice;
 			point->slice = NO_SLICE;
 		}
 	}
+}
+
+static void adopt_strays(struct search *s)
+{
+	for (size_t i = 0; i < s->count; i++) {
+		const struct flow_stop *start = &s->points[i];
+
+		if (!start->is_start || start->is_followed)
+			continue;
+		for (uint32_t end = start->stray; end;
+		     end = s->points[end - 1].stray)
+			s->points[end - 1].from = i + 1;
+	}
+}
+
+/* Each arrow has the number of the point that it leads to. */
+static int list_arrows(const struct search *s, struct arrows *arrows)
+{
+	for (size_t i = 0; i < s->count; i++) {
+		const struct flow_stop *point = &s->points[i];
+		struct arrow_point head = { point->slice, i + 1 }, tail = head;
+
+		tail.slice = point->from ? s->points[point->from - 1].slice :
+					   NO_SLICE;
+		if (head.slice != NO_SLICE && tail.slice != NO_SLICE &&
+		    (ARRAY_APPEND(arrows->points, arrows->count, tail) ||
+		     ARRAY_APPEND(arrows->points, arrows->count, head)))
+			return -1;
+	}
+	return 0;
 }
 
 static int compare_points(const void *first, const void *second)
@@ -129,7 +173,7 @@ static int compare_points(const void *first, const void *second)
 
 int arrows_find(struct arrows *arrows, struct part *part)
 {
-	struct search s = { .part = part, .arrows = arrows };
+	struct search s = { .part = part };
 	bool failed = false;
 
 	if (!part->has_flows)
@@ -146,13 +190,17 @@ int arrows_find(struct arrows *arrows, struct part *part)
 		else if (part->records[i].kind == EVENT_FLOW)
 			failed = take_point(&s, &part->records[i]);
 	}
-	if (!failed && arrows->count) {
+	id_map_free(&s.sources);
+	id_map_free(&s.strays);
+	if (!failed) {
 		abandon_waiting(&s);
+		adopt_strays(&s);
+		failed = list_arrows(&s, arrows);
+	}
+	free(s.outer);
+	free(s.points);
+	if (arrows->count)
 		qsort(arrows->points, arrows->count, sizeof(*arrows->points),
 		      compare_points);
-	}
-	id_map_free(&s.numbers);
-	id_map_free(&s.early);
-	free(s.outer);
 	return -failed;
 }

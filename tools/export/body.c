@@ -65,7 +65,7 @@ static void pack_sched(struct buffer *out, const struct event *event)
 
 static void unpack_sched(const char *p, struct event *event)
 {
-	event->cpu = varint_read(&p);
+	event->cpu = (int32_t)varint_read(&p);
 	unpack_task(&p, &event->sched.prev);
 	unpack_task(&p, &event->sched.next);
 	event->sched.prev_state = varint_read(&p);
@@ -75,16 +75,14 @@ static void unpack_sched(const char *p, struct event *event)
 static void pack_sample(struct buffer *out, const struct event *event)
 {
 	pack_text(out, event->name);
-	varint_add(out, event->cpu);
-	varint_add(out, event->period);
+	varint_add(out, event->cpu + 1U);
 	varint_add(out, event->id);
 }
 
 static void unpack_sample(const char *p, struct event *event)
 {
 	event->name = unpack_text(&p);
-	event->cpu = varint_read(&p);
-	event->period = varint_read(&p);
+	event->cpu = (int32_t)(varint_read(&p) - 1);
 	event->id = varint_read(&p);
 }
 
@@ -150,6 +148,8 @@ static void pack_slice(struct buffer *out, const struct event *event)
 		pack_text(out, event->category);
 		varint_add(out, event->flow_in);
 		varint_add(out, event->flow_out);
+		if (event->flow_out)
+			varint_add(out, event->more_flows);
 	}
 	for (size_t i = 0; i < event->arg_count; i++) {
 		pack_text(out, event->args[i].name);
@@ -166,6 +166,7 @@ static int unpack_slice(struct slice body, struct event *event,
 	event->category = unpack_text(&p);
 	event->flow_in = varint_read(&p);
 	event->flow_out = varint_read(&p);
+	event->more_flows = event->flow_out ? varint_read(&p) : 0;
 	for (room->length = 0; p < body.end;
 	     room->length += sizeof(struct arg)) {
 		struct arg *arg;
@@ -192,6 +193,7 @@ void body_pack(struct buffer *out, const struct event *event)
 		break;
 	case EVENT_SWITCH:
 	case EVENT_WAKING:
+	case EVENT_GAP:
 		pack_sched(out, event);
 		break;
 	case EVENT_LOG:
@@ -216,6 +218,7 @@ int body_unpack(struct event *event, struct slice body, struct buffer *room)
 		return 0;
 	case EVENT_SWITCH:
 	case EVENT_WAKING:
+	case EVENT_GAP:
 		unpack_sched(p, event);
 		return 0;
 	case EVENT_LOG:

@@ -53,25 +53,108 @@ static const struct member *find(const struct census *census,
 	return number ? &census->members[number] : NULL;
 }
 
+/* A program may give a path, a longer name or a version, as in "python3.11". */
+static bool is_same_name(const char *a, const char *b)
+{
+	size_t length;
+
+	a = *a == '/' ? strrchr(a, '/') + 1 : a;
+	b = *b == '/' ? strrchr(b, '/') + 1 : b;
+	length = strlen(a) < strlen(b) ? strlen(a) : strlen(b);
+	return !strncmp(a, b, length);
+}
+
+/*
+ * Some tools name a process by its role, such as "MainProcess" or "Renderer". That
+ * says nothing against the name of a command, which starts with no capital.
+ */
+static bool names_differ(const char *a, const char *b)
+{
+	return a && b && is_upper(*a) == is_upper(*b) && !is_same_name(a, b);
+}
+
+/* A process may rename itself, and PyTorch writes "thread 7 (pt_main_thread)". */
+static bool mentions(const char *thread, const char *name)
+{
+	const char *inner = thread ? strchr(thread, '(') : NULL;
+
+	return thread && name && is_same_name(inner ? inner + 1 : thread, name);
+}
+
+/* Most have the number of a CPU, as "ksoftirqd/0" has. */
+static bool is_kernel_thread(const char *comm)
+{
+	static const char *const starts[] = {
+		"kworker/",	  "kthreadd", "rcu_",	   "kswapd",
+		"kcompactd",	  "kauditd",  "kdevtmpfs", "khugepaged",
+		"khungtaskd",	  "ksmd",     "jbd2/",	   "oom_reaper",
+		"pool_workqueue", "scsi_eh_", "watchdogd",
+	};
+	const char *slash = strchr(comm, '/');
+
+	for (size_t i = 0; i < ARRAY_SIZE(starts); i++)
+		if (starts_with(slice_of(comm), starts[i]))
+			return true;
+	return slash && is_digit(slash[1]);
+}
+
+/* Whether the kernel has the pid of a program's @process under the same name. */
+static bool is_confirmed(const struct census *census,
+			 const struct pid_space *space,
+			 const struct track *process)
+{
+	const struct member *main = find(census, &space->threads, process->id);
+
+	return main && main->comm && process->name &&
+	       is_same_name(process->name, main->comm);
+}
+
+/*
+ * Whether the names of a program's @process and its @main thread, which may be NULL,
+ * show that it is not the one that @space has for its pid.
+ */
+static bool is_another(const struct census *census,
+		       const struct pid_space *space,
+		       const struct track *process, const struct track *main)
+{
+	const struct member *known =
+		find(census, &space->processes, process->id);
+	const struct member *task = find(census, &space->threads, process->id);
+	const char *comm = task ? task->comm : NULL;
+
+	if (is_confirmed(census, space, process) ||
+	    (main && mentions(main->name, comm)))
+		return false;
+	if (comm && (process->id == 1 || is_kernel_thread(comm)))
+		return true;
+	if (comm && task->was_renamed)
+		return false;
+	if (names_differ(process->name, comm))
+		return true;
+	return known && names_differ(process->name, known->name) &&
+	       !(main && mentions(main->name, known->name)) &&
+	       !(task && mentions(task->name, process->name));
+}
+
 static bool process_conflicts(const struct census *census,
 			      const struct pid_space *space,
-			      const struct part *part,
-			      const struct track *track)
+			      const struct part *part, const uint32_t *mains,
+			      uint32_t number)
 {
+	const struct track *track = &part->tracks.all[number];
 	const struct member *known = find(census, &space->processes, track->id);
-	const struct member *init = find(census, &space->threads, 1);
 
 	if (known && known->rank != RANK_NONE &&
 	    part->origin.rank != RANK_NONE && known->rank != part->origin.rank)
 		return true;
-	return track->id == 1 && init && init->named_by_kernel &&
-	       (!track->name ||
-		strncmp(track->name, init->name, strlen(init->name)) != 0);
+	return is_another(census, space, track,
+			  mains[number] ? &part->tracks.all[mains[number]] :
+					  NULL);
 }
 
 /* How many threads @part has in common with @space, or CONFLICT. */
 static long affinity(const struct census *census, const struct pid_space *space,
-		     const struct part *part)
+		     const struct part *part, const uint32_t *mains)
 {
 	const char *host = host_of(part);
 	int32_t writer = 0;
@@ -88,7 +171,7 @@ static long affinity(const struct census *census, const struct pid_space *space,
 		const struct member *known;
 
 		if (track->kind == TRACK_PROCESS &&
-		    process_conflicts(census, space, part, track))
+		    process_conflicts(census, space, part, mains, i))
 			return CONFLICT;
 		known = find(census, &space->threads, track->id);
 		if (track->kind != TRACK_THREAD || !known)
@@ -97,7 +180,9 @@ static long affinity(const struct census *census, const struct pid_space *space,
 		known_pid = census->members[known->process].id;
 		if (pid == PID_WRITER)
 			pid = writer = writer ?: known_pid;
-		if (pid > 0 && known_pid && pid != known_pid)
+		if (pid > 0 && known_pid && pid != known_pid &&
+		    !is_confirmed(census, space,
+				  &part->tracks.all[track->parent]))
 			return CONFLICT;
 	}
 	return shared;
@@ -107,16 +192,26 @@ static int choose_space(struct census *census, const struct part *part,
 			uint32_t *chosen)
 {
 	struct pid_space *space, fresh = { .first = part };
+	const struct track *tracks = part->tracks.all;
+	uint32_t *mains = calloc(part->tracks.count + 1, sizeof(*mains));
 	long best = CONFLICT;
 
+	if (!mains)
+		return -1;
+	/* For each process, this is the track of the thread that has its pid. */
+	for (uint32_t i = 1; i < part->tracks.count && census->space_count; i++)
+		if (tracks[i].kind == TRACK_THREAD &&
+		    tracks[i].id == tracks[tracks[i].parent].id)
+			mains[tracks[i].parent] = i;
 	for (size_t i = 0; i < census->space_count; i++) {
-		long shared = affinity(census, &census->spaces[i], part);
+		long shared = affinity(census, &census->spaces[i], part, mains);
 
 		if (shared > best) {
 			best = shared;
 			*chosen = i;
 		}
 	}
+	free(mains);
 	if (best == CONFLICT) {
 		*chosen = census->space_count;
 		if (ARRAY_APPEND(census->spaces, census->space_count, fresh))
@@ -124,6 +219,8 @@ static int choose_space(struct census *census, const struct part *part,
 	}
 	space = &census->spaces[*chosen];
 	space->name = space->name ?: host_of(part);
+	if (!space->release && part->origin.release[0])
+		space->release = part->origin.release;
 	return 0;
 }
 
@@ -172,11 +269,18 @@ static uint32_t join_process(struct census *census, struct pid_space *space,
 }
 
 static uint32_t join_thread(struct census *census, struct pid_space *space,
-			    int32_t tid, uint32_t process)
+			    const struct part *part, int32_t tid,
+			    uint32_t process)
 {
 	uint32_t number = id_map_get(&space->threads, tid);
 	uint32_t known = census->members[number].process;
 
+	/* The program has invented this tid, which is a real one of another. */
+	if (known && process && known != process && !part->origin.kernel_pids &&
+	    census->members[number].comm) {
+		tid = census_make_up_id(census);
+		number = 0;
+	}
 	if (!number || (known && process && known != process)) {
 		census->members[number].is_replaced = true;
 		number = add_member(census, &space->threads, tid);
@@ -190,14 +294,20 @@ static uint32_t join_thread(struct census *census, struct pid_space *space,
 static void offer_name(struct member *member, const struct part *part,
 		       const struct track *track)
 {
-	bool by_kernel = part->origin.kernel_pids;
-
-	/* An input that does not know its pid knows little of its name. */
-	if (!track->name || (member->name && (!member->named_by_kernel ||
-					      by_kernel || is_writer(track))))
+	if (!track->name)
 		return;
-	member->name = track->name;
-	member->named_by_kernel = by_kernel;
+	if (part->origin.kernel_pids) {
+		member->was_renamed |= track->was_renamed ||
+				       (member->comm &&
+					strcmp(member->comm, track->name) != 0);
+		member->comm = member->comm ?: track->name;
+		member->name = member->name ?: track->name;
+		return;
+	}
+	/* An input that does not know its pid knows little of its name. */
+	if (!member->name ||
+	    (member->name == member->comm && !is_writer(track)))
+		member->name = track->name;
 }
 
 static int join_part(struct census *census, const struct part *part,
@@ -224,7 +334,7 @@ static int join_part(struct census *census, const struct part *part,
 		if (track->kind == TRACK_PROCESS)
 			number = join_process(census, space, tracks, i);
 		else
-			number = join_thread(census, space, track->id,
+			number = join_thread(census, space, part, track->id,
 					     home->members[track->parent]);
 		if (!number)
 			return -1;

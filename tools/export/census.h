@@ -2,14 +2,15 @@
 /*
  * The census decides which processes and threads of different inputs are the
  * same. A pid means something only within a pid space: a host, or a container on
- * it. Inputs with different clock logs never share one, since even two containers
- * of one host may each have recorded a log. Inputs with the same log share one,
- * unless something in them shows that they do not:
+ * it. Inputs of different hosts or boots never share one. Others do, unless
+ * something in them shows that they do not:
  *
  *  - they name different hosts;
  *  - they have the same pid, but different ranks;
- *  - they put the same tid into different processes;
- *  - a program calls itself pid 1, and the kernel knows pid 1 by another name.
+ *  - they give the same pid names that cannot be those of one process;
+ *  - a program has a pid that the kernel knows as a thread of its own;
+ *  - they put the same tid into different processes. But if the kernel knows a
+ *    program by its pid and its name, the program has only invented that tid.
  */
 #ifndef EXPORT_CENSUS_H
 #define EXPORT_CENSUS_H
@@ -24,7 +25,8 @@
  * @id: its pid or tid
  * @process: for a thread, the number of its process's member, or 0 if unknown
  * @name: the best name that an input has for it, or NULL
- * @named_by_kernel: @name is the kernel's, which has at most 15 bytes
+ * @comm: for a thread, the kernel's name, which has at most 15 bytes; or NULL
+ * @was_renamed: the kernel has had several names for it, as after exec
  * @is_replaced: a thread of another process has got its tid
  * @rank: for a process, its rank or RANK_NONE
  */
@@ -32,7 +34,8 @@ struct member {
 	int32_t id;
 	uint32_t process;
 	const char *name;
-	bool named_by_kernel;
+	const char *comm;
+	bool was_renamed;
 	bool is_replaced;
 	int64_t rank;
 };
@@ -41,6 +44,7 @@ struct member {
  * struct pid_space - a host or a container
  * @first: the part that was placed in it first
  * @name: the host name that its parts state, or NULL
+ * @release: the release of the kernel that its parts state, or NULL
  * @label: a host name that no other pid space has, or NULL
  * @processes: the number of the member for each pid
  * @threads: and for each tid
@@ -48,6 +52,7 @@ struct member {
 struct pid_space {
 	const struct part *first;
 	const char *name;
+	const char *release;
 	const char *label;
 	struct id_map processes;
 	struct id_map threads;

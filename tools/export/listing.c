@@ -220,6 +220,8 @@ static void write_event(struct export_run *run, struct part *part,
 		add_switch(out, event);
 	else if (event->kind == EVENT_WAKING)
 		add_waking(out, event);
+	else if (event->kind == EVENT_GAP)
+		add_field(out, "a gap starts on CPU ", event->cpu);
 	else if (event->kind == EVENT_FLOW)
 		add_flow(out, event);
 	else
@@ -241,5 +243,7 @@ static int write_record(void *context, struct part *part, struct record *record)
 
 int export_listing(struct export_run *run)
 {
-	return store_each(run->store, write_record, run);
+	for (size_t i = 0; i < run->store->part_count; i++)
+		part_trim(&run->store->parts[i], false);
+	return store_each(run->store, PARTS_ALL, write_record, run);
 }

@@ -40,9 +40,9 @@ static void write_flows(struct part_writer *w, const struct event *event)
 		proto_fixed64(out, TRACK_EVENT_FLOW,
 			      part << 32 |
 				      arrows->points[w->next_point++].number);
-	if (event->flow_out)
+	for (uint64_t i = 0; event->flow_out && i <= event->more_flows; i++)
 		proto_fixed64(out, TRACK_EVENT_FLOW,
-			      hash_word(part, event->flow_out));
+			      hash_word(part, event->flow_out + i));
 	if (event->flow_in && event->flow_in != event->flow_out)
 		proto_fixed64(out, TRACK_EVENT_LAST_FLOW,
 			      hash_word(part, event->flow_in));
@@ -98,7 +98,9 @@ static void write_counter(struct part_writer *w, const struct record *record,
 	else
 		proto_int(w->packets.out, TRACK_EVENT_INT_VALUE,
 			  event->value.natural);
-	packet_close_at(&w->packets, packet, event->time);
+	packet_close_at(&w->packets, packet,
+			event->time < w->part->start ? w->part->start :
+						       event->time);
 }
 
 /* A message is an instant that is named by its first line. */
@@ -133,7 +135,7 @@ void perfetto_write(struct part_writer *w, const struct record *record,
 	if (record_is_slice(record))
 		perfetto_write_slice(w, record, event);
 	else if (record_is_sched(record))
-		perfetto_write_sched(w, record, event);
+		perfetto_write_shadow(w, record, event);
 	else if (event->kind == EVENT_SAMPLE)
 		perfetto_write_sample(w, record, event);
 	else if (event->kind == EVENT_COUNTER)

@@ -370,6 +370,31 @@ int shown_write_tracks(struct shown *shown, int64_t time)
 	return 0;
 }
 
+int32_t shown_add_process(struct shown *shown, uint16_t part, uint32_t of,
+			  struct slice counted)
+{
+	const struct member *real = &shown->run->census.members[of];
+	int32_t pid = census_make_up_id(&shown->run->census);
+
+	buffer_printf(&shown->name, "%s %" PRId32 ": %.*s",
+		      real->name ?: "process", real->id,
+		      (int)slice_length(counted), counted.start);
+	add_whereabouts(shown, RANK_NONE, shown->run->store->parts[part].name);
+	write_task(shown, pid, 0);
+	return pid;
+}
+
+int32_t shown_add_thread(struct shown *shown, uint32_t of, int32_t pid)
+{
+	const struct member *real = &shown->run->census.members[of];
+	int32_t tid = census_make_up_id(&shown->run->census);
+
+	buffer_printf(&shown->name, "%s %" PRId32, real->name ?: "thread",
+		      real->id);
+	write_task(shown, pid, tid);
+	return tid;
+}
+
 uint64_t shown_place(struct shown *shown, uint16_t part,
 		     const struct record *record)
 {

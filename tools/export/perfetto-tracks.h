@@ -73,6 +73,16 @@ void shown_free(struct shown *shown);
 int shown_write_tracks(struct shown *shown, int64_t time);
 
 /*
+ * Describe a made-up process that stands beside the real process or thread @of, a
+ * member's number, for the samples of @part that count @counted. Returns its pid.
+ */
+int32_t shown_add_process(struct shown *shown, uint16_t part, uint32_t of,
+			  struct slice counted);
+
+/* Likewise a thread, in the made-up process @pid. Returns its tid. */
+int32_t shown_add_thread(struct shown *shown, uint32_t of, int32_t pid);
+
+/*
  * The uuid of the track, or of the lane, that the event of @record goes on. This
  * changes only the tracks of @part, and describes a new lane in the current sequence.
  */

@@ -5,9 +5,6 @@
 #include "common/jobs.h"
 #include "perfetto.h"
 
-/* Perfetto reads a switch's state by the kernel's version; see event.h. */
-#define STATES_OF_RELEASE "4.14.0"
-
 /* This many parts take turns, whatever the number of threads. It bounds the memory. */
 #define WRITERS_MAX 64
 
@@ -19,6 +16,7 @@
  * @run: the output
  * @packets: the start of the trace
  * @shown: its tracks
+ * @profiles: where samples go
  * @share: how many parts take turns at most
  * @total: the number of records in all
  * @next_part: the first part that has had no turn yet
@@ -29,6 +27,7 @@ struct perfetto {
 	struct export_run *run;
 	struct packets packets;
 	struct shown shown;
+	struct profiles profiles;
 	size_t share;
 	size_t total;
 	size_t next_part;
@@ -44,7 +43,8 @@ static void write_machine(struct packets *packets,
 	size_t utsname = proto_open(out, SYSTEM_UTSNAME);
 
 	proto_string(out, UTSNAME_SYSNAME, slice_of("Linux"));
-	proto_string(out, UTSNAME_RELEASE, slice_of(STATES_OF_RELEASE));
+	if (space->release)
+		proto_string(out, UTSNAME_RELEASE, slice_of(space->release));
 	proto_close(out, utsname);
 	if (space->name)
 		proto_string(out, SYSTEM_MACHINE_NAME, slice_of(space->name));
@@ -55,26 +55,29 @@ static int write_start(struct perfetto *p)
 {
 	struct export_run *run = p->run;
 	const struct census *census = &run->census;
-	struct store_range range = store_range(run->store);
-
-	if (perfetto_share_cpus(run))
-		return -1;
-	if (shown_init(&p->shown, run, &p->packets))
-		return report_no_memory(run->store->report);
+	int64_t first = store_range(run->store).first;
+	bool is_empty = first == INT64_MAX;
 
 	for (size_t i = 0; i < census->part_count; i++)
 		packets_start_sequence(
 			&p->packets,
 			(struct sequence){ i + 1, census->parts[i].space },
 			(struct slice){});
-	for (size_t i = 0; i < census->space_count && range.count; i++) {
+	for (size_t i = 0; i < census->space_count && !is_empty; i++) {
 		packets_start_sequence(
 			&p->packets,
 			(struct sequence){ census->part_count + i + 1, i },
 			(struct slice){});
 		write_machine(&p->packets, &census->spaces[i]);
 	}
-	if (range.count && shown_write_tracks(&p->shown, range.first))
+	if (perfetto_write_cpus(run, &p->packets))
+		return -1;
+	for (size_t i = 0; i < census->part_count; i++)
+		part_trim(&run->store->parts[i], true);
+	if (shown_init(&p->shown, run, &p->packets))
+		return report_no_memory(run->store->report);
+	if (!is_empty && (shown_write_tracks(&p->shown, first) ||
+			  profiles_separate(&p->profiles, &p->shown)))
 		return -1;
 	return export_flush(run, &run->out);
 }
@@ -89,7 +92,8 @@ static size_t allot(const struct perfetto *p, const struct part *part,
 static void start_writer(struct perfetto *p, struct part_writer *w,
 			 struct part *part)
 {
-	*w = (struct part_writer){ p->run, part, .shown = p->shown };
+	*w = (struct part_writer){ p->run, part, .shown = p->shown,
+				   .profiles = &p->profiles };
 	w->packets.out = &w->out;
 	w->packets.remembered_max = allot(p, part, INTERNED_MAX);
 	w->shown.packets = &w->packets;
@@ -105,9 +109,7 @@ static void stop_writer(struct part_writer *w)
 	packets_free(&w->packets);
 	buffer_free(&w->shown.name);
 	free(w->arrows.points);
-	id_map_free(&w->profiles);
-	id_map_free(&w->count_index);
-	free(w->counts);
+	id_map_free(&w->sequences);
 	*w = (struct part_writer){};
 }
 
@@ -131,6 +133,9 @@ static int write_block(struct job *job)
 				&w->shown.tracks[part->number]
 						[part->records[w->next + 2]
 							 .track]);
+		if (record_is_sched(&part->records[w->next]) &&
+		    !part->records[w->next].is_shadowed)
+			continue;
 		if (part_get(part, &part->records[w->next], &event))
 			return -1;
 		perfetto_write(w, &part->records[w->next], &event);
@@ -186,5 +191,6 @@ int export_perfetto(struct export_run *run)
 		stop_writer(&p.writers[i]);
 	packets_free(&p.packets);
 	shown_free(&p.shown);
+	profiles_free(&p.profiles);
 	return status;
 }

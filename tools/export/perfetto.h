@@ -4,8 +4,8 @@
  * the trace names no clock, and Perfetto takes them as they are. It sorts them too,
  * so the parts need not be mixed by time, and each can be written by another thread.
  *
- *  1. perfetto.c settles all that parts share: which draws each CPU
- *     (perfetto-cpus.c), and the tracks (perfetto-tracks.c), which come first.
+ *  1. perfetto.c starts with all that parts share: the CPUs (perfetto-cpus.c), the
+ *     tracks (perfetto-tracks.c) and the flame graphs (perfetto-profiles.c).
  *  2. It then lets the parts take turns, with a block of packets each.
  *     perfetto-events.c and perfetto-kernel.c write those, on perfetto-packet.c.
  */
@@ -13,7 +13,7 @@
 #define EXPORT_PERFETTO_H
 
 #include "arrows.h"
-#include "perfetto-tracks.h"
+#include "perfetto-profiles.h"
 
 /**
  * struct part_writer - a part that is being written
@@ -26,11 +26,9 @@
  * @shown: its own view of the tracks, which writes to @packets
  * @arrows: the flows that were given as points
  * @next_point: the first of those points that is not written yet
- * @profiles: the sequence for the samples of each kind. Perfetto takes each
- *	sequence for a profile of its own.
- * @count_index: finds the entry of @counts for a profile and a CPU, plus 1
- * @counts: the sums of the periods so far
- * @count_count: the number of @counts
+ * @profiles: where samples go
+ * @sequences: the sequence for the samples of each kind. Perfetto takes each
+ *	sequence for a session of its own.
  */
 struct part_writer {
 	const struct export_run *run;
@@ -42,10 +40,8 @@ struct part_writer {
 	struct shown shown;
 	struct arrows arrows;
 	size_t next_point;
-	struct id_map profiles;
-	struct id_map count_index;
-	uint64_t *counts;
-	size_t count_count;
+	const struct profiles *profiles;
+	struct id_map sequences;
 } __attribute__((aligned(CACHE_LINE)));
 
 /* Each writes the @event of the writer's next @record. */
@@ -55,10 +51,17 @@ void perfetto_write_slice(struct part_writer *w, const struct record *record,
 			  const struct event *event);
 void perfetto_write_sample(struct part_writer *w, const struct record *record,
 			   const struct event *event);
-void perfetto_write_sched(struct part_writer *w, const struct record *record,
-			  const struct event *event);
+void perfetto_write_shadow(struct part_writer *w, const struct record *record,
+			   const struct event *event);
 
-/* Mark the records that are shadowed. Returns 0, or -1 with the cause in the report. */
-int perfetto_share_cpus(struct export_run *run);
+/* Write a switch or a waking that the thread @tid has on a kernel of this @release. */
+void perfetto_write_sched(struct packets *packets, const char *release,
+			  int32_t tid, const struct event *event);
+
+/*
+ * Write the scheduler's events, or mark them as shadowed. Returns 0, or -1 with the
+ * cause in the report.
+ */
+int perfetto_write_cpus(struct export_run *run, struct packets *packets);
 
 #endif /* EXPORT_PERFETTO_H */

@@ -147,8 +147,9 @@ static void note_record(struct part *part, const struct record *record)
 		part->first = record->time;
 	if (end > part->last)
 		part->last = end;
-	if (record->kind == EVENT_SWITCH && record->time > part->last_switch)
-		part->last_switch = record->time;
+	part->has_switches |= record->kind == EVENT_SWITCH;
+	part->has_gaps |= record->kind == EVENT_GAP;
+	part->has_samples |= record->kind == EVENT_SAMPLE;
 	part->has_sched |= record_is_sched(record);
 	part->has_flows |= record->kind == EVENT_FLOW;
 }
@@ -210,7 +211,7 @@ static void sift(struct rest *heap, size_t count, size_t at)
 	heap[at] = entry;
 }
 
-int store_each(struct store *store,
+int store_each(struct store *store, enum part_choice choice,
 	       int (*take)(void *context, struct part *part,
 			   struct record *record),
 	       void *context)
@@ -225,7 +226,7 @@ int store_each(struct store *store,
 	for (part = store->parts; part < end; part++) {
 		part->spool.report = store->report;
 		part->spool.cache_size = STORE_CACHE_SIZE / store->part_count;
-		if (part->count)
+		if (part->count && (choice == PARTS_ALL || part->has_sched))
 			heap[count++] = (struct rest){ part->records, part };
 	}
 	for (size_t i = count / 2; i--;)

@@ -25,7 +25,7 @@ int store_init(struct store *store, size_t part_count, struct report *report)
 			.number = store->part_count,
 			.first = END_NEVER,
 			.last = INT64_MIN,
-			.last_switch = INT64_MIN,
+			.start = INT64_MIN,
 			.spool = { &store->file, .report = report },
 		};
 	return 0;
@@ -115,8 +115,12 @@ int part_add(struct part *part, struct event *event, int64_t own_time,
 				    part->name);
 	if (has_id(event->kind))
 		record.id = event->id;
-	if (event->kind == EVENT_SAMPLE && put_stack(part, event))
-		return -1;
+	if (event->kind == EVENT_SAMPLE) {
+		record.id = hash_bytes(0, event->name.start,
+				       slice_length(event->name));
+		if (put_stack(part, event))
+			return -1;
+	}
 	if ((event->kind != EVENT_END || event->arg_count) &&
 	    put_body(part, event, &record))
 		return -1;
@@ -189,20 +193,69 @@ int part_join(struct part *part, struct record *begin, const struct record *end)
 	return end->body == NO_BODY ? 0 : add_args(part, begin, end);
 }
 
+/* For each counter, the index plus 1 of its record that holds at @start. */
+static uint32_t *find_values(const struct part *part, int64_t start)
+{
+	uint32_t *values = calloc(part->tracks.count + 1, sizeof(*values));
+
+	for (size_t i = 0;
+	     values && i < part->count && part->records[i].time <= start; i++)
+		if (part->records[i].kind == EVENT_COUNTER)
+			values[part->records[i].track] = i + 1;
+	return values;
+}
+
 void part_cut(struct part *part, int64_t start, int64_t end)
 {
+	bool overlaps = start <= end && part->first <= end &&
+			part->last >= start;
+	bool needs_fringe = overlaps && part->has_switches;
+	uint32_t *values = find_values(part, start);
 	size_t kept = 0;
 
 	for (size_t i = 0; i < part->count; i++) {
 		struct record record = part->records[i];
+		int64_t last = record_is_slice(&record) ? record.end :
+							  record.time;
+		/* With no memory to tell which value holds, all are kept. */
+		bool holds = record.kind == EVENT_COUNTER && overlaps &&
+			     last < start &&
+			     (!values || values[record.track] == i + 1);
 
-		if (record.time <= end &&
-		    (record_is_slice(&record) ? record.end : record.time) >=
-			    start)
+		record.is_fringe = record.time > end || last < start;
+		/* With no switch after the window, the last record ends the runs. */
+		if (!record.is_fringe || holds ||
+		    (needs_fringe &&
+		     (record_is_sched(&record) || i + 1 == part->count))) {
 			part->records[kept++] = record;
+			part->fringe += record.is_fringe;
+		}
+		if (record.kind == EVENT_SWITCH && record.time > end)
+			needs_fringe = false;
 	}
-	part->outside = part->count - kept;
+	free(values);
+	part->start = start;
+	part->outside = part->count - kept + part->fringe;
 	part->count = kept;
+}
+
+void part_trim(struct part *part, bool keeps_values)
+{
+	size_t kept = 0;
+
+	if (!part->fringe)
+		return;
+	for (size_t i = 0; i < part->count; i++) {
+		const struct record *record = &part->records[i];
+		bool is_value = keeps_values && record->kind == EVENT_COUNTER &&
+				record->time < part->start;
+
+		part->outside -= is_value;
+		if (!record->is_fringe || is_value)
+			part->records[kept++] = *record;
+	}
+	part->count = kept;
+	part->fringe = 0;
 }
 
 struct store_range store_range(const struct store *store)
@@ -212,7 +265,7 @@ struct store_range store_range(const struct store *store)
 	for (size_t i = 0; i < store->part_count; i++) {
 		const struct part *part = &store->parts[i];
 
-		range.count += part->count;
+		range.count += part->count - part->fringe;
 		if (part->count && part->records[0].time < range.first)
 			range.first = part->records[0].time;
 		if (part->count &&

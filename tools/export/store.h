@@ -34,7 +34,8 @@
  * struct record - what a part keeps of an event in memory
  * @time: when it happened, on the clock of the output
  * @end: its end, or @time if it has no duration
- * @id: in place of @end for a flow point, a begin or an end
+ * @id: in place of @end for a flow point, a begin or an end. For a sample it is a
+ *	hash of what was counted.
  * @own_time: when it happened on its input's clock. Begins are paired with ends by
  *	this, since a step may put them in another order on the output's.
  * @body: its handle in the spool
@@ -43,7 +44,8 @@
  * @flow: an enum flow_point
  * @has_end: it is a begin that has found its end
  * @is_refused: it has no @time, and is kept only so that no other takes its partner
- * @is_shadowed: it is the scheduler's, but its CPU is drawn from another part
+ * @is_shadowed: it is the scheduler's, but is shown as an instant
+ * @is_fringe: it lies outside the window, and only tells the states at its edges
  */
 struct record {
 	int64_t time;
@@ -59,6 +61,7 @@ struct record {
 	bool has_end : 1;
 	bool is_refused : 1;
 	bool is_shadowed : 1;
+	bool is_fringe : 1;
 };
 
 /**
@@ -72,13 +75,17 @@ struct record {
  * @number: its place in the store
  * @first: the time of its first event, or END_NEVER if it has none
  * @last: the latest time at which an event of it starts or ends
- * @last_switch: the time of its last context switch, or INT64_MIN
+ * @start: the start of the window, or INT64_MIN
  * @has_sched: it has events of the scheduler
+ * @has_switches: some are context switches
+ * @has_gaps: some context switches are missing
+ * @has_samples: it has samples
  * @has_flows: it has flow points
  * @was_set_back: a later event has got an earlier time
  * @lone_ends: how many events were dropped because they end nothing
  * @lone_flows: how many flow points are not drawn because they touch no slice
  * @outside: how many events were dropped because they lie outside the window
+ * @fringe: how many of those are still among the @records
  * @records: one for each event. A pair of a begin and an end becomes one.
  * @count: the number of @records
  * @spool: the bodies. Whoever uses the part sets the spool's report and cache size.
@@ -96,13 +103,17 @@ struct part {
 	uint32_t number;
 	int64_t first;
 	int64_t last;
-	int64_t last_switch;
+	int64_t start;
 	bool has_sched;
+	bool has_switches;
+	bool has_gaps;
+	bool has_samples;
 	bool has_flows;
 	bool was_set_back;
 	uint64_t lone_ends;
 	uint64_t lone_flows;
 	uint64_t outside;
+	size_t fringe;
 	struct record *records;
 	size_t count;
 	struct spool spool;
@@ -139,8 +150,15 @@ int part_close(struct part *part,
 	       int (*keep)(void *context, const struct record *slice),
 	       void *context);
 
-/* Drop the events that lie wholly before @start or after @end. */
+/*
+ * Drop the events that lie wholly before @start or after @end. Some stay as a fringe:
+ * the value that each counter has at @start, and the scheduler's events up to the
+ * first switch after @end.
+ */
 void part_cut(struct part *part, int64_t start, int64_t end);
+
+/* Drop the fringe, but the values of counters only unless it @keeps_values. */
+void part_trim(struct part *part, bool keeps_values);
 
 /* Make the event of @record, which lasts until the next call on @part. */
 int part_get(struct part *part, const struct record *record,
@@ -159,16 +177,21 @@ int part_join(struct part *part, struct record *begin,
 /* Give up the memory that only adding and getting events needs. */
 int part_rest(struct part *part);
 
+enum part_choice {
+	PARTS_ALL,
+	PARTS_WITH_SCHED
+};
+
 /*
- * Call @take for the records of all parts in that same order, and in a tie for the
+ * Call @take for the records of the chosen parts in that same order, and in a tie for the
  * earlier part first. It returns 0, or -1 to stop.
  */
-int store_each(struct store *store,
+int store_each(struct store *store, enum part_choice choice,
 	       int (*take)(void *context, struct part *part,
 			   struct record *record),
 	       void *context);
 
-/* The number of all records, and the times of the first and the last of them. */
+/* The number of records but the fringe, and the times of the first and last of all. */
 struct store_range {
 	size_t count;
 	int64_t first;
@@ -184,7 +207,8 @@ static inline bool record_is_slice(const struct record *record)
 
 static inline bool record_is_sched(const struct record *record)
 {
-	return record->kind == EVENT_SWITCH || record->kind == EVENT_WAKING;
+	return record->kind == EVENT_SWITCH || record->kind == EVENT_WAKING ||
+	       record->kind == EVENT_GAP;
 }
 
 #endif /* EXPORT_STORE_H */

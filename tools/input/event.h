@@ -29,9 +29,10 @@
  * @EVENT_FLOW: a point of the arrow @id. It belongs to a slice of @track, as
  *	@flow says. Use @flow_in and @flow_out instead where the slice is known.
  * @EVENT_SAMPLE: a profiler found the thread @track in @frames. @name is what
- *	the profiler counted, such as "cycles", and @period is how much of it.
+ *	the profiler counted, such as "cycles".
  * @EVENT_SWITCH: @cpu went from @sched.prev to @sched.next
  * @EVENT_WAKING: the thread @track made @sched.next runnable
+ * @EVENT_GAP: @cpu, which ran the thread @track, is unknown until its next switch
  * @EVENT_LOG: a message in @name. It may have several text lines, and has no
  *	final newline.
  */
@@ -45,6 +46,7 @@ enum event_kind {
 	EVENT_SAMPLE,
 	EVENT_SWITCH,
 	EVENT_WAKING,
+	EVENT_GAP,
 	EVENT_LOG,
 };
 
@@ -99,6 +101,19 @@ struct frame {
 	uint64_t address;
 };
 
+#define CPU_UNKNOWN (-1)
+
+/* The idle task has this priority where it stands for threads that are not traced. */
+#define PRIORITY_OF_GAP (-1)
+
+/* Some bits of struct sched_change's @prev_state. */
+#define STATE_SLEEPING 0x01
+#define STATE_DEAD 0x10
+#define STATE_ZOMBIE 0x20
+#define STATE_PARKED 0x40
+#define STATE_IDLE 0x80
+#define STATE_PREEMPTED 0x100
+
 /* A thread as the scheduler's tracepoints describe it. The idle task is tid 0. */
 struct task {
 	struct slice name;
@@ -136,12 +151,13 @@ struct sched_change {
  *	instant
  * @flow_out: an arrow with this id starts here. If both ids are the same, the
  *	arrow passes through. These ids are unrelated to those of EVENT_FLOW.
- * @cpu: the CPU of a sample, a switch or a waking
+ * @more_flows: so many further arrows start here, with the ids after @flow_out
+ * @cpu: the CPU of a sample, a switch, a waking or a gap. That of a sample may be
+ *	CPU_UNKNOWN.
  * @flow: see enum flow_point
  * @value: of a counter: a VALUE_INT or a VALUE_REAL
  * @frames: the call stack of a sample, innermost first
  * @frame_count: the number of @frames
- * @period: the weight of a sample, or 0 if it is unknown
  * @sched: of a switch or a waking
  * @row: the number of a message's first text line in its input, or 0
  *
@@ -159,14 +175,14 @@ struct event {
 	size_t arg_count;
 	uint64_t flow_in;
 	uint64_t flow_out;
-	uint32_t cpu;
+	uint32_t more_flows;
+	int32_t cpu;
 	union {
 		enum flow_point flow;
 		struct value value;
 		struct {
 			const struct frame *frames;
 			size_t frame_count;
-			uint64_t period;
 		};
 		struct sched_change sched;
 		uint64_t row;

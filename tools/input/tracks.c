@@ -128,6 +128,7 @@ void tracks_set_name(struct tracks *tracks, uint32_t track, struct slice name)
 		fail(tracks, "out of memory");
 		return;
 	}
+	tracks->all[track].was_renamed |= !!tracks->all[track].name;
 	free(tracks->all[track].name);
 	tracks->all[track].name = copy;
 }

@@ -48,6 +48,7 @@ enum track_kind {
  * @parent: the track that it is shown under. For a thread, that is its process,
  *	or TRACK_TOP if the process is unknown.
  * @id: the pid of a process, or the tid of a thread
+ * @was_renamed: it has had another name before
  * @key: what tells a named track or a counter from its siblings
  * @name: what tracks_set_name() gave it, or NULL
  */
@@ -55,6 +56,7 @@ struct track {
 	enum track_kind kind;
 	uint32_t parent;
 	int32_t id;
+	bool was_renamed;
 	char *key;
 	char *name;
 };

@@ -45,7 +45,7 @@ static int emit_sample(struct import *in, const struct go_event *raw)
 	struct frame frames[GO_FRAMES_MAX];
 
 	event.name = slice_of("cpu");
-	event.period = 1;
+	event.cpu = CPU_UNKNOWN;
 	event.frames = frames;
 	event.frame_count = go_frames(in, raw->args[3], frames);
 	return go_emit(in, &event, NULL, 0);
@@ -244,6 +244,7 @@ static int load_partition(struct import *in)
 		in->percent = input_percent(go->in.input);
 	if (status)
 		return status;
+	in->is_timeless = !go->first.number;
 	if (!go->first.number)
 		return import_fail(
 			in,

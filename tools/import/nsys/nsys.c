@@ -55,7 +55,7 @@ enum {
  * @layout: what its rows are
  * @category: the category of its events
  * @unit: the unit of its rows in messages
- * @flows: the ids of the arrows that reach work on a GPU
+ * @flows: for each call, how many pieces of work on a GPU it has launched
  */
 struct nsys_state {
 	sqlite3 *db;
@@ -170,16 +170,23 @@ static int place_gpu_work(struct import *in, int64_t global_id,
 			  struct event *event)
 {
 	struct nsys_state *nsys = in->state;
+	uint64_t call = flow_of(nsys->rows, global_id);
+	uint32_t earlier = id_map_get(&nsys->flows, call);
 	char name[64];
 
 	snprintf(name, sizeof(name), "GPU %lld stream %lld",
 		 sqlite3_column_int64(nsys->rows, NSYS_DEVICE),
 		 sqlite3_column_int64(nsys->rows, NSYS_STREAM));
 	event->track = named_track(in, global_id, name);
-	/* One call can launch a graph of kernels, so the arrow passes through. */
-	event->flow_in = flow_of(nsys->rows, global_id);
+	if (!call)
+		return 0;
+	/*
+	 * One call can launch a graph of kernels, and each gets an arrow. That passes
+	 * through, so it is drawn even if the GPU's clock puts the kernel first.
+	 */
+	event->flow_in = hash_word(0, call) + earlier;
 	event->flow_out = event->flow_in;
-	if (event->flow_in && id_map_put(&nsys->flows, event->flow_in, 1))
+	if (id_map_put(&nsys->flows, call, earlier + 1))
 		return import_fail(in, "out of memory");
 	return 0;
 }
@@ -253,7 +260,9 @@ static int decode_row(struct import *in)
 		if (!place_nvtx(in, global_id, &event))
 			return 0;
 	} else if (id_map_get(&nsys->flows, flow_of(row, global_id))) {
-		event.flow_out = flow_of(row, global_id);
+		event.flow_out = hash_word(0, flow_of(row, global_id));
+		event.more_flows =
+			id_map_get(&nsys->flows, flow_of(row, global_id)) - 1;
 	}
 	if (!event.track)
 		event.track =

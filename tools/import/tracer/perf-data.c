@@ -5,10 +5,17 @@
 int perf_data_print(struct import *in)
 {
 	struct unpacked file;
-	const char *const argv[] = {
-		"perf", "script", "--header", "--ns",	 "--show-lost-events",
-		"-F",	"+pid",	  "-i",	      file.path, NULL
-	};
+	const char *const argv[] = { "perf",
+				     "script",
+				     "--header",
+				     "--ns",
+				     "--show-lost-events",
+				     "--show-switch-events",
+				     "-F",
+				     "+pid",
+				     "-i",
+				     file.path,
+				     NULL };
 	const struct tool_command command = {
 		argv,
 		"the package linux-perf (Debian), linux-tools-generic (Ubuntu) or perf",

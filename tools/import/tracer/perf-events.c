@@ -136,7 +136,9 @@ static bool is_tracepoint(struct slice name)
 {
 	const char *p = memchr(name.start, ':', slice_length(name));
 
-	if (!p || starts_with(name, "mem:"))
+	/* On a hybrid CPU, perf writes "cpu_core/cycles:P/". */
+	if (!p || starts_with(name, "mem:") ||
+	    memchr(name.start, '/', p - name.start))
 		return false;
 	while (++p < name.end)
 		if (!strchr(MODIFIERS, *p))
@@ -148,14 +150,11 @@ static bool is_tracepoint(struct slice name)
 static void take_event_name(struct slice *row, struct event *sample)
 {
 	struct slice rest = *row, word = take_word(&rest);
-	int64_t period;
 
 	/* Digits that fill the columns of an address are an address. */
 	if (slice_length(word) &&
 	    skip_digits(word.start, word.end) == word.end &&
-	    word.end - row->start <= ADDRESS_COLUMNS &&
-	    !decimal_parse(word.start, word.end, 0, &period)) {
-		sample->period = period;
+	    word.end - row->start <= ADDRESS_COLUMNS) {
 		*row = rest;
 		word = take_word(&rest);
 	}
@@ -189,9 +188,26 @@ static struct slice read_chain(struct import *in, struct slice chain,
 	return before;
 }
 
+/* @rest is "IN" or "OUT", perhaps with "preempt". Returns as runs_emit_note(). */
+static int decode_switch(struct import *in, struct slice rest, bool is_wide)
+{
+	struct slice word = take_word(&rest);
+	const struct switch_note note = {
+		is_text(word, "OUT"),
+		is_text(take_word(&rest), "preempt"),
+		is_wide,
+	};
+
+	if (!note.is_out && !is_text(word, "IN"))
+		return 1;
+	return runs_emit_note(in, &note);
+}
+
 static int decode_note(struct import *in, struct slice rest)
 {
+	const struct tracer *tracer = in->state;
 	struct slice name = { rest.start, rest.start }, count;
+	int status = 1;
 
 	while (name.end < rest.end &&
 	       (*name.end == '_' || is_digit(*name.end) ||
@@ -199,8 +215,14 @@ static int decode_note(struct import *in, struct slice rest)
 		name.end++;
 	rest.start = name.end;
 	count = rest;
-	if (is_text(name, "PERF_RECORD_LOST") && take_text(&count, " lost "))
-		tracer_note_loss(in, count);
+	if (is_text(name, "PERF_RECORD_LOST") && take_text(&count, " lost ") &&
+	    tracer_note_loss(in, tracer->source.cpu, count))
+		return -1;
+	if (starts_with(name, "PERF_RECORD_SWITCH"))
+		status = decode_switch(
+			in, rest, is_text(name, "PERF_RECORD_SWITCH_CPU_WIDE"));
+	if (status <= 0)
+		return status;
 	take_text(&rest, ":");
 	return tracer_emit_instant(in, name, trimmed(rest));
 }
@@ -213,8 +235,7 @@ static int decode_sample(struct import *in, struct slice rest)
 		.kind = EVENT_SAMPLE,
 		.track = tracer->source.track,
 		.time = tracer->source.time,
-		.cpu = tracer->source.cpu == CPU_UNKNOWN ? 0 :
-							   tracer->source.cpu,
+		.cpu = tracer->source.cpu,
 		.name = { rest.start, rest.start },
 	};
 	struct frame frame;

@@ -298,6 +298,11 @@ static int perf_read_row(struct import *in, struct slice row, struct item *item)
 		return ROW_STAMPLESS;
 	if (!in->text.seen_stamp && import_is_on(in, RAWCLOCK_FTRACE))
 		import_suggest_clock(in, row.start, &by_default);
+	/* perf record --off-cpu sums up waits at the end, with a time near 2^64. */
+	if (starts_with(match->number.text, "1844674") &&
+	    slice_length(match->number.text) > strlen("1844674.000000000") &&
+	    find_after(row, "offcpu-time"))
+		return ROW_EVENT;
 	if (text_add_number(in, item, &match->number) < 0)
 		return -1;
 	/* Records of what existed before perf started have 0 for "no time". */

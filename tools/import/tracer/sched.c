@@ -14,9 +14,6 @@
 
 /* The letter of each bit of struct sched_change's @prev_state. */
 #define STATE_LETTERS "SDTtXZPI"
-#define STATE_DEAD 0x10
-#define STATE_IDLE 0x80
-#define STATE_PREEMPTED 0x100
 
 /*
  * Take a thread's name, @before_tid, its tid, @before_priority and its priority.
@@ -113,30 +110,15 @@ static bool take_waking(struct slice *rest, struct sched_change *change)
 	return true;
 }
 
-/* A viewer shows a thread on its CPU until the next switch, whatever that says. */
-static int follow_switch(struct import *in, const struct event *event)
-{
-	struct tracer *tracer = in->state;
-	uint32_t running = id_map_get(&tracer->running, event->cpu);
-
-	if (running && running != event->sched.prev.tid + 1U)
-		tracer->broken_switches++;
-	/* ftrace's header has no name for a thread that it has forgotten. */
-	if (event->track && !in->tracks.all[event->track].name)
-		tracks_set_name(&in->tracks, event->track,
-				event->sched.prev.name);
-	if (id_map_put(&tracer->running, event->cpu,
-		       event->sched.next.tid + 1U))
-		return import_fail(in, "out of memory");
-	return 0;
-}
-
 /* What the tracepoint @name becomes, if its details can be read. */
 static enum event_kind classify(struct tracer *tracer, struct slice name)
 {
 	take_text(&name, "sched:");
 	if (!take_text(&name, "sched_"))
 		return EVENT_INSTANT;
+	/* perf adds the event's terms and modifiers, as in "/period=1/" or ":k". */
+	name.end = memchr(name.start, '/', slice_length(name)) ?: name.end;
+	name.end = memchr(name.start, ':', slice_length(name)) ?: name.end;
 	if (is_text(name, "switch"))
 		return EVENT_SWITCH;
 	if (is_text(name, "waking")) {
@@ -164,19 +146,25 @@ static int emit_sched(struct import *in, enum event_kind kind,
 	bool good = kind == EVENT_SWITCH ? take_switch(&rest, &event.sched) :
 					   take_waking(&rest, &event.sched);
 
-	if (good && tracer->source.cpu != CPU_UNKNOWN) {
-		tracer_skip_sequels(in, rest);
-		if (kind == EVENT_SWITCH && follow_switch(in, &event))
-			return -1;
-		return import_emit(in, &event);
-	}
-	if (!tracer->warned_of_layout)
-		import_warn(
+	if (!good || event.cpu == CPU_UNKNOWN) {
+		import_skip(
 			in,
-			"warning: this event of the scheduler has %s, so such events are shown only as instants",
-			good ? "no CPU" : "an unknown layout");
-	tracer->warned_of_layout = true;
-	return tracer_emit_instant(in, name, details);
+			good ? "changes of state that have no CPU, and so are instants; add cpu to perf script's -F" :
+			       "changes of state that have an unknown layout, and so are instants",
+			1);
+		if (kind == EVENT_SWITCH && event.cpu != CPU_UNKNOWN &&
+		    runs_lose(in, event.cpu))
+			return -1;
+		return tracer_emit_instant(in, name, details);
+	}
+	tracer_skip_sequels(in, rest);
+	if (kind == EVENT_WAKING)
+		return import_emit(in, &event);
+	/* ftrace's header has no name for a thread that it has forgotten. */
+	if (event.track && !in->tracks.all[event.track].name)
+		tracks_set_name(&in->tracks, event.track,
+				event.sched.prev.name);
+	return runs_emit_switch(in, &event);
 }
 
 int tracer_emit_tracepoint(struct import *in, struct slice name,

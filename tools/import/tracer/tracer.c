@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Gather the rows of each record of perf or ftrace, and find its thread. */
-#include <inttypes.h>
-
 #include "tracer.h"
 
 /* The rows that would make a record longer than this are left out. */
@@ -24,6 +22,8 @@ static int decode_record(struct import *in)
 	text.end = text.start + tracer->length;
 	drop_all(&text, is_white);
 	status = tracer->decode(in, text);
+	if (tracer->runs.count)
+		runs_note_record(in);
 	in->place = place;
 	return status;
 }
@@ -58,7 +58,7 @@ static int take_event(struct import *in, const struct item *item)
 	return 0;
 }
 
-void tracer_note_loss(struct import *in, struct slice count)
+int tracer_note_loss(struct import *in, int32_t cpu, struct slice count)
 {
 	struct tracer *tracer = in->state;
 	int32_t lost;
@@ -70,33 +70,35 @@ void tracer_note_loss(struct import *in, struct slice count)
 			in,
 			"warning: the tracer lost events; record with a larger buffer");
 	tracer->warned_of_loss = true;
+	return runs_lose(in, cpu);
 }
 
 /*
  * Whether @row is one of ftrace's remarks about a CPU, which can follow any
  * event: "CPU:3 [LOST 12 EVENTS]", "CPU:3 [12 EVENTS DROPPED]", or the start of
- * a buffer whose older events were overwritten.
+ * a buffer whose older events were overwritten. Leaves any count in @row.
  */
-static bool take_remark(struct import *in, struct slice row)
+static bool take_remark(struct slice *row, int32_t *cpu)
 {
-	int32_t cpu;
-
-	if (!take_text(&row, "##### CPU ") &&
-	    !(take_text(&row, "CPU:") && take_int(&row, &cpu) &&
-	      take_text(&row, " [")))
+	if (take_text(row, "##### CPU "))
+		return take_int(row, cpu);
+	if (!take_text(row, "CPU:") || !take_int(row, cpu) ||
+	    !take_text(row, " ["))
 		return false;
-	if (row.start[-1] == ' ')
-		row.start = row.end;
-	take_text(&row, "LOST ");
-	tracer_note_loss(in, row);
+	take_text(row, "LOST ");
 	return true;
 }
 
 static int take_item(struct import *in, const struct item *item)
 {
+	struct slice row = item->text;
+	int32_t cpu;
+
 	if (item->kind == ITEM_EVENT)
 		return take_event(in, item);
-	if (take_remark(in, item->text) || item->kind != ITEM_SEQUEL)
+	if (take_remark(&row, &cpu))
+		return decode_record(in) ?: tracer_note_loss(in, cpu, row);
+	if (item->kind != ITEM_SEQUEL)
 		return decode_record(in);
 	return take_sequel(in, item->text);
 }
@@ -109,19 +111,15 @@ int tracer_read(struct import *in, struct tracer *tracer, read_row_fn *read_row,
 	in->state = tracer;
 	status = text_read(in, read_row, is_filler, take_item) ?:
 			 decode_record(in);
+	if (!status && tracer->runs.is_partial)
+		status = runs_lose(in, CPU_UNKNOWN);
 	in->state = NULL;
 	buffer_free(&tracer->frames);
-	id_map_free(&tracer->running);
+	runs_free(&tracer->runs);
 
 	in->origin.kernel_pids = true;
 	if (*in->host)
 		memcpy(in->origin.host, in->host, HOST_NAME_SIZE);
-	if (!status && tracer->broken_switches)
-		import_warn(
-			in,
-			"warning: %" PRIu64
-			" of its context switches follow one that is missing, so a CPU's track shows a thread for too long there; trace all processes, and lose no events",
-			tracer->broken_switches);
 	return status;
 }
 
@@ -143,6 +141,7 @@ void tracer_locate(struct import *in, const struct tracer_match *header,
 	int32_t pid = tid ? read_id(header->pid) : 0;
 
 	source->cpu = read_id(header->cpu);
+	source->has_tid = tid >= 0;
 	if (tid < 0) {
 		source->track = tracks_thread_by_name(
 			tracks, pid,

@@ -10,7 +10,7 @@
  *  2. For merge, tracer.c gathers the rows of each record.
  *  3. perf-events.c or ftrace-events.c finds the record's thread, and makes its
  *     events. Tracepoints go on to sched.c, and what programs have written to
- *     trace_marker goes to marker.c.
+ *     trace_marker goes to marker.c. runs.c follows the context switches.
  *
  * perf-data.c and ftrace-dat.c start the tools that print the binary files.
  */
@@ -19,18 +19,47 @@
 
 #include "header.h"
 
-#define CPU_UNKNOWN (-1)
-
 /**
  * struct tracer_source - where and when a record was written
  * @time: when
  * @track: the track of the thread
  * @cpu: the CPU, or CPU_UNKNOWN
+ * @has_tid: the thread's id is known, and not made up from its name
  */
 struct tracer_source {
 	int64_t time;
 	uint32_t track;
 	int32_t cpu;
+	bool has_tid;
+};
+
+/**
+ * struct runs - what the CPUs run; see runs.c
+ * @all: an entry for each
+ * @count: the number of @all
+ * @index: finds an entry, as its index plus 1
+ * @firsts: the threads that the first switch of a CPU has left
+ * @is_partial: some switches are not in the input, so none can be trusted to be
+ *	the last of its CPU
+ */
+struct runs {
+	struct run *all;
+	size_t count;
+	struct id_map index;
+	struct id_map firsts;
+	bool is_partial;
+};
+
+/**
+ * struct switch_note - perf's note that the record's thread has got or left a CPU
+ * @is_out: it has left
+ * @is_preempted: it could have run on
+ * @is_wide: all threads of that CPU are traced
+ */
+struct switch_note {
+	bool is_out;
+	bool is_preempted;
+	bool is_wide;
 };
 
 /**
@@ -43,11 +72,9 @@ struct tracer_source {
  *	holds that record, from the end of its timestamp on.
  * @length: how many bytes it has so far
  * @frames: the call stack of a sample
- * @running: for each CPU, one more than the tid that it last switched to
- * @broken_switches: how many switches did not leave that thread
+ * @runs: what the CPUs run
  * @seen_waking: the input has sched_waking, which comes before each sched_wakeup
  * @warned_of_loss: that warning is given only once
- * @warned_of_layout: and so is this one
  */
 struct tracer {
 	void (*locate)(struct import *in, struct slice row,
@@ -58,11 +85,9 @@ struct tracer {
 	struct tracer_source source;
 	size_t length;
 	struct buffer frames;
-	struct id_map running;
-	uint64_t broken_switches;
+	struct runs runs;
 	bool seen_waking;
 	bool warned_of_loss;
-	bool warned_of_layout;
 };
 
 /* What the state of each importer starts as. */
@@ -95,8 +120,22 @@ int trace_dat_print(struct import *in);
 void tracer_locate(struct import *in, const struct tracer_match *header,
 		   struct slice task);
 
-/* Note that the tracer has lost the number of events that @count starts with. */
-void tracer_note_loss(struct import *in, struct slice count);
+/* Note that the tracer has lost events of @cpu, as many as @count starts with. */
+int tracer_note_loss(struct import *in, int32_t cpu, struct slice count);
+
+/* Note that the thread of the present record is still running. */
+void runs_note_record(struct import *in);
+
+/* Emit the switch @event, after a gap if it does not follow from the last. */
+int runs_emit_switch(struct import *in, struct event *event);
+
+/* Emit what follows from @note. Returns 0, or 1 if nothing does, or -1. */
+int runs_emit_note(struct import *in, const struct switch_note *note);
+
+/* Start a gap on @cpu, or on all for CPU_UNKNOWN. */
+int runs_lose(struct import *in, int32_t cpu);
+
+void runs_free(struct runs *runs);
 
 /* Count the rows of @text after its first as skipped. */
 void tracer_skip_sequels(struct import *in, struct slice text);

@@ -21,7 +21,7 @@ static const struct {
 	{ "plain", "# title\n1.5 a\r\nstray\n2.25 b",
 	  "# title\n<1.5 a\r\n@1500000000>stray\n<2.25 b@2250000000> plain/-/-" },
 	{ "ftrace", "cpus=1\nsh-1     [000] .....  32: x\n => f\n",
-	  "cpus=1\n<sh-1     [000] .....  32: x\n@32> => f\n ftrace/ftrace/cycles" },
+	  "cpus=1\n<sh-1     [000] .....  32: x\n@32> => f\n ftrace/ftrace/-" },
 	{ "perf",
 	  "# event : name = c, use_clockid = 1, clockid = 1\n"
 	  "sh 5 0.000000: PERF_RECORD_COMM\nsh 5 7.000000: c\n\t1 f\n",

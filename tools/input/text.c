@@ -87,7 +87,9 @@ static ALWAYS_INLINE int find_row(struct import *in, struct slice *row,
 	const char *end = find_break(in, w->next), *next = end + 1;
 
 	in->text.is_unended = false;
-	if (UNLIKELY(*end != '\n')) {
+	if (UNLIKELY(*end != '\n') && *end == '\r' && end[1] == '\n') {
+		next++;
+	} else if (UNLIKELY(*end != '\n')) {
 		int found = find_odd_end(in, &end, &next);
 
 		if (found != FOUND_ROW)

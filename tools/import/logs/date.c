@@ -147,15 +147,12 @@ static bool goes_on(const struct date_reader *dates, struct slice rest)
 static void set_stamp(struct stamp *stamp, struct date_reader *dates,
 		      struct slice text, int64_t nanoseconds)
 {
-	*stamp = (struct stamp){
-		.text = text,
-		.value = dates->read.start + nanoseconds,
-		.scale = SCALE_SECONDS,
-		.dates = dates,
-		.layout = __builtin_ctzll(dates->latest),
-		.seconds = { text.start + dates->read.head,
-			     text.end - dates->read.tail },
-	};
+	stamp_set_number(stamp, text, SCALE_SECONDS);
+	stamp->value = dates->read.start + nanoseconds;
+	stamp->dates = dates;
+	stamp->layout = __builtin_ctzll(dates->latest);
+	stamp->seconds = (struct slice){ text.start + dates->read.head,
+					 text.end - dates->read.tail };
 }
 
 static size_t count_colon_digits(struct slice seconds)

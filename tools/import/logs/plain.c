@@ -28,7 +28,8 @@ struct plain_state {
 };
 
 /* The unit of the JVM's uptime, as in "[0.512s]" or "[512ms]", or SCALE_UNKNOWN. */
-static int bracketed_scale(struct slice row, const struct number *number)
+static __attribute__((noinline)) int
+bracketed_scale(struct slice row, const struct number *number)
 {
 	static const char *const ends[] = { "ns]", "us]", "ms]", "s]" };
 
@@ -238,17 +239,19 @@ static void suggest_kernel_clock(struct import *in, struct slice row,
 }
 
 /* The journal keeps the time that the kernel has given to its own messages. */
-static int take_event(struct import *in, struct slice row, struct item *item)
+static void note_journal_clock(struct import *in, struct slice row,
+			       const struct stamp *stamp)
 {
-	const struct plain_state *state = log_state(in);
+	row.start = stamp->text.end + (stamp->text.end < row.end);
+	row.start = syslog_host(row).end ?: row.end;
+	in->text.on_kernel_clock = starts_with(row, " kernel:");
+}
 
-	if (state->is_journal) {
-		const char *after = item->stamps[0].text.end;
-
-		row.start = after + (after < row.end);
-		row.start = syslog_host(row).end ?: row.end;
-		in->text.on_kernel_clock = starts_with(row, " kernel:");
-	}
+static inline int take_event(struct import *in, const struct plain_state *state,
+			     struct slice row, struct item *item)
+{
+	if (UNLIKELY(state->is_journal))
+		note_journal_clock(in, row, item->stamps);
 	item->count = 1;
 	return ROW_EVENT;
 }
@@ -292,7 +295,7 @@ static int read_slowly(struct import *in, struct slice row, struct item *item)
 	if (status <= 0)
 		return status;
 	state->opener = opener;
-	return take_event(in, row, item);
+	return take_event(in, state, row, item);
 }
 
 static int plain_read_row(struct import *in, struct slice row,
@@ -312,7 +315,7 @@ static int plain_read_row(struct import *in, struct slice row,
 	if (!number.text.end || !is_delimited(row, &number) ||
 	    (state->opener == '[' && row.end[-1] == '|'))
 		return read_slowly(in, row, item);
-	return take_event(in, row, item);
+	return take_event(in, state, row, item);
 }
 
 static int plain_read(struct import *in)

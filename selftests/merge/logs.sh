@@ -110,6 +110,15 @@ refuses "and before a date with no year" '- 1131566461 dn228 Nov 9 12:01:01 a\n'
 refuses "the journal of two boots" '[  104.500000] vm x[1]: a\n-- Boot 01 --\n[    1.500000] vm x[1]: b\n' \
 	'in:2: .*journalctl -b' --to monotonic
 
+# The clock log's host. These logs start at monotonic 100, which is 12:00:00 UTC.
+python3 selftests/timeline/write-log.py "$scratch/east" zone=3600
+lists "the zone of the log" '2026-12-25 13:00:04 a\n' '1798200004:a' '' --log "$scratch/east"
+lists "or TZ, if only that fits" '2026-12-25 12:00:04 a\n' '1798200004:a' '' --log "$scratch/east"
+python3 selftests/timeline/write-log.py "$scratch/apart" skew=0.002
+lists "the kernel's lines in the journal" \
+	'[  104.500000] hostA x[1]: a\n[  104.600000] hostA kernel: b\n[  104.700000] hostA x[1]: c\n' \
+	'1798200004.5:a 1798200004.602:b 1798200004.7:c' '' --log "$scratch/apart"
+
 # A missing year.
 lists "the log's year" 'Mar  3 12:00:04 a\nDec 25 12:18:30 b\n' '1772539204:a 1798201110:b' '' --log "$log"
 lists "a year before it" 'Dec 26 00:00:00 a\nJun  1 00:00:00 b\nDec 25 12:18:30 c\n' \

@@ -68,7 +68,8 @@ uint64_t digits_resolution(const struct digits *digits)
 		finest = step < finest ? step : finest;
 	}
 	/* Python writes 2.0, although it trims other zeros. */
-	for (int step = coarsest + 1; step <= SCALE_SECONDS; step++)
+	for (int step = coarsest + 1; step <= SCALE_SECONDS && step > finest;
+	     step++)
 		if ((digits->padded >> step & 1 && step != SCALE_SECONDS - 1) ||
 		    is_common(digits, step, finest))
 			coarsest = step;

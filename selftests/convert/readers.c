@@ -37,7 +37,8 @@ static const struct {
 	  "[<{\"ts\":1}@1000>, chrome/monotonic/- input:1: expected a number (at byte 19)" },
 };
 
-#define FOUR(row) row row row row
+#define TWO(text) text "" text
+#define FOUR(text) TWO(TWO(text))
 
 /* @expected is what describe() makes of the input, as merge would read it. */
 static const struct {

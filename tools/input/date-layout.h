@@ -51,8 +51,8 @@ struct date_match {
 	struct slice text;
 	struct slice seconds;
 	int64_t nanoseconds;
-	int separator;
 	struct tm tm;
+	int separator;
 	bool has_year;
 	bool has_day;
 	bool by_yday;

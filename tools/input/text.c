@@ -335,8 +335,9 @@ int text_read(struct import *in, read_row_fn *read_row, is_filler_fn *is_filler,
 			kind = ROW_STAMPLESS;
 		else if (UNLIKELY(t->is_unended))
 			kind = text_read_unended(in, read_row, row, &item);
-		else if (!(kind = read_row(in, row, &item)))
-			kind = text_read_stray(in, row, &item);
+		else
+			kind = read_row(in, row, &item) ?:
+				       text_read_stray(in, row, &item);
 		if (kind == ROW_EVENT) {
 			item.kind = ITEM_EVENT;
 			t->in_event = true;

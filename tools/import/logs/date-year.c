@@ -28,20 +28,20 @@ static int years_between(int before, int after)
 }
 
 /**
- * struct walk - a walk over the rows ahead
+ * struct year_walk - a walk over the rows ahead
  * @day: the day of the latest one
  * @years: how many years have begun since the first
  * @distance: the days by which the best row so far misses the clock log
  * @first_year: the year of the first row, by that row, as in struct tm
  */
-struct walk {
+struct year_walk {
 	int day;
 	int years;
 	uint64_t distance;
 	int first_year;
 };
 
-static void visit(const struct import *in, struct walk *walk,
+static void visit(const struct import *in, struct year_walk *walk,
 		  const struct date_match *m)
 {
 	struct date_choice best = { .scope = &in->options.scope };
@@ -66,7 +66,7 @@ static void visit(const struct import *in, struct walk *walk,
 static int find_first_year(struct import *in, const struct date_match *first)
 {
 	struct slice rest = text_look_ahead(in, first->text), day = {}, row;
-	struct walk walk = { day_of(first), .distance = UINT64_MAX };
+	struct year_walk walk = { day_of(first), .distance = UINT64_MAX };
 	size_t offset = 0;
 
 	visit(in, &walk, first);

@@ -8,10 +8,10 @@
  *	columns.c	cells of a table, which cells.c cuts out
  *	kmsg.c		the third field of a record of /dev/kmsg
  *
- * series.c then reads a number, and date.c a date, with date-choice.c for what its
- * text leaves open. field.c takes a value that may be either. heading.c checks the
- * first event against the titles above it. A row in which the format finds no
- * timestamp goes to stray.c, which looks for one of another kind.
+ * series.c then reads a number, and date.c a date, with date-choice.c and
+ * date-year.c for what its text leaves open. field.c takes a value that may be either.
+ * heading.c checks the first event against the titles above it. A row in which the
+ * format finds no timestamp goes to stray.c, which looks for one of another kind.
  *
  * For merge, logs.c makes a message of each such row and those that follow it. For
  * convert, date-print.c writes a date as the input has spelled it.

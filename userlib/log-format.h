@@ -70,6 +70,13 @@
 #define LOG_SERVICE_CHRONY 2
 #define LOG_SERVICE_PTP 3
 
+/* The flags of a time service note. */
+#define LOG_SERVICE_BOUNDED 1
+#define LOG_SERVICE_VETTED 2
+
+/* The kernel adds this many microseconds to its maxerror each second. */
+#define LOG_MAXERROR_GROWTH 500
+
 #define LOG_ONE_BYTE(member, base) 0
 _Static_assert(sizeof((char[]){ LOG_FIELD_LIST(LOG_ONE_BYTE, s, line) }) ==
 		       LOG_FIELDS,

@@ -37,6 +37,22 @@ is_recorded() {
 test_recorder() {
 	tap_check "the recorder service starts" systemctl enable --now rawclock-record
 	tap_check "and its logs cover the present" is_recorded
+	name=$(uname -n)
+	echo named-later >/proc/sys/kernel/hostname
+	tap_check "it sees a host name that is set later" soon service_noted '^host: named-later'
+	echo "$name" >/proc/sys/kernel/hostname
+	echo boxed >/run/hostname
+	touch /etc/hostname
+	unshare --uts --mount --time --monotonic 77 --fork \
+		sh -c 'mount --bind /run/hostname /etc/hostname && sleep 20' &
+	tap_check "and a container's name" soon service_noted '^other host name: boxed'
+	tap_check "and its time namespace" soon service_noted 'monotonic +77000000000,.* pids'
+}
+
+service_noted() {
+	for file in /var/log/rawclock/*/*.rclog; do
+		rawclock dump "$file"
+	done | grep -q "$1"
 }
 
 soon() {

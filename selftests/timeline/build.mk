@@ -6,12 +6,12 @@ TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loadin
 TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd slow-unshare verify witness)
 MKLOG := $(TIMELINE)/mklog
 
-NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes)
+NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes survey)
 GUEST_TESTS += selftests/timeline/rotation
 GUEST_TESTS += selftests/timeline/guest selftests/timeline/chrony
 FULL_TESTS += selftests/timeline/toolchains selftests/timeline/ptp
 NATIVE_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
-NATIVE_PACKAGES += jq libxml2-utils sqlite3
+NATIVE_PACKAGES += jq python3 tzdata libxml2-utils sqlite3
 # chronyd itself is only unpacked, but a guest takes its libraries from here.
 GUEST_PACKAGES += linux-perf tzdata libcap2 libgnutls30 libseccomp2
 

@@ -82,6 +82,11 @@ sleep 1.1
 tap_check "the recorder with the module ends well" stop $module
 tap_check "and so does the one that polls" stop $polled
 
+for daemon in timesyncd ntpd phc2sys; do
+	witness as $daemon
+	tap_check "a recorder runs under $daemon" rawclock record --chrony 0 -o $daemon -- sleep 1.1
+done
+
 tap_check "a command runs in a time namespace" rawclock record -o command -- \
 	sh -c '/usr/bin/unshare --fork --time --monotonic 5 --boottime -2 sleep 1.5; true'
 tap_check "and a recorder does" /usr/bin/unshare --fork --time --monotonic 5 \

@@ -66,14 +66,36 @@ static struct service_answer ask(int ptp)
 
 TEST(the_kernel_gives_its_remaining_offset_in_either_unit)
 {
-	kernel = (struct timex){ .offset = -250, .maxerror = 7000 };
+	kernel = (struct timex){ .offset = -250, .maxerror = 7123 };
 	EXPECT_TRUE(ask(-1).bounded);
 	EXPECT_EQ(-250000, ask(-1).offset);
-	EXPECT_EQ(7001000, ask(-1).error);
+	EXPECT_EQ(7124000, ask(-1).error);
 	kernel.status = STA_NANO;
 	EXPECT_EQ(-250, ask(-1).offset);
 	kernel.status = STA_UNSYNC;
 	EXPECT_FALSE(ask(-1).bounded);
+}
+
+static bool is_bound(int status, long maxerror, long esterror)
+{
+	kernel = (struct timex){ .status = status,
+				 .maxerror = maxerror,
+				 .esterror = esterror };
+	return ask(-1).bounded;
+}
+
+TEST(a_maxerror_that_began_as_zero_is_no_bound)
+{
+	/* systemd-timesyncd, at once and half a minute later */
+	EXPECT_FALSE(is_bound(STA_PLL | STA_NANO, 0, 0));
+	EXPECT_FALSE(is_bound(STA_PLL | STA_NANO, 15000, 0));
+	/* phc2sys, alone and after another daemon */
+	EXPECT_FALSE(is_bound(0, 500, 16000000));
+	EXPECT_FALSE(is_bound(0, 500, 42));
+	/* ntpd, also with a round value, and chronyd */
+	EXPECT_TRUE(is_bound(STA_PLL, 15321, 42));
+	EXPECT_TRUE(is_bound(STA_PLL, 15000, 42));
+	EXPECT_TRUE(is_bound(0, 503, 0));
 }
 
 TEST(the_closest_pair_of_reads_counts)

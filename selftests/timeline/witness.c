@@ -7,6 +7,8 @@
  *
  * witness PHASE ROUNDS CHANGES STEPS: print that many rounds of readings, with a
  * change of frequency after each of the first CHANGES, and some steps among them.
+ *
+ * witness as DAEMON: set the kernel's NTP state as timesyncd, phc2sys or ntpd does.
  */
 #include <err.h>
 #include <signal.h>
@@ -163,13 +165,34 @@ static void disturb(const char *phase, long rounds, long changes, long steps)
 	}
 }
 
+/* Write the kernel's NTP state as that daemon does after a poll. */
+static int act_as(const char *daemon)
+{
+	struct timex state = { .modes = ADJ_STATUS | ADJ_MAXERROR };
+
+	if (strcmp(daemon, "phc2sys") != 0) {
+		state.modes |= ADJ_ESTERROR;
+		state.status = STA_PLL;
+	}
+	if (!strcmp(daemon, "ntpd")) {
+		state.maxerror = 15000;
+		state.esterror = 42;
+	}
+	if (adjtimex(&state) < 0)
+		err(1, "adjtimex");
+	return 0;
+}
+
 int main(int argc, char **argv)
 {
 	page = rawclock_open(NULL, 0);
-	if ((argc != 2 && argc != 5) || !page)
-		errx(2, "usage: witness LOG | PHASE ROUNDS CHANGES STEPS");
+	if ((argc != 2 && argc != 3 && argc != 5) || !page)
+		errx(2,
+		     "usage: witness LOG | as DAEMON | PHASE ROUNDS CHANGES STEPS");
 	if (lacks_consent())
 		errx(2, "%s", lacks_consent());
+	if (argc == 3)
+		return act_as(argv[2]);
 	if (argc == 5) {
 		disturb(argv[1], strtol(argv[2], NULL, 10),
 			strtol(argv[3], NULL, 10), strtol(argv[4], NULL, 10));

@@ -10,6 +10,9 @@
 /* POSIX lets a zone be up to 25 hours from UTC, and one more in summer. */
 #define MAX_ZONE_OFFSET (26L * 3600)
 
+/* The most that a recorder usually adds to an error for reading the clocks. */
+#define MAX_READING_NS 25000
+
 static int64_t take_signed(struct bytes *in)
 {
 	return (int64_t)log_unzigzag(bytes_varint(in));
@@ -83,7 +86,7 @@ static struct log_namespace *namespace_at(struct log_origin *origin,
 	for (; (known = id_map_get(&origin->known.shifts, key)); key++) {
 		struct log_namespace *latest = &origin->namespaces[known - 1];
 
-		if (memcmp(&latest->shift, &shift, sizeof(shift)) != 0)
+		if (!timens_is_same(latest->shift, shift))
 			continue;
 		if (first <= latest->last)
 			return latest;
@@ -203,13 +206,52 @@ void log_notes_free(struct log_notes *notes)
 
 const char *log_parse_service(struct service_note *note, struct bytes payload)
 {
+	uint8_t flags;
+
 	note->source = bytes_u8(&payload);
-	note->bounded = bytes_u8(&payload) & 1;
+	flags = bytes_u8(&payload);
+	note->bounded = flags & LOG_SERVICE_BOUNDED;
+	note->vetted = flags & LOG_SERVICE_VETTED;
 	note->raw = take_time(&payload);
 	note->realtime = take_time(&payload);
 	note->offset = take_signed(&payload);
 	note->error = take_time(&payload);
 	return payload.bad ? "a malformed time service note" : NULL;
+}
+
+static bool is_unvetted(const struct service_note *note)
+{
+	return note->source == LOG_SERVICE_KERNEL && note->bounded &&
+	       !note->vetted;
+}
+
+/*
+ * Some daemons write 0 into maxerror, so it is a multiple of what the kernel adds.
+ * The recorder has added 1 us to that, and the time that it took to read the clocks.
+ */
+static bool looks_zeroed(const struct service_note *note)
+{
+	int64_t rest = note->error % (LOG_MAXERROR_GROWTH * 1000L);
+
+	return is_unvetted(note) && rest >= 1000 &&
+	       rest <= 1000 + MAX_READING_NS;
+}
+
+/* A slow reading can hide that in one note, so its neighbours count too. */
+void log_vet_service(struct service_note *notes, size_t count)
+{
+	bool before = false;
+
+	for (size_t i = 0; i < count; i++) {
+		bool zeroed = looks_zeroed(&notes[i]);
+		bool after = i + 1 < count && looks_zeroed(&notes[i + 1]);
+
+		if (is_unvetted(&notes[i])) {
+			notes[i].vetted = true;
+			notes[i].bounded = !before && !zeroed && !after;
+		}
+		before = zeroed;
+	}
 }
 
 const char *service_source_name(const struct service_note *note)

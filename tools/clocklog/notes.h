@@ -77,7 +77,9 @@ struct log_origin {
  * @offset: UTC minus realtime; positive means that the host's clock is behind
  * @error: UTC is within this many nanoseconds of @realtime + @offset
  * @source: LOG_SERVICE_*, or a number from a later release
- * @bounded: the service was synchronised; otherwise @error means nothing
+ * @bounded: the service was synchronised and stated its error; otherwise @offset
+ *	and @error mean nothing
+ * @vetted: the kernel was synchronised, and @bounded tells if its maxerror is real
  */
 struct service_note {
 	uint64_t generation;
@@ -86,7 +88,7 @@ struct service_note {
 	int64_t offset;
 	int64_t error;
 	uint8_t source;
-	bool bounded;
+	bool bounded, vetted;
 };
 
 /* All notes of a log. @service is in the file's order. */
@@ -102,6 +104,9 @@ struct log_notes {
  */
 const char *log_parse_origin(struct log_origin *origin, struct bytes payload);
 const char *log_parse_service(struct service_note *note, struct bytes payload);
+
+/* Vet the notes of the kernel's maxerror that an older recorder took on trust. */
+void log_vet_service(struct service_note *notes, size_t count);
 
 /* Both free what the structure points to, and not the structure itself. */
 void log_origin_free(struct log_origin *origin);

@@ -3,10 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "domain.h"
 #include "host.h"
+
+#define PATH_SIZE 64
 
 /* A line has a clock's name, whole seconds, and nanoseconds that are added. */
 static int64_t next_offset(FILE *file)
@@ -20,23 +22,34 @@ static int64_t next_offset(FILE *file)
 	return seconds * NSEC_PER_SEC + strtoll(rest, NULL, 10);
 }
 
-/* The number of the namespace that @link names, or 0 if we may not know it. */
-static ino_t namespace_of(const char *process, const char *link)
+static void path_of(char path[PATH_SIZE], pid_t pid, const char *folder,
+		    const char *name)
 {
-	char path[64];
-	struct stat st;
-
-	snprintf(path, sizeof(path), "%s/ns/%s", process, link);
-	return stat(path, &st) ? 0 : st.st_ino;
+	if (pid)
+		snprintf(path, PATH_SIZE, "/proc/%d/%s%s", pid, folder, name);
+	else
+		snprintf(path, PATH_SIZE, "/proc/self/%s%s", folder, name);
 }
 
-static struct timens_offsets read_offsets(const char *process)
+/* The link reads as "kind:[number]". That is cheaper than to follow it. */
+ino_t host_namespace(pid_t pid, const char *kind)
+{
+	char path[PATH_SIZE], link[PATH_SIZE] = "", *number;
+
+	path_of(path, pid, "ns/", kind);
+	if (readlink(path, link, sizeof(link) - 1) < 0)
+		return 0;
+	number = strchr(link, '[');
+	return number ? strtoull(number + 1, NULL, 10) : 0;
+}
+
+static struct timens_offsets read_offsets(pid_t pid)
 {
 	struct timens_offsets offsets = { 0 };
-	char path[64];
+	char path[PATH_SIZE];
 	FILE *file;
 
-	snprintf(path, sizeof(path), "%s/timens_offsets", process);
+	path_of(path, pid, "", "timens_offsets");
 	file = fopen(path, "re");
 	if (!file)
 		return offsets;
@@ -53,15 +66,15 @@ static struct timens_offsets read_offsets(const char *process)
  */
 struct timens_offsets host_timens_offsets(pid_t pid)
 {
-	char process[32] = "/proc/self";
-	struct timens_offsets offsets;
+	struct timens_offsets offsets = read_offsets(pid);
 	ino_t own;
 
-	if (pid)
-		snprintf(process, sizeof(process), "/proc/%d", pid);
-	own = namespace_of(process, "time");
-	offsets = read_offsets(process);
-	if (own && own != namespace_of(process, "time_for_children"))
+	/* Nearly every process is not shifted, and needs no more than that. */
+	if (!timens_is_shifted(offsets))
+		return offsets;
+	own = host_namespace(pid, "time");
+	offsets = read_offsets(pid);
+	if (own && own != host_namespace(pid, "time_for_children"))
 		return (struct timens_offsets){ 0 };
 	return offsets;
 }

@@ -20,6 +20,18 @@ static inline bool timens_is_shifted(struct timens_offsets offsets)
 	return offsets.monotonic || offsets.boottime;
 }
 
+static inline bool timens_is_same(struct timens_offsets a,
+				  struct timens_offsets b)
+{
+	return a.monotonic == b.monotonic && a.boottime == b.boottime;
+}
+
+/*
+ * The number of the namespace of @kind, such as "uts", that the process @pid is in,
+ * or this one if @pid is 0. Returns 0 if we may not know it.
+ */
+ino_t host_namespace(pid_t pid, const char *kind);
+
 /*
  * The offsets of the process @pid, or of this one if it is 0; zeros if unknown.
  * The kernel hides which namespace another user's process is in. The result may

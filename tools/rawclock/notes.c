@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <time.h>
 
@@ -14,6 +13,8 @@
 
 /* Snapshots come each second or sooner, so this makes a note every other one. */
 #define SERVICE_PERIOD_NS (NSEC_PER_SEC * 19 / 10)
+
+#define SURVEY_PERIOD_NS (NSEC_PER_SEC * 9 / 10)
 
 #define PAIR_TRIES 4
 
@@ -33,39 +34,87 @@ static int write_note(struct notes *notes, uint8_t type, const uint8_t *payload,
 static uint8_t *put_shift(uint8_t *item, uint8_t tag,
 			  struct timens_offsets shift)
 {
-	uint8_t *at = log_put_varint(item + 2, log_zigzag(shift.monotonic));
-
-	at = log_put_varint(at, log_zigzag(shift.boottime));
-	return log_label_item(item, tag, at);
+	return log_label_item(item, tag, note_put_shift(item + 2, shift));
 }
 
-static int note_origin(struct notes *notes)
+/* The host can get its name after we have started. */
+static uint8_t *put_new_host(struct notes *notes, uint8_t *item)
 {
-	uint8_t payload[LOG_NOTE_MAX], *at = payload;
 	struct utsname names;
 
-	if (!uname(&names)) {
-		size_t length = strlen(names.nodename);
-		uint8_t *name = log_put_varint(at + 2, length);
+	if (uname(&names) || !strcmp(names.nodename, notes->names.nodename))
+		return item;
+	notes->names = names;
+	return log_label_item(item, LOG_ORIGIN_HOST,
+			      note_put_name(item + 2, names.nodename));
+}
 
-		at = log_label_item(at, LOG_ORIGIN_HOST,
-				    mempcpy(name, names.nodename, length));
+static long zone_at(time_t second)
+{
+	struct tm local;
+
+	return localtime_r(&second, &local) ? local.tm_gmtoff : 0;
+}
+
+/* The second after @low, and at most @high, at which the zone of @low ends. */
+static time_t find_zone_change(time_t low, time_t high)
+{
+	while (high - low > 1) {
+		time_t middle = low + (high - low) / 2;
+
+		if (zone_at(middle) == zone_at(low))
+			low = middle;
+		else
+			high = middle;
 	}
-	if (host_boot_id(at + 2))
-		at = log_label_item(at, LOG_ORIGIN_BOOT_ID,
-				    at + 2 + LOG_BOOT_ID_SIZE);
-	at = put_shift(at, LOG_ORIGIN_RECORDER, host_timens_offsets(0));
-	return write_note(notes, LOG_NOTE_ORIGIN, payload, at);
+	return high;
+}
+
+static uint8_t *put_new_zone(struct notes *notes, uint8_t *item)
+{
+	uint64_t from = rawclock_log_last(notes->log)->ns[RAWCLOCK_REALTIME];
+	time_t before = notes->zone_seen, now = (time_t)(from / NSEC_PER_SEC);
+	uint8_t *at;
+
+	/* This reads /etc/localtime again if that has been replaced. */
+	tzset();
+	notes->zone_seen = now;
+	if (notes->begun && zone_at(now) == notes->zone)
+		return item;
+	/* Daylight saving has an exact moment, unlike a change of the setting. */
+	if (notes->begun && before < now && zone_at(before) == notes->zone)
+		from = find_zone_change(before, now) * NSEC_PER_SEC;
+	notes->zone = zone_at(now);
+	at = log_put_varint(item + 2, from);
+	return log_label_item(item, LOG_ORIGIN_ZONE,
+			      log_put_varint(at, log_zigzag(notes->zone)));
+}
+
+/* Write the items that are new, which at first is all of them. */
+static int note_origin(struct notes *notes)
+{
+	uint8_t payload[LOG_NOTE_MAX], *at = put_new_host(notes, payload);
+
+	if (!notes->begun) {
+		if (host_boot_id(at + 2))
+			at = log_label_item(at, LOG_ORIGIN_BOOT_ID,
+					    at + 2 + LOG_BOOT_ID_SIZE);
+		at = put_shift(at, LOG_ORIGIN_RECORDER, host_timens_offsets(0));
+	}
+	at = put_new_zone(notes, at);
+	notes->begun = true;
+	return at > payload ? write_note(notes, LOG_NOTE_ORIGIN, payload, at) :
+			      0;
 }
 
 /* Append the children of @pid's main thread to the @count processes at @all. */
 static size_t add_children(pid_t pid, pid_t *all, size_t count)
 {
-	char path[64], word[16];
+	char name[32], word[16];
 	FILE *file;
 
-	snprintf(path, sizeof(path), "/proc/%d/task/%d/children", pid, pid);
-	file = fopen(path, "re");
+	snprintf(name, sizeof(name), "task/%d/children", pid);
+	file = proc_fopen(pid, name);
 	if (!file)
 		return count;
 	while (count < MAX_PROCESSES && fscanf(file, "%15s", word) == 1)
@@ -81,22 +130,27 @@ static bool find_shift(pid_t command, struct timens_offsets *shift)
 
 	for (size_t i = 0, count = 1; i < count; i++) {
 		*shift = host_timens_offsets(all[i]);
-		if (shift->monotonic || shift->boottime)
+		if (timens_is_shifted(*shift))
 			return true;
 		count = add_children(all[i], all, count);
 	}
 	return false;
 }
 
-/* Offsets that were seen while they were being set get a second note. */
-static int note_shift(struct notes *notes, pid_t command)
+/*
+ * Make a round of the survey, and note the command's namespace for readers that
+ * know only that item. It comes second, or it would stand for all time. Offsets
+ * that were seen while they were being set get a second note.
+ */
+static int note_processes(struct notes *notes, pid_t command)
 {
 	uint8_t payload[LOG_NOTE_MAX];
 	struct timens_offsets shift;
+	bool shifted = command && find_shift(command, &shift);
 
-	if (!find_shift(command, &shift) ||
-	    !memcmp(&shift, &notes->shift, sizeof(shift)))
-		return 0;
+	survey_round(&notes->survey);
+	if (!shifted || timens_is_same(shift, notes->shift))
+		return rawclock_log_write_error(notes->log);
 	notes->shift = shift;
 	return write_note(notes, LOG_NOTE_ORIGIN, payload,
 			  put_shift(payload, LOG_ORIGIN_COMMAND, shift));
@@ -133,6 +187,12 @@ static struct pair read_pair(const struct rawclock *clock)
 	return best;
 }
 
+static uint8_t flags_of(const struct service_answer *answer)
+{
+	return (answer->bounded ? LOG_SERVICE_BOUNDED : 0) |
+	       (answer->vetted ? LOG_SERVICE_VETTED : 0);
+}
+
 static int write_answer(struct notes *notes,
 			const struct service_answer *answer,
 			const struct pair *first, const struct pair *last)
@@ -145,7 +205,7 @@ static int write_answer(struct notes *notes,
 		(last->realtime - last->raw) - (first->realtime - first->raw);
 	uint64_t error =
 		answer->error + llabs(moved) + first->error + 2 * last->error;
-	uint8_t payload[LOG_NOTE_MAX] = { answer->source, answer->bounded };
+	uint8_t payload[LOG_NOTE_MAX] = { answer->source, flags_of(answer) };
 	uint8_t *at = log_put_varint(payload + 2, last->raw);
 
 	at = log_put_varint(at, last->realtime);
@@ -159,14 +219,15 @@ static int note_service(struct notes *notes, bool first_note)
 	struct pair first = read_pair(notes->clock);
 	struct service_answer answer = time_service_ask(&notes->service);
 	struct pair last = read_pair(notes->clock);
-	bool is_news = first_note || answer.bounded || notes->bounded;
+	bool is_news = first_note || answer.bounded ||
+		       flags_of(&answer) != notes->flags;
 	struct rawclock_line line;
 
 	/* A note belongs to the generation of the snapshot before it. */
 	if (!first.raw || !last.raw || rawclock_line_get(notes->clock, &line) ||
 	    line.generation != rawclock_log_last(notes->log)->generation)
 		return 0;
-	notes->bounded = answer.bounded;
+	notes->flags = flags_of(&answer);
 	notes->generation = line.generation;
 	notes->due = first.raw + SERVICE_PERIOD_NS;
 	return is_news ? write_answer(notes, &answer, &first, &last) : 0;
@@ -175,14 +236,23 @@ static int note_service(struct notes *notes, bool first_note)
 int notes_take(struct notes *notes, pid_t command, bool at_end)
 {
 	const struct rawclock_snapshot *now = rawclock_log_last(notes->log);
-	int err = notes->begun ? 0 : note_origin(notes);
+	uint64_t raw = now->ns[RAWCLOCK_RAW];
+	int err = note_origin(notes);
 
-	notes->begun = true;
-	if (!err && command)
-		err = note_shift(notes, command);
-	if (!err && (at_end || now->ns[RAWCLOCK_RAW] >= notes->due ||
+	if (!err && (at_end || raw >= notes->due ||
 		     now->generation != notes->generation))
 		err = note_service(notes, !notes->due);
+	if (!err && (command || !notes->survey.rounds ||
+		     raw >= notes->survey.begun + SURVEY_PERIOD_NS))
+		err = note_processes(notes, command);
+	return err;
+}
+
+int notes_finish(struct notes *notes)
+{
+	int err = notes->begun ? note_processes(notes, 0) : 0;
+
+	survey_free(&notes->survey);
 	return err;
 }
 
@@ -200,7 +270,7 @@ void notes_watch_start(struct notes *notes, pid_t command)
 
 	/* The log keeps the error of a write, and the next snapshot returns it. */
 	for (int ms = 1; ms <= LAST_WATCH_MS; ms *= 2)
-		if (note_shift(notes, command) || has_ended(command) ||
+		if (note_processes(notes, command) || has_ended(command) ||
 		    rawclock_wait(notes->clock, events, ms) != -ETIMEDOUT)
 			break;
 }

@@ -7,21 +7,26 @@
 #define TOOLS_NOTES_H
 
 #include <sys/types.h>
+#include <sys/utsname.h>
 
 #include <rawclock.h>
 
-#include "common/host.h"
+#include "survey.h"
 #include "time-service.h"
 
 /**
- * struct notes - the writer of a log's notes; the caller sets the first four
+ * struct notes - the writer of a log's notes; the caller sets the first five
  * @log: the log
  * @fd: its file
  * @clock: the page
  * @service: whom to ask about UTC
+ * @survey: finds containers and time namespaces
+ * @names: has the host's name that was last noted
+ * @zone: how far local time was ahead of UTC at the last look, in seconds
+ * @zone_seen: the realtime of that look, in seconds
  * @shift: the offsets that were last noted for the command's time namespace
  * @begun: the origin has been noted
- * @bounded: the latest answer of the time service had an error bound
+ * @flags: those of the latest answer of the time service
  * @generation: the generation in which it was asked
  * @due: the raw time at which to ask it again
  */
@@ -30,8 +35,13 @@ struct notes {
 	int fd;
 	const struct rawclock *clock;
 	struct time_service service;
+	struct survey survey;
+	struct utsname names;
+	long zone;
+	time_t zone_seen;
 	struct timens_offsets shift;
-	bool begun, bounded;
+	bool begun;
+	uint8_t flags;
 	uint64_t generation, due;
 };
 
@@ -42,9 +52,12 @@ struct notes {
  */
 int notes_take(struct notes *notes, pid_t command, bool at_end);
 
+/* Before the log is closed, look at the processes once more. Returns the same. */
+int notes_finish(struct notes *notes);
+
 /*
- * Wait as rawclock_log_wait() does, and meanwhile look often at the time namespace
- * of @command, which has just started. It may end before the next snapshot.
+ * Wait as rawclock_log_wait() does, and meanwhile look often at the namespaces
+ * of new processes. @command has just started, and may end before the next snapshot.
  */
 void notes_watch_start(struct notes *notes, pid_t command);
 

@@ -19,6 +19,13 @@
 /* A full log still gets two samples, and each can bring the whole journal. */
 #define OVERSHOOT 8192
 
+/*
+ * The notes of containers and namespaces may take this share of the limit at once.
+ * OVERSHOOT has room for the least allowance.
+ */
+#define ALLOWANCES_PER_LIMIT 256
+#define LEAST_ALLOWANCE 512
+
 /**
  * struct recording - the folder, which is our working directory
  * @path: its name, for messages
@@ -47,10 +54,18 @@ static unsigned long number_of(const char *name)
 	return strtoul(strchr(name, '/') + 1, NULL, 10);
 }
 
+static uint64_t allowance_of(const struct recording *folder)
+{
+	uint64_t share = folder->limit / ALLOWANCES_PER_LIMIT;
+
+	return share > LEAST_ALLOWANCE ? share : LEAST_ALLOWANCE;
+}
+
 /* Remove the oldest logs until a new one has room, and find the latest number. */
 static int make_room(struct recording *folder)
 {
-	uint64_t used = folder->limit / LOGS_PER_LIMIT + 2 * OVERSHOOT;
+	uint64_t overshoot = OVERSHOOT + allowance_of(folder) - LEAST_ALLOWANCE;
+	uint64_t used = folder->limit / LOGS_PER_LIMIT + 2 * overshoot;
 	int failed = 0;
 	glob_t logs;
 
@@ -151,7 +166,7 @@ static int enter_folder(struct recording *folder, const char *path)
 static int replace_log(struct recording *folder, struct recorder *recorder)
 {
 	cli_warn("%s was deleted; a new log begins", recorder->path);
-	close(recorder->fd);
+	recorder_close(recorder, EXIT_FAILURE);
 	return enter_folder(folder, folder->absolute) ?:
 		       start_log(folder, recorder);
 }
@@ -187,6 +202,7 @@ int record_folder(struct recorder *recorder, const char *path, uint64_t limit)
 	struct recording folder = { .path = path, .lock = -1, .limit = limit };
 	uint8_t id[16];
 
+	recorder->allowance = allowance_of(&folder);
 	if (!host_boot_id(id))
 		return cli_fail("cannot read " BOOT_ID_PATH);
 	for (size_t i = 0; i < sizeof(id); i++)

@@ -18,6 +18,9 @@
 /* Each poll can add two entries to the journal, which has 16. */
 #define POLLS_PER_NAP 3
 
+/* This holds the names of a few thousand containers. */
+#define FILE_ALLOWANCE (256 << 10)
+
 #define DEFAULT_LIMIT (64 << 20)
 #define LEAST_LIMIT (20 << 10)
 
@@ -65,7 +68,7 @@ static void replace_log(struct recorder *recorder, const char *path,
 	if (fd < 0)
 		return;
 	cli_warn("%s was deleted; a new log begins", path);
-	close(recorder->fd);
+	recorder_close(recorder, EXIT_FAILURE);
 	recorder_start(recorder, path, fd);
 }
 
@@ -240,7 +243,7 @@ static int open_ptp(struct time_service *service, const char *path)
 int verb_record(int argc, char **argv)
 {
 	struct record_options o = { .chrony_port = CHRONY_IF_RUNNING };
-	struct recorder recorder = { 0 };
+	struct recorder recorder = { .allowance = FILE_ALLOWANCE };
 	struct report report = CLI_REPORT;
 	struct poll_options polls = { .with_ftrace = true };
 	struct live_page page;

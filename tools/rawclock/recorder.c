@@ -22,6 +22,10 @@ void recorder_start(struct recorder *recorder, const char *path, int fd)
 		.fd = fd,
 		.clock = recorder->clock,
 		.service = recorder->notes.service,
+		.survey = { .log = &recorder->log,
+			    .fd = fd,
+			    .clock = recorder->clock,
+			    .allowance = recorder->allowance },
 	};
 }
 
@@ -89,7 +93,11 @@ void recorder_wait(const struct recorder *recorder)
 
 int recorder_close(struct recorder *recorder, int failed)
 {
-	if (close(recorder->fd) && !failed)
-		return cli_fail("%s: %s", recorder->path, strerror(errno));
+	int err = notes_finish(&recorder->notes);
+
+	if (close(recorder->fd) && !err)
+		err = -errno;
+	if (err && !failed)
+		return cli_fail("%s: %s", recorder->path, strerror(-err));
 	return failed;
 }

@@ -18,6 +18,7 @@
  * @fd: its file
  * @clock: the page
  * @nap_ms: if the page is polled, how long to sleep between looks at it
+ * @allowance: how many bytes of containers and namespaces to note at once
  * @in_gap: the page gave no clock at the latest try
  * @log: the state of the library's writer
  * @notes: the writer of the log's notes, with the time service to ask
@@ -27,6 +28,7 @@ struct recorder {
 	int fd;
 	const struct rawclock *clock;
 	unsigned int nap_ms;
+	uint64_t allowance;
 	bool in_gap;
 	struct rawclock_log log;
 	struct notes notes;
@@ -47,7 +49,7 @@ bool recorder_is_deleted(const struct recorder *recorder);
 /* Sleep until the next snapshot is due, or a signal comes. */
 void recorder_wait(const struct recorder *recorder);
 
-/* Close the file. Returns @failed, or else the status of closing. */
+/* End the notes, and close the file. Returns @failed, or else the status of closing. */
 int recorder_close(struct recorder *recorder, int failed);
 
 /* From now on a signal asks us to stop, or goes on to the recorded command. */

@@ -13,6 +13,22 @@
 
 #define NSEC_PER_USEC 1000
 
+/* The kernel's esterror while no daemon has set it. */
+#define ESTERROR_UNSET 16000000
+
+/*
+ * systemd-timesyncd, phc2sys and OpenNTPD write 0 into maxerror, only to keep the
+ * clock marked as synchronised. It is then a multiple of what the kernel adds. So
+ * is one in 500 of ntpd's values. But ntpd also sets esterror, and uses the kernel's
+ * loop, whereas timesyncd zeroes the first and the others turn off the second.
+ */
+static bool has_real_maxerror(const struct timex *state)
+{
+	return state->maxerror % LOG_MAXERROR_GROWTH ||
+	       (state->status & STA_PLL && state->esterror > 0 &&
+		state->esterror < ESTERROR_UNSET);
+}
+
 /*
  * A daemon such as ntpd leaves its error bound with the kernel, and the offset
  * that the kernel's phase-locked loop has yet to slew away.
@@ -25,7 +41,8 @@ static void kernel_ask(struct service_answer *answer)
 	if (adjtimex(&state) < 0 || state.status & STA_UNSYNC ||
 	    state.maxerror < 0)
 		return;
-	answer->bounded = true;
+	answer->vetted = true;
+	answer->bounded = has_real_maxerror(&state);
 	answer->offset =
 		state.offset * (state.status & STA_NANO ? 1 : NSEC_PER_USEC);
 	answer->error = (state.maxerror + 1) * NSEC_PER_USEC;

@@ -22,13 +22,14 @@ struct time_service {
 /**
  * struct service_answer - what it said
  * @source: LOG_SERVICE_*
- * @bounded: it answered, and is synchronised
+ * @bounded: it answered, is synchronised, and states its error
+ * @vetted: the kernel is synchronised, and @bounded tells if its maxerror is real
  * @offset: UTC minus realtime, in nanoseconds
  * @error: the bound on the error of @offset
  */
 struct service_answer {
 	uint8_t source;
-	bool bounded;
+	bool bounded, vetted;
 	int64_t offset;
 	int64_t error;
 };

@@ -37,6 +37,7 @@ void service_adopt(struct history *log, struct service_note *notes,
 {
 	size_t kept = 0;
 
+	log_vet_service(notes, count);
 	for (size_t i = 0; i < count; i++)
 		if (notes[i].bounded &&
 		    (!kept || notes[i].raw > notes[kept - 1].raw))
@@ -152,13 +153,19 @@ char *service_describe(const struct history *log, char text[SERVICE_TEXT_SIZE])
 {
 	const struct service_note *notes = log->service;
 	wide_t least = INT64_MAX, most = INT64_MIN;
+	bool vetted = false;
 
 	for (size_t i = 0; i < log->service_count; i++) {
+		vetted |= notes[i].vetted;
 		least = wide_min(least, notes[i].offset);
 		most = wide_max(most, notes[i].offset);
 	}
 	if (!log->service_count)
 		snprintf(text, SERVICE_TEXT_SIZE, "no time service was noted");
+	else if (!notes->bounded && vetted)
+		snprintf(
+			text, SERVICE_TEXT_SIZE,
+			"the time service states no error: it writes 0 into the kernel's maxerror, as systemd-timesyncd and phc2sys do");
 	else if (!notes->bounded)
 		snprintf(text, SERVICE_TEXT_SIZE,
 			 "%s never stated a synchronised time",

@@ -87,6 +87,8 @@ void dump_notes_text(const struct log_notes *notes)
 		if (note->bounded)
 			printf(" %+16" PRId64 " %12" PRId64 "\n", note->offset,
 			       note->error);
+		else if (note->vetted)
+			puts("  synchronised, but states no error");
 		else
 			puts("  not synchronised, or no answer");
 	}

@@ -215,6 +215,7 @@ static int dump_log(struct binfile *in, struct json_writer *json)
 			text_sample(count ? &last : NULL, &next);
 		last = next;
 	}
+	log_vet_service(notes.service, notes.service_count);
 	if (count && json) {
 		json_close(json); /* the snapshots */
 		json_close(json); /* the generation */

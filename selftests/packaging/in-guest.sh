@@ -43,10 +43,14 @@ test_recorder() {
 	echo "$name" >/proc/sys/kernel/hostname
 	echo boxed >/run/hostname
 	touch /etc/hostname
-	unshare --uts --mount --time --monotonic 77 --fork \
-		sh -c 'mount --bind /run/hostname /etc/hostname && sleep 20' &
+	unshare --uts --mount --time --monotonic 77 --kill-child \
+		sh -c 'mount --bind /run/hostname /etc/hostname && exec sleep 300' &
+	box=$!
 	tap_check "and a container's name" soon service_noted '^other host name: boxed'
 	tap_check "and its time namespace" soon service_noted 'monotonic +77000000000,.* pids'
+	# Its copy of the page's mount would keep the module loaded.
+	kill -KILL $box
+	wait $box 2>/dev/null
 }
 
 service_noted() {

@@ -29,7 +29,7 @@
 #define DOCKER_ID_LENGTH 64
 #define DOCKER_NAME_LENGTH 12
 
-/* A longer list of mounts is read only once in a lap. */
+/* A longer list of mounts is read only once in a lap, as is the host's own. */
 #define MANY_MOUNTS 100
 
 /* Whatever has this value rests until the next lap; see struct survey. */
@@ -222,7 +222,8 @@ static void search_mounts(struct survey *survey, pid_t pid)
 			take_mount(survey, &mount);
 	fclose(file);
 	id_map_put(&survey->resting, key,
-		   count > MANY_MOUNTS ? WHOLE_LAP : survey->rounds);
+		   pid == 1 || count > MANY_MOUNTS ? WHOLE_LAP :
+						     survey->rounds);
 }
 
 void containers_look(struct survey *survey, pid_t pid)

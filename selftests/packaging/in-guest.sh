@@ -49,8 +49,8 @@ test_recorder() {
 	tap_check "and a container's name" soon service_noted '^other host name: boxed'
 	tap_check "and its time namespace" soon service_noted 'monotonic +77000000000,.* pids'
 	# Its copy of the page's mount would keep the module loaded.
-	kill -KILL $box
-	wait $box 2>/dev/null
+	kill -KILL "$box"
+	wait "$box" 2>/dev/null
 }
 
 service_noted() {

@@ -43,8 +43,13 @@ $(FUZZ)/clock-log.fuzzer $(FUZZ)/go-trace.fuzzer: $(call fuzz_objects, \
 	selftests/timeline/fuzz.c $(filter-out $(REWRITE_SOURCES),$(LAYER_SOURCES)) \
 	$(LIB_SOURCES))
 $(FUZZ)/clock-log.fuzzer $(FUZZ)/go-trace.fuzzer: FUZZ_LIBS = $(LAYER_LIBS)
-$(FUZZ)/clock-log.seeds: $(TIMELINE)/seed.rclog $(wildcard selftests/timeline/samples/*.rclog)
+$(FUZZ)/clock-log.seeds: $(TIMELINE)/seed.rclog $(TIMELINE)/notes.rclog \
+	$(wildcard selftests/timeline/samples/*.rclog)
 $(FUZZ)/go-trace.seeds: $(wildcard selftests/timeline/samples/*.trace)
 
 $(TIMELINE)/seed.rclog: $(MKLOG)
 	$(call say,LOG) $(MKLOG) 'snap run:9 slew:5 run:9 step:-5 snap host:1 utc:3 sleep:9 flags:12 snap utc:2 run:9 tai:9 step:1 snap utc:1' >$@
+
+$(TIMELINE)/notes.rclog: selftests/timeline/write-log.py $(MKLOG)
+	$(call say,LOG) $< $@ seconds=2 containers=a,b zone=0,3600@1798200001 command=1:2 \
+		namespace=5:6:100:101:7,8 service=adjtimex:0:0.000002,0.0123

@@ -35,7 +35,7 @@ struct notes {
 	int fd;
 	const struct rawclock *clock;
 	struct time_service service;
-	struct survey survey;
+	struct proc_survey survey;
 	struct utsname names;
 	long zone;
 	time_t zone_seen;

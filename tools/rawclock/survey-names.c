@@ -32,10 +32,10 @@
 /* A longer list of mounts is read only once in a lap, as is the host's own. */
 #define MANY_MOUNTS 100
 
-/* Whatever has this value rests until the next lap; see struct survey. */
+/* Whatever has this value rests until the next lap; see struct proc_survey. */
 #define WHOLE_LAP UINT32_MAX
 
-static void note_name(struct survey *survey, const char *name)
+static void note_name(struct proc_survey *survey, const char *name)
 {
 	uint64_t key = hash_bytes(0, name, strlen(name));
 	uint8_t item[LOG_NOTE_MAX];
@@ -88,7 +88,7 @@ static bool send_child(int user, int uts, struct utsname *names)
 	return found;
 }
 
-static bool ask_kernel(struct survey *survey, pid_t pid)
+static bool ask_kernel(struct proc_survey *survey, pid_t pid)
 {
 	int uts = proc_open(pid, "ns/uts"), user = proc_open(pid, "ns/user");
 	struct utsname names;
@@ -119,7 +119,7 @@ static bool next_mount(FILE *file, struct mount *mount)
  * Any user can choose @path, and others will read the log. So follow no link, open
  * no device, and take only a host name, from a file that is readable by all.
  */
-static bool read_name(struct survey *survey, const char *path)
+static bool read_name(struct proc_survey *survey, const char *path)
 {
 	char link[32], real[PATH_MAX] = "", name[HOST_NAME_MAX + 2] = "";
 	int place = open(path, O_PATH | O_CLOEXEC), fd = -1;
@@ -132,7 +132,7 @@ static bool read_name(struct survey *survey, const char *path)
 	snprintf(link, sizeof(link), "/proc/self/fd/%d", place);
 	if (readlink(link, real, sizeof(real) - 1) > 0 && !strcmp(real, path) &&
 	    !fstat(place, &status) && S_ISREG(status.st_mode) &&
-	    status.st_mode & S_IROTH)
+	    status.st_mode & 0004)
 		fd = open(link, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	close(place);
 	if (fd < 0)
@@ -149,7 +149,7 @@ static bool read_name(struct survey *survey, const char *path)
 }
 
 /* Read the file that @theirs has mounted, through one of our own mounts. */
-static bool read_source(struct survey *survey, const struct mount *theirs)
+static bool read_source(struct proc_survey *survey, const struct mount *theirs)
 {
 	FILE *file = fopen("/proc/self/mountinfo", "re");
 	char path[PATH_MAX];
@@ -174,7 +174,7 @@ static bool read_source(struct survey *survey, const struct mount *theirs)
 	return found;
 }
 
-static void take_mount(struct survey *survey, struct mount *mount)
+static void take_mount(struct proc_survey *survey, struct mount *mount)
 {
 	char *last = strrchr(mount->root, '/'), *id;
 	uint64_t key = hash_bytes(0, mount->root, strlen(mount->root));
@@ -195,7 +195,7 @@ static void take_mount(struct survey *survey, struct mount *mount)
 }
 
 /* The list can be long. Its start tells one mount namespace from another. */
-static void search_mounts(struct survey *survey, pid_t pid)
+static void search_mounts(struct proc_survey *survey, pid_t pid)
 {
 	int fd = proc_open(pid, "mountinfo");
 	struct mount mount;
@@ -226,7 +226,7 @@ static void search_mounts(struct survey *survey, pid_t pid)
 						     survey->rounds);
 }
 
-void containers_look(struct survey *survey, pid_t pid)
+void containers_look(struct proc_survey *survey, pid_t pid)
 {
 	ino_t uts = host_namespace(pid, "uts");
 	uint32_t rest = uts ? id_map_get(&survey->resting, uts) : WHOLE_LAP;

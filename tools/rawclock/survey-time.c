@@ -37,7 +37,7 @@ struct time_space {
 };
 
 /* @last is 0 unless it has ended. The end of one that was noted always has room. */
-static void note_space(struct survey *survey, struct time_space *space,
+static void note_space(struct proc_survey *survey, struct time_space *space,
 		       uint64_t last)
 {
 	size_t count = survey_has_room(survey, SHARE_PIDS) ? space->news_count :
@@ -78,7 +78,7 @@ static uint32_t hash_of(struct timens_offsets shift)
 	return hash_word(hash_word(0, shift.monotonic), shift.boottime) | 1;
 }
 
-static struct time_space *space_of(struct survey *survey,
+static struct time_space *space_of(struct proc_survey *survey,
 				   struct timens_offsets shift)
 {
 	struct time_space new = { .shift = shift, .first = UINT64_MAX };
@@ -92,7 +92,7 @@ static struct time_space *space_of(struct survey *survey,
 	return &survey->spaces[survey->space_count - 1];
 }
 
-void spaces_look(struct survey *survey, pid_t pid, uint64_t since)
+void spaces_look(struct proc_survey *survey, pid_t pid, uint64_t since)
 {
 	struct timens_offsets shift = host_timens_offsets(pid);
 	struct time_space *space;
@@ -117,7 +117,8 @@ void spaces_look(struct survey *survey, pid_t pid, uint64_t since)
 		space->news[space->news_count++] = inner;
 }
 
-static void drop_ended_members(struct survey *survey, struct time_space *space)
+static void drop_ended_members(struct proc_survey *survey,
+			       struct time_space *space)
 {
 	for (size_t living = 0;
 	     living < LIVING_PER_ROUND && living < space->count;) {
@@ -136,7 +137,7 @@ static void drop_ended_members(struct survey *survey, struct time_space *space)
 	}
 }
 
-void spaces_settle(struct survey *survey)
+void spaces_settle(struct proc_survey *survey)
 {
 	for (size_t i = survey->space_count; i--;) {
 		struct time_space *space = &survey->spaces[i];
@@ -154,7 +155,7 @@ void spaces_settle(struct survey *survey)
 	}
 }
 
-void spaces_free(struct survey *survey)
+void spaces_free(struct proc_survey *survey)
 {
 	for (size_t i = 0; i < survey->space_count; i++)
 		free(survey->spaces[i].members);

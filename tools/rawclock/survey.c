@@ -49,7 +49,7 @@ uint8_t *note_put_shift(uint8_t *at, struct timens_offsets shift)
 	return log_put_varint(at, log_zigzag(shift.boottime));
 }
 
-void survey_note(struct survey *survey, uint8_t tag, uint8_t *item,
+void survey_note(struct proc_survey *survey, uint8_t tag, uint8_t *item,
 		 uint8_t *end)
 {
 	size_t size = log_label_item(item, tag, end) - item;
@@ -77,8 +77,8 @@ static pid_t latest_pid(void)
  * Returns the pid to go on after, or 0 if none is left. readdir() would make the
  * kernel list a thousand processes at a time.
  */
-static pid_t look_at(struct survey *survey, int proc, pid_t after, pid_t last,
-		     int most, uint64_t since)
+static pid_t look_at(struct proc_survey *survey, int proc, pid_t after,
+		     pid_t last, int most, uint64_t since)
 {
 	char list[512] __attribute__((aligned(8)));
 	struct dirent64 *entry;
@@ -104,7 +104,7 @@ static pid_t look_at(struct survey *survey, int proc, pid_t after, pid_t last,
 	return 0;
 }
 
-static void look_at_young(struct survey *survey, int proc, pid_t latest)
+static void look_at_young(struct proc_survey *survey, int proc, pid_t latest)
 {
 	pid_t after = survey->marks[0];
 
@@ -117,7 +117,7 @@ static void look_at_young(struct survey *survey, int proc, pid_t latest)
 		look_at(survey, proc, after, latest, INT_MAX, survey->begun);
 }
 
-static void look_at_old(struct survey *survey, int proc, uint64_t now)
+static void look_at_old(struct proc_survey *survey, int proc, uint64_t now)
 {
 	if (!survey->turn) {
 		survey->laps[0] = survey->laps[1];
@@ -128,7 +128,7 @@ static void look_at_old(struct survey *survey, int proc, uint64_t now)
 			       TURNS_PER_ROUND, survey->laps[0]);
 }
 
-static void earn(struct survey *survey, uint64_t now)
+static void earn(struct proc_survey *survey, uint64_t now)
 {
 	uint64_t earned = (now / NSEC_PER_SEC - survey->begun / NSEC_PER_SEC) *
 			  BYTES_PER_SECOND;
@@ -136,7 +136,7 @@ static void earn(struct survey *survey, uint64_t now)
 	survey->spent -= earned < survey->spent ? earned : survey->spent;
 }
 
-void survey_round(struct survey *survey)
+void survey_round(struct proc_survey *survey)
 {
 	uint64_t now;
 	pid_t latest;
@@ -170,7 +170,7 @@ void survey_round(struct survey *survey)
 	survey->begun = now;
 }
 
-void survey_free(struct survey *survey)
+void survey_free(struct proc_survey *survey)
 {
 	id_map_free(&survey->resting);
 	id_map_free(&survey->names);

@@ -19,7 +19,7 @@
 #include "common/id-map.h"
 
 /**
- * struct survey - the caller sets the first four members, and the others are 0
+ * struct proc_survey - the caller sets the first four members, and the others are 0
  * @log: the log
  * @fd: its file
  * @clock: the page
@@ -39,7 +39,7 @@
  * @space_count: how many there are
  * @members: for each pid that is listed in one of them, a hash of its offsets
  */
-struct survey {
+struct proc_survey {
 	struct rawclock_log *log;
 	int fd;
 	const struct rawclock *clock;
@@ -58,8 +58,8 @@ struct survey {
 };
 
 /* Make a round. The log keeps the error of a write. */
-void survey_round(struct survey *survey);
-void survey_free(struct survey *survey);
+void survey_round(struct proc_survey *survey);
+void survey_free(struct proc_survey *survey);
 
 /* How many quarters of the allowance each kind of item may use up. */
 enum survey_share {
@@ -68,14 +68,14 @@ enum survey_share {
 	SHARE_SPANS = 4,
 };
 
-static inline bool survey_has_room(const struct survey *survey,
+static inline bool survey_has_room(const struct proc_survey *survey,
 				   enum survey_share share)
 {
 	return survey->spent < survey->allowance / 4 * share;
 }
 
 /* Write an origin note with one item, whose body is from @item + 2 to @end. */
-void survey_note(struct survey *survey, uint8_t tag, uint8_t *item,
+void survey_note(struct proc_survey *survey, uint8_t tag, uint8_t *item,
 		 uint8_t *end);
 
 /* Open the file @name of the process @pid for reading. Returns -1 if it fails. */
@@ -83,14 +83,14 @@ int proc_open(pid_t pid, const char *name);
 FILE *proc_fopen(pid_t pid, const char *name);
 
 /* Note the host name that @pid has, if that is a container's. */
-void containers_look(struct survey *survey, pid_t pid);
+void containers_look(struct proc_survey *survey, pid_t pid);
 
 /* Look at the time namespace of @pid, which was not in it before the raw @since. */
-void spaces_look(struct survey *survey, pid_t pid, uint64_t since);
+void spaces_look(struct proc_survey *survey, pid_t pid, uint64_t since);
 
 /* After a round, note what is new, and the namespaces that have ended. */
-void spaces_settle(struct survey *survey);
-void spaces_free(struct survey *survey);
+void spaces_settle(struct proc_survey *survey);
+void spaces_free(struct proc_survey *survey);
 
 /* Both store a value as origin notes have it, and return the byte after it. */
 uint8_t *note_put_name(uint8_t *at, const char *name);

@@ -256,7 +256,7 @@ int main(void)
 	}
 	ksft_test_result(linear_in_length("1.5 ", "\n"),
 			 "linear in a line's length, read in crumbs\n");
-	ksft_test_result(linear_in_length("[{\"name\":\"", "\"}]"),
+	ksft_test_result(linear_in_length("[{\"ts\":1,\"name\":\"", "\"}]"),
 			 "linear in a string's length, read in crumbs\n");
 	ksft_test_result(decimals_match_libc(1), "decimals match libc's\n");
 	ksft_finished();

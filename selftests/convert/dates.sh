@@ -122,7 +122,7 @@ gives "before 1970" '1970-01-01T00:00:01Z a\n' '1969-12-31T23:59:59.500Z a\n' \
 # Years. An offset moves the log, as the input sees it, to New Year's Eve.
 gives "the year comes from the log" 'Dec 31 23:59:59 a\nJan  1 00:00:01 b\n' \
 	'8.999999877 a\n10.999999877 b\n' $wall --offset -560490
-refuses "a day outside the log" 'Jun 14 15:16:01 a\n' 'in:1: .*outside the log.*read in TZ' $wall
+refuses "a day outside the log" 'Jun 14 15:16:01 a\n' 'in:1: .*outside the log.*see --zone' $wall
 no_log() {
 	printf '%s a\n' "$1" | "$rawclock" convert --from realtime --to realtime
 }

@@ -24,7 +24,7 @@ static const struct trial trials[] = {
 /* The samples' day, a host that was set from 1970, and a log of two years. */
 static const struct clock_scope scopes[] = {
 	{ 1, .ranges = { { 1798201100000000123, 1798201400000000123 } },
-	  .host = "node1", .shift = { 5, INT64_MIN } },
+	  .zone_count = 1, .zones = { { 1798201100000000123, 3600 } } },
 	{ 2, .ranges = { { 0, 300000000000 },
 			 { 1798201100000000123, 1798301100000000123 } } },
 	{ 1, .ranges = { { 1750000000000000000, 1820000000000000000 } } },

@@ -31,6 +31,7 @@ $(MERGE_TESTS)/nsys.sqlite: selftests/merge/samples/nsys.sql
 	$(call say,SQL) rm -f $@; sqlite3 $@ 'PRAGMA page_size = 512' '.read $<'
 
 NATIVE_TESTS += $(addprefix selftests/merge/,hosts.sh clocks.sh origin.sh outputs.sh)
+NATIVE_TESTS += $(addprefix selftests/merge/,logs.sh damage.sh observed.sh)
 
 # The verbs once more, under ThreadSanitizer.
 TSAN := $(MERGE_TESTS)/tsan

@@ -9,7 +9,7 @@
 
 #define HINT_NANOSECONDS \
 	" (a number with no decimals is read as nanoseconds; see --unit)"
-#define HINT_ZONE " (a date with no zone is read in TZ)"
+#define HINT_ZONE " (the date has no zone; see --zone)"
 
 /* Until something is converted, the input may still be refused as a whole. */
 #define HELD_BACK_MAX (2 * WINDOW_BLOCK)

@@ -228,6 +228,14 @@ for case in '5:1000' '5.2:100' '5.25:10' '5.251:0'; do
 	tap_equal "the resolution of a ts of ${case%:*}" \
 		"$(bound "[{\"ts\":${case%:*}},{\"ts\":6}]" --from monotonic --to monotonic)" "${case#*:} ns"
 done
+# The wall clock steps after the profile, which only PyTorch's own span can show.
+mklog step.rclog 'snap run:5000 snap step:60000 snap run:5000 snap'
+torch='{"baseTimeNanoseconds":1700000000e9,"traceEvents":[{"ph":"X","cat":"cpu_op","ts":2e6,"dur":1}'
+span='{"ph":"X","cat":"Trace","name":"PyTorch Profiler (0)","ts":1e6,"dur":2e6}'
+tap_match "PyTorch's bound covers a step that may be in its profile" \
+	"$(bound "$torch]}" --log "$scratch/step.rclog" --to monotonic)" '^6[01] s$'
+tap_match "but not one outside its span" \
+	"$(bound "$torch,$span]}" --log "$scratch/step.rclog" --to monotonic)" '^[0-9]+ [nu]s$'
 mklog host.rclog 'snap host:1 run:10000 snap'
 for count in 10 10000; do
 	{

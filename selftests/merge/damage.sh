@@ -109,6 +109,10 @@ tap_equal "gzip data that is cut off" "$(yield "$in.gz" | sed 's/^\(a \)*//')" "
 tap_equal "keeps each whole event" "$(yield "$in.gz" | grep -o 'a ' | wc -l)" \
 	"$(gzip -dc "$in.gz" 2>/dev/null | grep -c '}')"
 
+tap_match "several kinds of damage in one file" \
+	"$(rawclock merge selftests/merge/samples/chrome-damaged.json 2>&1 | sed -n 's/^1798201160[^]]*] \([^ ]*\).*/\1/p' | paste -s -d ' ')" \
+	'^lib.core.py long z$'
+
 # edge PHASE NAME TS
 edge() {
 	printf '{"ph":"%s","name":"%s","pid":7,"tid":7,"ts":%s},' "$@"

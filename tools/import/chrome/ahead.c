@@ -119,9 +119,11 @@ static bool skip_events(struct import *in, struct trace_facts *facts)
 	return false;
 }
 
-static bool may_have_late_base(const struct trace_facts *facts)
+/* A ts in Unix time needs no base, but convert must rewrite one all the same. */
+static bool may_have_late_base(const struct import *in,
+			       const struct trace_facts *facts)
 {
-	if (facts->producer == PRODUCER_PYTORCH)
+	if (facts->producer == PRODUCER_PYTORCH && in->sink.event)
 		return chrome_lacks_base(facts);
 	return !facts->base_member && facts->producer != PRODUCER_JAX;
 }
@@ -129,7 +131,7 @@ static bool may_have_late_base(const struct trace_facts *facts)
 /* Find the facts after the events, at which @walk is. Returns -1 after a failure. */
 static int look_at_end(struct walk *walk, struct trace_facts *facts)
 {
-	bool is_needed = may_have_late_base(facts);
+	bool is_needed = may_have_late_base(walk->in, facts);
 	struct import *in = walk->in;
 	struct window *w = &in->window;
 	int status = 0;

@@ -49,6 +49,18 @@ static void count_stray(struct import *in, int64_t ts)
 		    1);
 }
 
+/* Whether the present object, which gives no time, was probably meant to. */
+static bool is_untimed(const struct import *in, const struct item *item)
+{
+	const struct chrome *c = in->state;
+
+	/* convert rightly copies a true event that has no ts. */
+	if (chrome_has(&c->raw, FIELD_PH) || chrome_has(&c->raw, FIELD_NAME))
+		return in->sink.event && chrome_phase(&c->raw) != 'M';
+	/* Some tracers end their list with "{}". */
+	return memchr(item->text.start, '"', slice_length(item->text));
+}
+
 /*
  * The first stamp of an event is its ts, and any others are the times in its args.
  * Returns 0, 1 if merge is to leave the event out, or -1.
@@ -64,10 +76,7 @@ static int read_times(struct import *in, struct item *item)
 	int status;
 
 	if (!ts.start || (phase == 'M' && in->sink.event)) {
-		/* Not so the "{}" with which some tracers end their list. */
-		c->seen_untimed |=
-			phase != 'M' &&
-			memchr(item->text.start, '"', slice_length(item->text));
+		c->seen_untimed |= is_untimed(in, item);
 		return 0;
 	}
 	stamp_set_number(stamp, ts, SCALE_MICROSECONDS);

@@ -149,14 +149,14 @@ static void start_window(struct scheduler *s, struct machine *m)
 		else if (thread->state == STATE_UNKNOWN)
 			thread->state = STATE_NEW;
 	}
-	for (struct cpu *cpu = m->cpus; cpu < m->cpus + m->cpu_count; cpu++)
-		if (cpu->thread)
-			write_switch(
-				s, m, cpu->number,
-				(struct sched_change){
-					nobody,
-					.next = task_of(
-						&m->threads[cpu->thread - 1]) });
+	for (size_t i = 0; i < m->cpu_count; i++) {
+		struct sched_change change = { .prev = nobody };
+
+		if (!m->cpus[i].thread)
+			continue;
+		change.next = task_of(&m->threads[m->cpus[i].thread - 1]);
+		write_switch(s, m, m->cpus[i].number, change);
+	}
 }
 
 static void start_gap(struct scheduler *s, struct machine *m, struct cpu *cpu)
@@ -188,7 +188,9 @@ static void end_part(struct scheduler *s, struct machine *m,
 	s->is_tracing[part->number] = false;
 	if (s->time >= s->last)
 		return;
-	for (struct cpu *cpu = m->cpus; cpu < m->cpus + m->cpu_count; cpu++) {
+	for (size_t i = 0; i < m->cpu_count; i++) {
+		struct cpu *cpu = &m->cpus[i];
+
 		if (cpu->owner != part)
 			continue;
 		cpu->until = s->time;

@@ -4,6 +4,7 @@
 
 REWRITE_SOURCES := $(wildcard tools/rewrite/*.c)
 EXPORT_SOURCES := $(wildcard tools/export/*.c)
+ALIGN_SOURCES := $(wildcard tools/align/*.c)
 TIMELINE_SOURCES := $(wildcard tools/timeline/*.c)
 IMPORT_SOURCES := $(wildcard tools/import/*/*.c)
 CLOCKLOG_SOURCES := $(wildcard tools/clocklog/*.c)
@@ -20,7 +21,7 @@ IMPORTER_SOURCES := $(IMPORT_SOURCES) $(INPUT_SOURCES) $(JSON_SOURCES) $(IO_SOUR
 	$(COMMON_SOURCES)
 
 # All of the layers. A program takes from the archive only what it calls.
-LAYER_SOURCES := $(REWRITE_SOURCES) $(EXPORT_SOURCES) $(TIMELINE_SOURCES) \
+LAYER_SOURCES := $(REWRITE_SOURCES) $(EXPORT_SOURCES) $(ALIGN_SOURCES) $(TIMELINE_SOURCES) \
 	$(CLOCKLOG_SOURCES) $(PUBLISHER_SOURCES) $(IMPORTER_SOURCES)
 LAYERS := $(BUILD)/tools/layers.a
 LAYER_LIBS := -lsqlite3 -lz -lm -pthread

@@ -16,6 +16,7 @@
 #define EXPORT_STORE_H
 
 #include "common/macros.h"
+#include "align/align.h"
 #include "input/import.h"
 #include "io/spool.h"
 
@@ -70,6 +71,9 @@ struct record {
  * @log: a number that is equal for the parts that share a clock log
  * @host_name: the name of the host in that log, or NULL
  * @origin: what the input says of itself
+ * @clock: the name of its clock, or NULL
+ * @bound: its error bound in nanoseconds, or UINT64_MAX if it has none
+ * @correction: what the alignment of the hosts has added to its times, at their middle
  * @tracks: its tracks, which the store frees. The caller sets the members up to
  *	here, at any time before it writes.
  * @number: its place in the store
@@ -99,6 +103,9 @@ struct part {
 	int log;
 	const char *host_name;
 	struct input_origin origin;
+	const char *clock;
+	uint64_t bound;
+	int64_t correction;
 	struct tracks tracks;
 	uint32_t number;
 	int64_t first;
@@ -123,12 +130,16 @@ struct part {
 	struct buffer unpacked;
 } __attribute__((aligned(CACHE_LINE)));
 
-/* @report takes the messages of what one thread does with all @parts. */
+/*
+ * @report takes the messages of what one thread does with all @parts. @job, unless it
+ * is NULL, is their alignment, with an input for each part.
+ */
 struct store {
 	struct report *report;
 	struct part *parts;
 	size_t part_count;
 	struct spool_file file;
+	const struct alignment *job;
 };
 
 /* Make @part_count empty parts. Call store_free() even if this fails. */

@@ -2,9 +2,6 @@
 /* Find the format of an input by its start, and run that format's importer. */
 #include "import.h"
 
-/* A NUL this early in the first text line shows that the input is not text. */
-#define BINARY_PROBE 32
-
 int import_set_format(struct import *in, const struct format *format)
 {
 	unsigned int extra = in->options.input.given & INPUT_FIELD_OPTIONS &

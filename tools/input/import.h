@@ -34,6 +34,9 @@
 #define HOST_NAME_SIZE (HOST_NAME_MAX + 1)
 #define RANK_NONE (-1)
 
+/* A NUL this early in the first text line shows that the input is not text. */
+#define BINARY_PROBE 32
+
 /* No clock but the wall clock shows a time after this one, which is in 2001. */
 #define UNIX_TIME_MIN 1000000000000000000
 
@@ -96,6 +99,7 @@ struct input_clock {
  * struct input_origin - where an input was recorded, as far as it says
  * @host: the name of the host or container, or ""
  * @rank: the process's rank in a distributed job, or RANK_NONE
+ * @has_subgroups: that job has a process group that lacks some of its ranks
  * @release: the release of the kernel, or ""
  * @kernel_pids: a tracer in the kernel noted the pids, and not the process itself
  *
@@ -104,6 +108,7 @@ struct input_clock {
 struct input_origin {
 	char host[HOST_NAME_SIZE];
 	int64_t rank;
+	bool has_subgroups;
 	char release[HOST_NAME_SIZE];
 	bool kernel_pids;
 };

@@ -133,6 +133,13 @@ void tracks_set_name(struct tracks *tracks, uint32_t track, struct slice name)
 	tracks->all[track].name = copy;
 }
 
+int32_t tracks_pid(const struct tracks *tracks, uint32_t track)
+{
+	while (track && tracks->all[track].kind != TRACK_PROCESS)
+		track = tracks->all[track].parent;
+	return track ? tracks->all[track].id : 0;
+}
+
 struct tracks tracks_take(struct tracks *tracks)
 {
 	struct tracks taken = { tracks->all, .count = tracks->count };

@@ -100,6 +100,9 @@ uint32_t tracks_counter(struct tracks *tracks, uint32_t parent,
 /* The last name that is not empty counts. Repeating a name costs little. */
 void tracks_set_name(struct tracks *tracks, uint32_t track, struct slice name);
 
+/* The pid of the process that @track is in, or 0. */
+int32_t tracks_pid(const struct tracks *tracks, uint32_t track);
+
 /* Move the tracks out of @tracks. The result has no index, so it takes no look-ups. */
 struct tracks tracks_take(struct tracks *tracks);
 

@@ -18,8 +18,6 @@
 #include "folder.h"
 #include "service.h"
 
-#define MAX_DEPTH 2
-
 /* A recorder writes at least once a second. */
 #define NAP_US 20000
 #define MAX_NAPS 75
@@ -125,7 +123,7 @@ static int add_file(struct folder *folder, const FTSENT *file)
 	return report_no_memory(folder->report);
 }
 
-static int list_members(struct folder *folder, const char *path)
+static int list_members(struct folder *folder, const char *path, int depth)
 {
 	FTS *walk = fts_open((char *[]){ (char *)path, NULL },
 			     FTS_LOGICAL | FTS_NOCHDIR, NULL);
@@ -142,7 +140,7 @@ static int list_members(struct folder *folder, const char *path)
 			err = report_error(folder->report, "%s: %s",
 					   entry->fts_path,
 					   strerror(entry->fts_errno));
-		else if (entry->fts_level >= MAX_DEPTH)
+		else if (entry->fts_level >= depth)
 			fts_set(walk, entry, FTS_SKIP);
 	}
 	fts_close(walk);
@@ -223,6 +221,9 @@ static struct history *load_boot(struct folder *folder, const char *top,
 
 	if (!boot)
 		return NULL;
+	boot->first_file = strdup(first->path);
+	if (!boot->first_file)
+		err = report_no_memory(folder->report);
 	boot->axes = 0;
 	boot->begun = first->realtime;
 	while (!err && *next < folder->count &&
@@ -264,7 +265,7 @@ static struct history *load_boots(struct folder *folder, const char *top)
 	return latest;
 }
 
-struct history *folder_load(const char *path, struct report *report)
+struct history *folder_load(const char *path, int depth, struct report *report)
 {
 	struct folder *folder = calloc(1, sizeof(*folder));
 	struct history *boots = NULL;
@@ -274,7 +275,7 @@ struct history *folder_load(const char *path, struct report *report)
 		return NULL;
 	}
 	folder->report = report;
-	if (!list_members(folder, path) && folder->count)
+	if (!list_members(folder, path, depth) && folder->count)
 		boots = load_boots(folder, path);
 	else
 		report_error(report, "%s: this folder holds no clock log",

@@ -6,10 +6,10 @@
 #include "history.h"
 
 /*
- * Load the logs in the folder @path and in its subfolders, and join those of each
+ * Load the logs that lie up to @depth levels below @path, and join those of each
  * boot into one history. Returns the latest boot's, with the others linked to it
  * by @earlier, or NULL with the cause in @report.
  */
-struct history *folder_load(const char *path, struct report *report);
+struct history *folder_load(const char *path, int depth, struct report *report);
 
 #endif /* TIMELINE_FOLDER_H */

@@ -12,6 +12,9 @@
 #include "service.h"
 #include "snapshot.h"
 
+/* A recorder's folder has a subfolder for each boot. */
+#define FOLDER_DEPTH 2
+
 /* How often to poll the kernel if no page is published. */
 #define LIVE_POLL_MS 10
 
@@ -43,6 +46,7 @@ void history_free(struct history *history)
 		free(history->service);
 		free(history->go.partitions);
 		live_page_close(&history->page);
+		free(history->first_file);
 		free(history->name);
 		free(history);
 		history = earlier;
@@ -198,7 +202,7 @@ struct history *history_load(const char *path, struct report *report)
 	struct stat status;
 
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
-		return folder_load(path, report);
+		return folder_load(path, FOLDER_DEPTH, report);
 	return load(path, false, report);
 }
 

@@ -45,6 +45,7 @@ enum history_kind {
  * @now: for the live page, the latest sample
  * @has_gaps: it joins the logs of several pages, and lacks the times in between
  * @begun: for a boot in a folder of logs, the realtime of its first sample
+ * @first_file: and the path of its first log
  * @earlier: the boot before it in that folder, which it owns, or NULL
  * @shared: the maps that its timelines share, or NULL; see history_share()
  */
@@ -61,6 +62,7 @@ struct history {
 	struct sample now;
 	bool has_gaps;
 	uint64_t begun;
+	char *first_file;
 	struct history *earlier;
 	struct shared_maps *shared;
 };

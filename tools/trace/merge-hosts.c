@@ -107,9 +107,8 @@ const struct domain_spec *merge_target(const struct merge *merge,
 	return is_corrected(merge, log) ? &utc : &merge->to;
 }
 
-/* How far from UTC the times of @input may be. */
-static uint64_t bound_of_input(const struct merge *merge,
-			       const struct merge_input *input)
+uint64_t merge_bound_to_utc(const struct merge *merge,
+			    const struct merge_input *input)
 {
 	if (input->log < 0 || input->has_other_host ||
 	    !is_corrected(merge, input->history))
@@ -117,36 +116,43 @@ static uint64_t bound_of_input(const struct merge *merge,
 	return input->bound;
 }
 
-/* The widest bound of the inputs of @host. Those with no log have host -1. */
-static uint64_t bound_of_host(const struct merge *merge, int host)
-{
-	uint64_t widest = 0;
-
-	for (size_t i = 0; i < merge->input_count; i++) {
-		const struct merge_input *input = &merge->inputs[i];
-		uint64_t bound = bound_of_input(merge, input);
-		int its = input->has_other_host ? -1 : host_of(merge, input);
-
-		if (its == host && input->clock && bound > widest)
-			widest = bound;
-	}
-	return widest;
-}
-
 /* Two times can be off in opposite directions, so add the two widest bounds. */
-static uint64_t bound_between_hosts(const struct merge *merge)
+static uint64_t bound_by_logs(const struct merge *merge)
 {
+	const struct alignment *job = &merge->job;
+	const struct merge_input *input;
 	uint64_t widest = 0, second = 0;
 
-	for (int host = -1; host < merge->host_count; host++) {
-		uint64_t bound = bound_of_host(merge, host);
+	for (size_t i = 0; i < job->host_count; i++) {
+		const struct align_host *host = &job->hosts[i];
+		uint64_t bound = host->log_bound;
 
+		/* What holds for a host where it was does not hold where it is. */
+		if (bound == ALIGN_OPEN || host->contradicts_logs ||
+		    (host->is_moved && !merge->no_align))
+			return TIMELINE_UNBOUNDED;
 		if (bound > second)
 			second = bound > widest ? widest : bound;
 		if (bound > widest)
 			widest = bound;
 	}
-	return widest == TIMELINE_UNBOUNDED ? widest : widest + second;
+	for_each_timed(input, merge)
+		if (input->host_number < 0 && !input->found_path)
+			return TIMELINE_UNBOUNDED;
+	return job->host_count > 1 ? widest + second : TIMELINE_UNBOUNDED;
+}
+
+static uint64_t bound_between_hosts(const struct merge *merge)
+{
+	const struct alignment *job = &merge->job;
+	uint64_t by_logs = bound_by_logs(merge);
+	int64_t by_calls = job->meeting_count && job->host_count > 1 ?
+				   align_bound(job, !merge->no_align) :
+				   ALIGN_OPEN;
+
+	return by_calls < ALIGN_OPEN && (uint64_t)by_calls < by_logs ?
+		       (uint64_t)by_calls :
+		       by_logs;
 }
 
 static void print_log(const struct merge *merge, const struct merge_log *log)
@@ -165,6 +171,20 @@ static void print_log(const struct merge *merge, const struct merge_log *log)
 			", so its times are uncorrected");
 }
 
+static void print_uncorrected(const struct merge *merge,
+			      const struct merge_input *input)
+{
+	if (merge->job.meeting_count && input->host_number < 0)
+		fprintf(stderr,
+			"%s: nothing tells its host, so it stays on its own clock\n",
+			input->path);
+	else if (input->log < 0 && merge->log_count)
+		fprintf(stderr,
+			"%s: it has no --log%s, so its times are uncorrected\n",
+			input->path,
+			*input->host ? " of the host that it names" : "");
+}
+
 void merge_print_hosts(const struct merge *merge)
 {
 	const struct merge_input *input;
@@ -172,7 +192,8 @@ void merge_print_hosts(const struct merge *merge)
 	char text[BOUND_SIZE];
 	uint64_t bound;
 
-	if (merge->host_count <= 1 && !find_other_host(merge))
+	if (merge->host_count <= 1 && merge->job.host_count <= 1 &&
+	    !find_other_host(merge))
 		return;
 	if (to != RAWCLOCK_REALTIME && to != AXIS_UTC) {
 		fputs("there is no bound between the hosts: only --to realtime corrects them\n",
@@ -182,14 +203,8 @@ void merge_print_hosts(const struct merge *merge)
 	for (size_t i = 0; merge->host_count > 1 && i < merge->log_count; i++)
 		print_log(merge, &merge->logs[i]);
 	for_each_timed(input, merge)
-		if (input->log < 0 && merge->log_count)
-			fprintf(stderr,
-				"%s: it has no --log%s, so its times are uncorrected\n",
-				input->path,
-				*input->host ? " of the host that it names" :
-					       "");
-	bound = merge->log_count ? bound_between_hosts(merge) :
-				   TIMELINE_UNBOUNDED;
+		print_uncorrected(merge, input);
+	bound = bound_between_hosts(merge);
 	if (bound == TIMELINE_UNBOUNDED)
 		fputs("there is no bound between the hosts\n", stderr);
 	else

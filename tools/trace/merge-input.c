@@ -23,6 +23,7 @@ static int open_timeline(struct intake *in)
 
 	if (!input->clock)
 		return import_fail(&in->import, "the file grew as it was read");
+	in->is_hidden = merge_hides_rank(in->merge, input->rank);
 	if (!*in->import.host)
 		import_note_host(&in->import, slice_of(input->host));
 	*c = (struct conversion){ NULL,
@@ -42,20 +43,12 @@ static int open_timeline(struct intake *in)
 		name, input->clock, axis_name(c->to->axis), in->notes.error);
 }
 
-/* The process of @track, or 0. */
-static int32_t pid_of(const struct tracks *tracks, uint32_t track)
-{
-	while (track && tracks->all[track].kind != TRACK_PROCESS)
-		track = tracks->all[track].parent;
-	return track ? tracks->all[track].id : 0;
-}
-
 static int adapt(struct intake *in, int64_t time, uint32_t track)
 {
 	if (!in->conversion.timeline && open_timeline(in))
 		return -1;
 	return conversion_adapt(&in->conversion, &in->import, time,
-				pid_of(&in->import.tracks, track));
+				tracks_pid(&in->import.tracks, track));
 }
 
 /* Whether the output can have an event at this converted @time. */
@@ -125,12 +118,32 @@ static int advise_skip(struct report *report)
 	return -1;
 }
 
+/* The calls of a rank count for the alignment, even if --rank leaves it out. */
+static int keep_event(struct intake *in, struct event *event, int64_t own_time)
+{
+	struct part *part = in->part;
+	uint64_t *slot = NULL;
+
+	if (may_be_call(event) &&
+	    calls_note(&in->input->calls, event, &in->import.tracks, &slot) < 0)
+		return report_no_memory(&in->job->report);
+	if (in->is_hidden) {
+		in->input->unchosen += event->kind != EVENT_END;
+		return 0;
+	}
+	if (part_add(part, event, own_time, false))
+		return -1;
+	if (slot)
+		*slot = part->records[part->count - 1].body;
+	return 0;
+}
+
 static int take_event(struct import *import, struct event *event)
 {
 	struct intake *in = import->sink.context;
 	struct conversion *c = &in->conversion;
 	int64_t own_time = event->time, own_end;
-	size_t count = in->part->count + 1;
+	size_t count = in->part->count + in->input->unchosen + 1;
 
 	if (UNLIKELY(conversion_is_stale(c, import)) &&
 	    adapt(in, own_time, event->track))
@@ -152,7 +165,7 @@ static int take_event(struct import *import, struct event *event)
 		in->own.first = own_time + c->offset;
 	if (own_end + c->offset > in->own.last)
 		in->own.last = own_end + c->offset;
-	return part_add(in->part, event, own_time, false);
+	return keep_event(in, event, own_time);
 }
 
 static int move_time(struct import *import, int64_t *time)
@@ -214,7 +227,11 @@ static void keep_findings(struct intake *in)
 
 	import_skip(import, "end of the gzip data, which is cut off",
 		    input_is_cut(in->file));
+	if (import->origin.rank != RANK_NONE || import->origin.kernel_pids)
+		input->rank = import->origin.rank;
 	in->part->origin = import->origin;
+	in->part->origin.rank = input->rank;
+	calls_finish(&input->calls);
 	in->part->tracks = tracks_take(&import->tracks);
 	input->format = import->format ? import->format->name : NULL;
 	input->format = import->label ?: input->format;
@@ -240,6 +257,8 @@ static int conclude(struct intake *in)
 	    merge_widen_bound(in))
 		return -1;
 	in->input->has_other_host = c->has_other_host;
+	in->part->clock = in->input->clock;
+	in->part->bound = in->input->bound;
 	note_guess(in);
 	if (in->part->was_set_back && in->merge->has_to)
 		import_warn(

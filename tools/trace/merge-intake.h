@@ -19,6 +19,7 @@
  * @conversion: converts its times. It has a timeline from the first event on.
  * @notes: the timeline's report. It adds the input's name to each warning.
  * @own: the least and the greatest time that has been converted, before that
+ * @is_hidden: --rank leaves out all of its events
  * @has_skipped: --skip has left out one of its events
  * @has_failed: an event was refused. Reading goes on only to see whether --skip
  *	would leave any other.
@@ -34,6 +35,7 @@ struct intake {
 	struct conversion conversion;
 	struct report notes;
 	struct scope_range own;
+	bool is_hidden;
 	bool has_skipped;
 	bool has_failed;
 	size_t undecided;

@@ -15,9 +15,10 @@
 #define OPERAND 1
 
 static const char help_start[] =
-	"Usage: rawclock merge [OPTION]... [[--log LOG] [INPUT-OPTION]... FILE...]...\n"
+	"Usage: rawclock merge [OPTION]... [[--log LOG] [INPUT-OPTION]... FILE|FOLDER...]...\n"
 	"Put the events of traces and logs on one timeline. Each FILE is recognised by\n"
-	"its content, and may be gzipped.\n"
+	"its content, and may be gzipped. A FOLDER stands for the traces, logs and clock\n"
+	"logs below it. The hosts of a GPU job are aligned by its collectives.\n"
 	"\n"
 	"  -o, --output OUT      NAME.pftrace or NAME.pftrace.gz: a trace for Perfetto;\n"
 	"                        any other name, or none: a listing sorted by time.\n"
@@ -32,6 +33,10 @@ static const char help_start[] =
 	"      --start TIME      leave out what ends before TIME, which is a date, or\n"
 	"                        seconds from the first event\n"
 	"      --end TIME        leave out what starts after TIME\n"
+	"      --rank LIST       write only these ranks, such as 0,8-15\n"
+	"      --pid LIST        write only these processes\n"
+	"      --step N[-M]      write only the time of these training steps\n"
+	"      --no-align        report the hosts' corrections, but move nothing\n"
 	"  -j, --jobs JOBS       work on this many files at once; by default, one for\n"
 	"                        each core. The output is the same for any number.\n"
 	"  -h, --help            print this help\n"
@@ -66,6 +71,14 @@ static void set_once(const char **slot, const char *name)
 	if (*slot)
 		exit(cli_usage("takes one %s; '%s' is a second", name, optarg));
 	*slot = optarg;
+}
+
+static void set_list(const char **slot, const char *name)
+{
+	set_once(slot, name);
+	if (!merge_is_list(optarg))
+		exit(cli_usage("%s takes numbers such as 0,8-15, and not '%s'",
+			       name, optarg));
 }
 
 static void refuse_idle_log(const struct pending *next)
@@ -143,6 +156,14 @@ static void take_option(struct merge *merge, struct pending *next, int option)
 		set_once(&merge->start.text, "--start");
 	else if (option == 'e')
 		set_once(&merge->end.text, "--end");
+	else if (option == 'r')
+		set_list(&merge->ranks, "--rank");
+	else if (option == 'p')
+		set_list(&merge->pids, "--pid");
+	else if (option == 'S')
+		set_list(&merge->steps, "--step");
+	else if (option == 'n')
+		merge->no_align = true;
 	else if (option == 'j')
 		merge->threads = parse_jobs(optarg);
 	else if (option == INPUT_SKIP)
@@ -204,6 +225,10 @@ static void settle_output(struct merge *merge, const char *to)
 	if (merge_parse_edge(start, &merge->to, &report) ||
 	    merge_parse_edge(end, &merge->to, &report))
 		exit(cli_usage("%s", report.error));
+	if (merge->steps &&
+	    (start->text || end->text || strchr(merge->steps, ',')))
+		exit(cli_usage(
+			"--step takes one range, in place of --start and --end"));
 	if (start->text && end->text && start->relative == end->relative &&
 	    start->time > end->time)
 		exit(cli_usage("--start %s is after --end %s", start->text,
@@ -219,11 +244,17 @@ void merge_parse_options(struct merge *merge, int argc, char **argv)
 		{ "same-host", required_argument, NULL, 'H' },
 		{ "start", required_argument, NULL, 's' },
 		{ "end", required_argument, NULL, 'e' },
+		{ "rank", required_argument, NULL, 'r' },
+		{ "pid", required_argument, NULL, 'p' },
+		{ "step", required_argument, NULL, 'S' },
+		{ "no-align", no_argument, NULL, 'n' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "jobs", required_argument, NULL, 'j' },
 		{},
 	};
-	struct pending next = { .input.log = -1 };
+	struct pending next = {
+		.input = { .log = -1, .rank = RANK_NONE, .host_number = -1 }
+	};
 	struct buffer help = {};
 	int option;
 

@@ -28,18 +28,28 @@ static int check_file(struct merge *merge, const char *path,
 	return 0;
 }
 
+/* A file of a folder that cannot be read is only left out. */
+static int check_input(struct merge *merge, const struct merge_input *input,
+		       struct readers *readers)
+{
+	if (input->found_path && access(input->path, R_OK))
+		return 0;
+	return check_file(merge, input->path, readers);
+}
+
 static int check_files(struct merge *merge, struct readers *readers)
 {
 	for (size_t i = 0; i < merge->input_count; i++) {
 		const char *from = merge->inputs[i].options.from;
 		const char *equals = from ? strchr(from, '=') : NULL;
 
-		if (check_file(merge, merge->inputs[i].path, readers) ||
+		if (check_input(merge, &merge->inputs[i], readers) ||
 		    (equals && check_file(merge, equals + 1, readers)))
 			return -1;
 	}
 	for (size_t i = 0; i < merge->log_count; i++)
-		if (check_file(merge, merge->logs[i].path, readers))
+		if (!merge->logs[i].is_found &&
+		    check_file(merge, merge->logs[i].path, readers))
 			return -1;
 	return merge->to.path ? check_file(merge, merge->to.path, readers) : 0;
 }
@@ -77,19 +87,23 @@ static bool is_listing(const struct merge *merge, char *text)
 	return false;
 }
 
+bool merge_is_output(const struct merge *merge, char start[OUTPUT_START_SIZE])
+{
+	return !memcmp(start, trace_start, sizeof(trace_start) - 1) ||
+	       is_listing(merge, start);
+}
+
 struct output *merge_open_output(struct merge *merge)
 {
-	char old[PATH_MAX + DECIMAL_MAX] = "";
-	struct readers readers = {};
+	char old[OUTPUT_START_SIZE] = "";
+	struct readers readers = merge->readers;
 	ssize_t length;
 
 	if (check_files(merge, &readers))
 		return NULL;
 	length = output_peek(merge->output, old, sizeof(old) - 1,
 			     &merge->report);
-	if (length > 0 &&
-	    memcmp(old, trace_start, sizeof(trace_start) - 1) != 0 &&
-	    !is_listing(merge, old))
+	if (length > 0 && !merge_is_output(merge, old))
 		length = report_error(
 			&merge->report,
 			"%s: this file does not look like an earlier output of merge, so it is not replaced; name another after -o, or remove it",

@@ -149,7 +149,7 @@ static void weigh_wall_lead(struct merge *merge, struct merge_input *input)
 static void spare_other_host(const struct merge *merge,
 			     struct merge_input *input)
 {
-	if (input->history && merge->log_count <= 1 &&
+	if (input->history && (merge->log_count <= 1 || input->found_path) &&
 	    merge_clocks_of(input) & AXIS_BIT(merge->to.axis) &&
 	    !origin_is_host(input->history, input->host, merge->same_hosts)) {
 		input->history = NULL;
@@ -164,6 +164,8 @@ int merge_plan(struct merge *merge)
 
 	for_each_timed(input, merge)
 		count++;
+	for (size_t i = 0; i < merge->input_count; i++)
+		merge->passed_inputs += merge->inputs[i].is_passed_over;
 	for (size_t i = 0; !count && i < merge->input_count; i++)
 		if (merge->inputs[i].fault)
 			return report_error(&merge->report, "%s",
@@ -171,6 +173,8 @@ int merge_plan(struct merge *merge)
 	for_each_timed(input, merge)
 		if (place_relative(merge, input, count))
 			return -1;
+	if (merge_assign_logs(merge))
+		return -1;
 	if (choose_output(merge) && !merge->log_count)
 		merge_offer_system_logs(merge);
 	for_each_timed(input, merge)

@@ -67,6 +67,9 @@ static int take_time(struct import *import, int64_t *time)
 	input->first = *time;
 	input->offset = input->options.offset;
 	input->stamping = import->stamping;
+	input->rank = import->origin.rank;
+	if (input->rank == RANK_NONE)
+		input->rank = merge_rank_in_name(input->path);
 	memcpy(input->host, *import->host ? import->host : import->origin.host,
 	       HOST_NAME_SIZE);
 	if (choose_clock(in))
@@ -77,6 +80,16 @@ static int take_time(struct import *import, int64_t *time)
 static int take_event(struct import *import, struct event *event)
 {
 	return take_time(import, &event->time);
+}
+
+static int leave_out(struct merge_input *input, struct report *report)
+{
+	input->is_done = true;
+	input->fault = strdup(report->error);
+	if (!input->fault)
+		return -1;
+	*report->error = '\0';
+	return 0;
 }
 
 static int survey(struct intake *in)
@@ -91,14 +104,17 @@ static int survey(struct intake *in)
 	input_hold(in->file);
 	status = import_open(&in->import) || import_read(&in->import);
 	report->warn = loud.warn;
-	if (status && !input->clock && !in->import.is_timeless)
+	if (job_is_vain(in->job) ||
+	    (status && !input->clock && !in->import.is_timeless &&
+	     !input->found_path))
 		return -1;
-	if (status && !input->clock) {
-		input->is_done = true;
-		input->fault = strdup(report->error);
-		if (!input->fault)
-			return -1;
-	}
+	/* A folder may hold anything, and only a file of some format is worth a line. */
+	input->is_passed_over =
+		input->found_path && !input->clock &&
+		(!status || !in->import.format || in->import.is_timeless);
+	input->is_done = input->is_passed_over;
+	if (status && !input->clock && leave_out(input, report))
+		return -1;
 	*report->error = '\0';
 	if (!in->import.path && !input->is_done) {
 		if (input_restart(in->file))
@@ -114,8 +130,12 @@ int merge_survey_input(struct job *job)
 	const struct import_sink sink = { .event = take_event,
 					  .move = take_time };
 	struct intake in;
-	int status = intake_open(&in, job, sink) ?: survey(&in);
+	int status = intake_open(&in, job, sink);
 
+	if (!status)
+		status = survey(&in);
+	else if (in.input->found_path)
+		status = leave_out(in.input, &job->report);
 	intake_close(&in);
 	return status;
 }

@@ -85,23 +85,28 @@ static double seconds_between(int64_t from, int64_t to)
 	return (double)((uint64_t)to - from) / NSEC_PER_SEC;
 }
 
-void merge_cut_window(struct merge *merge)
+int merge_cut_window(struct merge *merge)
 {
 	struct store *store = &merge->store;
 	struct store_range all = store_range(store);
 	int64_t first = all.first;
+	struct scope_range range = { INT64_MIN, INT64_MAX };
 	char date[64] = "";
 	struct tm fields;
 
-	if (!all.count || (!merge->start.text && !merge->end.text))
-		return;
+	if (merge->steps && merge_find_steps(merge, &range))
+		return -1;
+	merge->event_count = all.count;
+	if (!all.count ||
+	    (!merge->start.text && !merge->end.text && !merge->steps))
+		return 0;
 	for (size_t i = 0; i < store->part_count; i++)
 		part_cut(&store->parts[i],
-			 time_of(&merge->start, first, INT64_MIN),
-			 time_of(&merge->end, first, INT64_MAX));
+			 time_of(&merge->start, first, range.first),
+			 time_of(&merge->end, first, range.last));
 	merge->event_count = store_range(store).count;
 	if (merge->event_count)
-		return;
+		return 0;
 
 	if (DOMAIN(merge->to.axis)->is_wall &&
 	    localtime_r(&(time_t){ first / NSEC_PER_SEC }, &fields))
@@ -110,6 +115,7 @@ void merge_cut_window(struct merge *merge)
 		&merge->report,
 		"warning: no event lies in the window; the events cover %.3f s%s",
 		seconds_between(first, all.last), date);
+	return 0;
 }
 
 /* Whether @own lies outside @known, and would reach into it in some other zone. */

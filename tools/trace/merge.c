@@ -21,7 +21,7 @@ static int load_log(struct job *job)
 	struct merge *merge = job->context;
 	struct merge_log *log = &merge->logs[job->number];
 
-	log->history = history_load(log->path, &job->report);
+	log->history = log->history ?: history_load(log->path, &job->report);
 	return log->history ? history_share(log->history, &job->report) : -1;
 }
 
@@ -44,6 +44,7 @@ static int on_write(void *context, const void *data, size_t size, size_t done)
 	if (count >= PROGRESS_EVENTS)
 		progress_show(&to->merge->progress, "writing",
 			      (int)(done * 100 / count), count, "events");
+	to->merge->written += size;
 	return output_write(to->output, data, size);
 }
 
@@ -65,15 +66,17 @@ static int merge_into(struct merge *merge, struct output *output)
 	if (run_jobs(merge, merge->log_count, load_log, NULL))
 		return -1;
 	merge_number_hosts(merge);
+	merge_lend_logs(merge);
 	if (domain_spec_load(&merge->to, &merge->report) ||
 	    run_jobs(merge, count, merge_survey_input, NULL) ||
 	    merge_plan(merge) ||
 	    run_jobs(merge, count, merge_check_input, NULL) ||
 	    run_jobs(merge, count, merge_read_input, count_events) ||
 	    merge_check_hosts(merge) || merge_check_system(merge) ||
-	    merge_check_zones(merge))
+	    merge_choose_events(merge) || merge_align(merge) ||
+	    merge_choose_hosts(merge) || merge_check_zones(merge) ||
+	    merge_cut_window(merge))
 		return -1;
-	merge_cut_window(merge);
 	return export_write(&merge->store, merge->exporter, &sink,
 			    merge->threads);
 }
@@ -83,7 +86,8 @@ static int run(struct merge *merge)
 	struct output *output;
 	int status;
 
-	if (store_init(&merge->store, merge->input_count, &merge->report))
+	if (merge_expand_folders(merge) ||
+	    store_init(&merge->store, merge->input_count, &merge->report))
 		return -1;
 	output = merge_open_output(merge);
 	if (!output)
@@ -94,6 +98,7 @@ static int run(struct merge *merge)
 		return -1;
 	merge_print_summary(merge);
 	merge_check_overlap(merge);
+	merge_check_size(merge);
 	return 0;
 }
 
@@ -124,8 +129,11 @@ int merge_main(int argc, char **argv)
 	for (size_t i = 0; i < merge.input_count; i++) {
 		input_close(merge.inputs[i].pipe);
 		domain_spec_unload(&merge.inputs[i].from);
+		calls_free(&merge.inputs[i].calls);
 		free(merge.inputs[i].fault);
+		free(merge.inputs[i].found_path);
 	}
+	merge_free_alignment(&merge);
 	history_free(merge.system);
 	domain_spec_unload(&merge.to);
 	id_map_free(&merge.said);

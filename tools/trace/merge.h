@@ -2,14 +2,19 @@
 /*
  * The parts of rawclock merge. merge.c goes through them in this order:
  *
- *  1. merge-options.c reads the command line, and merge-output.c opens the output.
+ *  1. merge-options.c reads the command line, merge-folder.c finds the files of each
+ *     folder, and merge-output.c opens the output.
  *  2. merge-survey.c reads each input as far as its first event.
  *  3. merge-plan.c chooses the output's clock, and each input's log. It asks
- *     merge-system.c if no log is named, and merge-rivals.c if no clock is.
+ *     merge-home.c for the files of a folder, merge-system.c if no log is named, and
+ *     merge-rivals.c if no clock is.
  *  4. merge-input.c imports each input. merge-order.c then places what a step has
  *     left in doubt, and merge-bound.c finishes its bound.
- *  5. merge-hosts.c, merge-system.c and merge-window.c check the whole.
- *  6. An exporter writes it, and merge-summary.c prints the closing table.
+ *  5. merge-align.c moves the hosts by the job's collectives.
+ *  6. merge-hosts.c, merge-system.c and merge-window.c check the whole, and
+ *     merge-select.c and merge-window.c cut it down.
+ *  7. An exporter writes it. merge-summary.c prints the closing table, and
+ *     merge-verdict.c the lines on the job.
  *
  * Unless it says otherwise, a function that returns
  * int gives 0, or -1 with the cause in the merge's report.
@@ -17,8 +22,10 @@
 #ifndef MERGE_H
 #define MERGE_H
 
+#include "align/align.h"
 #include "common/jobs.h"
 #include "export/export.h"
+#include "io/replace.h"
 #include "progress.h"
 #include "timeline/domain-spec.h"
 
@@ -27,11 +34,13 @@
  * @path: its file
  * @history: its content, once it is loaded
  * @host: the number of its host. Logs of one boot of one host share it.
+ * @is_found: it is no --log, but one boot among the clock logs of a FOLDER
  */
 struct merge_log {
 	const char *path;
 	struct history *history;
 	int host;
+	bool is_found;
 };
 
 /**
@@ -39,9 +48,11 @@ struct merge_log {
  * @path: as it was typed
  * @log: the index of its log, or -1
  * @options: the input options before it
+ * @found_path: if it was found in a FOLDER, @path, which it owns; otherwise NULL
+ * @is_passed_over: its survey has then shown it to be no trace or log
  * @pipe: between its survey and its import, its bytes if it cannot be opened again
  * @is_done: it has been imported, or will not be
- * @fault: the message that says that it has no times, or NULL
+ * @fault: why it is left out, or NULL. Unless it was found, it has no times.
  * @format: what it turned out to be
  * @clock: the usual name of its clock, or NULL if it had no events
  * @basis: how that was known
@@ -58,6 +69,10 @@ struct merge_log {
  * @boot: if that is one boot of a folder, a copy that has no link to the others
  * @guessed_end: if it has got its dates from this machine's clocks, with no --log,
  *	the realtime of its last event; otherwise 0
+ * @rank: the rank that it states, or that its name has; or RANK_NONE
+ * @calls: its part in the job's collectives
+ * @host_number: the index of its host in the alignment, or -1
+ * @unchosen: how many of its events --rank or --pid has left out
  * @bound: the widest error bound of its times
  * @doubt: why that is wider than its conversion's, if it is much wider; or NULL
  * @refused: how many of its events --skip has left out
@@ -67,6 +82,8 @@ struct merge_input {
 	const char *path;
 	int log;
 	struct input_options options;
+	char *found_path;
+	bool is_passed_over;
 	struct input *pipe;
 	bool is_done;
 	char *fault;
@@ -85,6 +102,10 @@ struct merge_input {
 	const struct history *history;
 	struct history boot;
 	int64_t guessed_end;
+	int64_t rank;
+	struct calls calls;
+	int host_number;
+	uint64_t unchosen;
 	uint64_t bound;
 	const char *doubt;
 	uint64_t refused;
@@ -112,17 +133,27 @@ struct merge_edge {
  * @same_hosts: the list after --same-host, or NULL
  * @inputs: the files
  * @input_count: the number of @inputs
+ * @passed_over: how many other files the folders have
+ * @passed_inputs: and how many of @inputs are such files
+ * @readers: who may read all that the output is made from
  * @to: the clock of the output
  * @has_to: --to has named it
  * @has_one_clock: all inputs are on the same clock
  * @start: the start of the window
  * @end: its end
+ * @ranks: the list after --rank, or NULL
+ * @pids: the same for --pid
+ * @steps: and for --step
+ * @no_align: move no host
  * @skip: leave out what cannot be converted
  * @threads: how many may work at once
  * @output: the name after -o, or "-"
  * @exporter: writes the format that this name asks for
  * @store: the events
  * @event_count: how many it has
+ * @job: the alignment of the hosts
+ * @host_inputs: for each of its hosts, the first input
+ * @written: the size of the output so far, before any gzip
  * @said: the warnings so far, by their hashes
  * @progress: on the terminal
  * @report: takes all messages
@@ -135,17 +166,27 @@ struct merge {
 	const char *same_hosts;
 	struct merge_input *inputs;
 	size_t input_count;
+	uint64_t passed_over;
+	size_t passed_inputs;
+	struct readers readers;
 	struct domain_spec to;
 	bool has_to;
 	bool has_one_clock;
 	struct merge_edge start;
 	struct merge_edge end;
+	const char *ranks;
+	const char *pids;
+	const char *steps;
+	bool no_align;
 	bool skip;
 	int threads;
 	const char *output;
 	exporter_fn *exporter;
 	struct store store;
 	size_t event_count;
+	struct alignment job;
+	const struct merge_input **host_inputs;
+	uint64_t written;
 	struct id_map said;
 	struct progress progress;
 	struct report report;
@@ -153,6 +194,17 @@ struct merge {
 
 /* Fill in the members up to @exporter, but load nothing. Exits on wrong usage. */
 void merge_parse_options(struct merge *merge, int argc, char **argv);
+
+/* Put the files of each FOLDER in its place, and load the clock logs among them. */
+int merge_expand_folders(struct merge *merge);
+
+/* Give each such file a clock log: for its survey the nearest, and then its own. */
+void merge_lend_logs(struct merge *merge);
+int merge_assign_logs(struct merge *merge);
+
+/* Whether a file with this @start, which may be changed, is an output of merge. */
+#define OUTPUT_START_SIZE (PATH_MAX + 64)
+bool merge_is_output(const struct merge *merge, char start[OUTPUT_START_SIZE]);
 
 /* Check the names of all files, and open the output. Returns NULL on failure. */
 struct output *merge_open_output(struct merge *merge);
@@ -200,8 +252,35 @@ int merge_weigh_rivals(const struct merge *merge, struct merge_input *input,
 int merge_parse_edge(struct merge_edge *edge, const struct domain_spec *to,
 		     struct report *report);
 
+/* Find the corrections of the hosts, and unless --no-align was given, apply them. */
+int merge_align(struct merge *merge);
+void merge_free_alignment(struct merge *merge);
+
+/* Where that has put a @time of @input. */
+int64_t merge_corrected(const struct merge *merge,
+			const struct merge_input *input, int64_t time);
+
+/* Whether @list is like "0,8-15". */
+bool merge_is_list(const char *list);
+
+/* The N of a @path such as "run/rank-N.log", or RANK_NONE. */
+int64_t merge_rank_in_name(const char *path);
+
+/* Whether --rank leaves out @rank, which may be RANK_NONE. */
+bool merge_hides_rank(const struct merge *merge, int64_t rank);
+
+/* Apply --rank and --pid, and after the alignment drop the hosts with no chosen rank. */
+int merge_choose_events(struct merge *merge);
+int merge_choose_hosts(struct merge *merge);
+
+/* Set @range to the time that the steps of --step cover. */
+int merge_find_steps(struct merge *merge, struct scope_range *range);
+
+/* Warn if the output is too large for a browser. */
+void merge_check_size(struct merge *merge);
+
 /* Cut the store to the window. */
-void merge_cut_window(struct merge *merge);
+int merge_cut_window(struct merge *merge);
 
 /* Refuse an input whose dates have no zone, and seem to be in another. */
 int merge_check_zones(struct merge *merge);
@@ -218,6 +297,18 @@ int merge_check_hosts(struct merge *merge);
 /* The domain to convert an input to, if its log is @log, which may be NULL. */
 const struct domain_spec *merge_target(const struct merge *merge,
 				       const struct history *log);
+
+/* How far from UTC the times of @input may be, before any alignment. */
+uint64_t merge_bound_to_utc(const struct merge *merge,
+			    const struct merge_input *input);
+
+/* Add the name of the alignment's host @number to @name. */
+void merge_name_host(const struct merge *merge, int number,
+		     struct buffer *name);
+
+/* Print what the collectives say of the hosts, and of the ranks. */
+void merge_print_alignment(const struct merge *merge);
+void merge_print_stragglers(const struct merge *merge);
 
 /* With several hosts, print how each was corrected, and the bound between them. */
 void merge_print_hosts(const struct merge *merge);

@@ -18,6 +18,8 @@ static const struct chrome_member trace_members[] = {
 	{ "schemaVersion", MEMBER_SIGN, .producer = PRODUCER_PYTORCH },
 	{ "host_name", .role = MEMBER_HOST },
 	{ "distributedInfo.rank", .role = MEMBER_RANK },
+	{ "distributedInfo.world_size", .role = MEMBER_GROUP_SIZE },
+	{ "distributedInfo.pg_config.pg_size", .role = MEMBER_GROUP_SIZE },
 	/* clang -ftime-trace */
 	{ "beginningOfTime", MEMBER_BASE, SCALE_MICROSECONDS,
 	  .producer = PRODUCER_CLANG },

@@ -28,6 +28,7 @@ enum producer {
  * @MEMBER_CLOCK: Chrome's name for the clock of ts
  * @MEMBER_HOST: the name of the host
  * @MEMBER_RANK: the rank of the process in a distributed job
+ * @MEMBER_GROUP_SIZE: the number of ranks in that job, or in one of its groups
  * @MEMBER_EMBEDDED: another trace, in another format
  * @MEMBER_STACKS: a table of call stacks, which events refer to
  * @MEMBER_SIGN: nothing but a sign of its producer
@@ -39,6 +40,7 @@ enum member_role {
 	MEMBER_CLOCK,
 	MEMBER_HOST,
 	MEMBER_RANK,
+	MEMBER_GROUP_SIZE,
 	MEMBER_EMBEDDED,
 	MEMBER_STACKS,
 	MEMBER_SIGN,

@@ -49,6 +49,7 @@ void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
 	const struct chrome_member *member = walk->member;
 	struct input_origin *origin = &facts->origin;
 	struct slice text = walk->token.text;
+	int64_t size = 0;
 
 	/* Chrome has the sign of JAX too, but after its events or beside its own. */
 	if (member->producer && (member->producer != PRODUCER_JAX ||
@@ -78,6 +79,12 @@ void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
 		if (decimal_parse(text.start, text.end, 0, &origin->rank) ||
 		    origin->rank < 0)
 			origin->rank = RANK_NONE;
+		break;
+	case MEMBER_GROUP_SIZE:
+		decimal_parse(text.start, text.end, 0, &size);
+		origin->has_subgroups |= facts->group_size &&
+					 size != facts->group_size;
+		facts->group_size = size;
 		break;
 	default:
 		break;

@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A call is one rank's part in a collective, or a send or a receive. This file picks
+ * the calls out of an input's events, by the names that NCCL, RCCL and PyTorch give
+ * them, and keeps those of one process group together as a series.
+ */
+#ifndef ALIGN_CALLS_H
+#define ALIGN_CALLS_H
+
+#include "common/id-map.h"
+#include "input/event.h"
+#include "input/tracks.h"
+
+#define STEP_NONE (-1)
+#define EVENT_NOT_KEPT UINT64_MAX
+
+/**
+ * struct call - what is kept of a call
+ * @start: when the rank arrived, on the clock of the output
+ * @end: when it left
+ * @event: tells its event from the others of its input, or is EVENT_NOT_KEPT
+ * @signature: a hash of what all ranks' calls of one collective have in common
+ * @sequence: PyTorch's number for it in its group plus 1, or 0
+ * @step: the training step in which it started, or STEP_NONE
+ * @meeting: the number of the collective that it was matched to, from 1; or 0
+ */
+struct call {
+	int64_t start;
+	int64_t end;
+	uint64_t event;
+	uint32_t signature;
+	uint32_t sequence;
+	int32_t step;
+	uint32_t meeting;
+};
+
+/**
+ * enum series_kind - what the calls of a series are
+ * @SERIES_GROUP: kernels that name their process group
+ * @SERIES_STREAM: kernels that do not, on one stream
+ * @SERIES_GLOO: gloo's work on the CPU, whose ends are far from simultaneous
+ * @SERIES_SEND: kernels that send to one peer
+ * @SERIES_RECEIVE: kernels that receive from one
+ *
+ * In the first three, no rank ends before all have started.
+ */
+enum series_kind {
+	SERIES_GROUP,
+	SERIES_STREAM,
+	SERIES_GLOO,
+	SERIES_SEND,
+	SERIES_RECEIVE,
+};
+
+/**
+ * struct call_series - calls of one rank, which pair with one series of each peer
+ * @kind: what they are
+ * @group: a hash of their process group, or 0
+ * @peer: the rank at the other end of a send or a receive
+ * @pid: the process that made them, or 0 if their track does not tell
+ * @calls: the calls, in the order of their starts once the input is finished
+ * @count: the number of @calls
+ */
+struct call_series {
+	enum series_kind kind;
+	uint64_t group;
+	int64_t peer;
+	int32_t pid;
+	struct call *calls;
+	size_t count;
+};
+
+/* A range of PyTorch's "ProfilerStep#N". */
+struct training_step {
+	int64_t start;
+	int64_t end;
+	int32_t number;
+};
+
+/**
+ * struct calls - the calls of one input; it starts as zeros
+ * @series: the series
+ * @series_count: how many there are
+ * @index: finds one by a hash, as its place plus 1
+ * @steps: the training steps, in the order of time once the input is finished
+ * @step_count: how many there are
+ * @unusable: how many calls order nothing for certain, such as broadcasts
+ */
+struct calls {
+	struct call_series *series;
+	size_t series_count;
+	struct id_map index;
+	struct training_step *steps;
+	size_t step_count;
+	uint64_t unusable;
+};
+
+/* A quick test that the name of each call, and of each training step, passes. */
+static inline bool may_be_call(const struct event *event)
+{
+	struct slice name = event->name;
+
+	return event->kind == EVENT_SLICE &&
+	       (starts_with(name, "nccl") || starts_with(name, "rccl") ||
+		starts_with(name, "gloo:") || starts_with(name, "void nccl") ||
+		starts_with(name, "void rccl") ||
+		starts_with(name, "ProfilerStep#"));
+}
+
+/*
+ * Keep @event, which has passed that test, if it is a call or a step. Returns 1 for a
+ * call, whose @event is then in *@slot for the caller to set; or 0; or -1 if memory
+ * runs out.
+ */
+int calls_note(struct calls *calls, const struct event *event,
+	       const struct tracks *tracks, uint64_t **slot);
+
+/* After the last event: sort the calls, and give each its step. */
+void calls_finish(struct calls *calls);
+
+void calls_free(struct calls *calls);
+
+#endif /* ALIGN_CALLS_H */

@@ -64,6 +64,17 @@ enum flow_point {
 	FLOW_END_AT_NEXT,
 };
 
+/* How grave a message is. A program's own levels go to the nearest of these. */
+enum log_level {
+	LEVEL_UNKNOWN,
+	LEVEL_TRACE,
+	LEVEL_DEBUG,
+	LEVEL_INFO,
+	LEVEL_WARNING,
+	LEVEL_ERROR,
+	LEVEL_FATAL,
+};
+
 enum value_type {
 	VALUE_TEXT,
 	VALUE_JSON, /* @text is a JSON object, an array or null */
@@ -160,6 +171,10 @@ struct sched_change {
  * @frame_count: the number of @frames
  * @sched: of a switch or a waking
  * @row: the number of a message's first text line in its input, or 0
+ * @level: of a message
+ * @pid: the process that a message names as its writer, or 0. Some loggers give
+ *	the id of the thread.
+ * @rank: the rank that a message names as its writer, or a negative number
  *
  * Every id is private to its input, so the ids of two inputs never collide.
  */
@@ -185,7 +200,12 @@ struct event {
 			size_t frame_count;
 		};
 		struct sched_change sched;
-		uint64_t row;
+		struct {
+			uint64_t row;
+			enum log_level level;
+			int32_t pid;
+			int32_t rank;
+		};
 	};
 };
 

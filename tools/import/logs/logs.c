@@ -129,7 +129,7 @@ static int read_stray(struct import *in, struct slice row, struct item *item)
 int log_read(struct import *in, void *state, read_row_fn *read_row,
 	     is_filler_fn *is_filler)
 {
-	struct log log = { state, .message.kind = EVENT_LOG,
+	struct log log = { state, .message = { EVENT_LOG, .rank = -1 },
 			   .is_filler = is_filler };
 	int status;
 

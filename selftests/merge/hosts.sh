@@ -11,8 +11,8 @@ mklog adrift 'snap host:4 unsynced run:1000 snap'
 mklog old 'reload reload snap run:1000 snap'
 cd "$scratch" || exit
 BUILD=$(cd "$OLDPWD" && realpath "$BUILD")
-echo '1700000000.600 sent' >sent
-echo '1700000000.401 received' >received
+echo '1700000000.600000000 sent' >sent
+echo '1700000000.401000000 received' >received
 
 # merge LOG LOG [ARGUMENT...]: set times to the two events' times, to a microsecond.
 merge() {

@@ -45,7 +45,7 @@ tap_equal "CRLF changes nothing" "$(sed 's/$/\r/' "$text" | rawclock merge --to 
 
 for name in perf perf-chains perf-header perf-no-pid perf-no-task perf-tod; do
 	tap_equal "$name.txt: no event is lost" \
-		"$(rawclock merge --to perf "$printed/$name.txt" 2>/dev/null | grep -c -v '\] [^ ]* sample .*;')" \
+		"$(rawclock merge "$printed/$name.txt" 2>/dev/null | grep -c -v '\] [^ ]* sample .*;')" \
 		"$(grep -c -E '^[^#]*[0-9]\.[0-9]{6,9}: |^#hash| #hash' "$printed/$name.txt")"
 done
 tap_equal "names that look like headers" \

@@ -52,7 +52,7 @@ sql_equal "a slice has the args of both, as valid text" \
 	"debug.path|a\"b$(printf '\357\277\275')c
 debug.result|0"
 tap_match "an end with no begin is counted" "$summary" 'pairs.json: skipped 1 ends that have no begin'
-tap_match "in the table too" "$(summary_row "$scratch/pairs.json")" ' realtime the file 8 1 0 ns$'
+tap_match "in the table too" "$(summary_row "$scratch/pairs.json")" ' realtime the file 8 1 1000 ns$'
 
 # rank FILE MEMBER: a process that launches kernels on GPU 0, with the same ids.
 rank() {

@@ -49,7 +49,7 @@ lists "files with wall times need no log and no module" \
 1700000003.000000000 app.log 1700000003.0 three\\x1b[0m
 1700000004.000000000 job.json [worker 8] open (unfinished)" app.log job.json
 tap_equal "the table tells what each was" "$(summary_row job.json)" \
-	"job.json chrome realtime the file 3 0 0 ns"
+	"job.json chrome realtime the file 3 0 1000 ns"
 tap_match "and counts what has no time" "$summary" '^app.log: skipped 1 lines before the first'
 tap_equal "there is no warning" "$(echo "$summary" | grep warning)" ""
 
@@ -59,7 +59,7 @@ lists "--log and --from apply to the file after them" \
 1700000002.000000000 mono.log 1002.02 two
 1700000003.000000000 app.log 1700000003.0 three\\x1b[0m
 1700000004.000000000 mono.log 1004.02 four" --log run.rclog --from mono mono.log app.log
-tap_equal "the table says so" "$(summary_row mono.log)" "mono.log plain monotonic --from 2 0 0 ns"
+tap_equal "the table says so" "$(summary_row mono.log)" "mono.log plain monotonic --from 2 0 10 ms"
 lists "each --log has its own files, and --offset only the next" \
 	"1700000002.500000000 mono.log 1002.02 two
 1700000004.500000000 mono.log 1004.02 four
@@ -68,7 +68,7 @@ lists "each --log has its own files, and --offset only the next" \
 	--log later.rclog --from mono mono.log
 lists "--to names the clock of the output" "1001.520000000 app.log 1700000001.5 one
 1001.520000000 app.log   more" --to monotonic --log run.rclog app.log --end 0
-rawclock merge --log run.rclog --from raw mono.log 2>table >/dev/null
+echo '1002.020000001 two' | rawclock merge --log run.rclog --from raw - 2>table >/dev/null
 tap_match "a conversion that is not exact has a bound" "$(cat table)" ' [1-9][0-9]* ns$'
 tap_equal "standard input, gzipped" "$(gzip <app.log | rawclock merge - 2>/dev/null | head -n 1)" \
 	"1700000001.500000000 - 1700000001.5 one"
@@ -118,7 +118,7 @@ tap_equal "and a date that daylight saving repeats, with its continuation" \
 tap_refuses "its cause is given too" 0 'autumn.log:3: warning: the first skipped event: ' \
 	env TZ=EST5EDT,M3.2.0,M11.1.0 "$BUILD/bin/rawclock" merge --skip autumn.log
 summary=$tap_stderr
-tap_equal "dates tell their clock" "$(summary_row autumn.log)" "autumn.log dated realtime the file 2 1 0 ns"
+tap_equal "dates tell their clock" "$(summary_row autumn.log)" "autumn.log dated realtime the file 2 1 1000 ms"
 
 # The wall clock is set back by 3 s in "inner", which lasts for 2 s.
 echo '[{"ph": "B", "ts": 1001e6, "name": "outer"}, {"ph": "B", "ts": 1004e6, "name": "inner"},
@@ -143,7 +143,8 @@ refuses "an empty file" 0 'empty.log: warning: it has no events' empty.log -o ou
 echo 'no time here' >words.log
 refuses "a file of no known format" 1 'words.log: found no timestamps' words.log
 refuses "a missing file" 1 'absent: No such file' app.log absent
-refuses "a directory" 1 '\.: Is a directory' .
+mkdir none
+refuses "a folder with nothing in it" 1 'none: this folder holds no trace or log' none
 refuses "a log that is none" 1 'app.log: ' --log app.log ticks.log
 
 refuses "no file" 2 'at least one file'

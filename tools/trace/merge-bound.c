@@ -28,6 +28,8 @@ static void widen_for_chord(struct intake *in)
 		return;
 	if (!range.last || in->input->offset)
 		range = in->own;
+	range.first = (int64_t)wide_min(range.first, in->own.first);
+	range.last = (int64_t)wide_max(range.last, in->own.last);
 	steps = steps_between(history_steps(log),
 			      (int64_t)wide_max(range.first - reach, INT64_MIN),
 			      (int64_t)wide_min(range.last + reach, INT64_MAX));

@@ -16,6 +16,9 @@
 #define ZONE_STEP_NS (15 * 60 * NSEC_PER_SEC)
 #define ZONE_RANGE_NS (26 * 3600 * NSEC_PER_SEC)
 
+/* Two inputs of one run may miss each other by this much. */
+#define ZONE_SLACK_NS (60 * NSEC_PER_SEC)
+
 /* Returns NULL, or the words that say why @text is not one instant. */
 static const char *parse_date(const char *text, int64_t *ns)
 {
@@ -127,7 +130,8 @@ static bool is_zone_apart(struct scope_range own, struct scope_range known)
 			      (wide_t)own.last - known.first);
 
 	return near > ZONE_STEP_NS / 3 && near < ZONE_RANGE_NS &&
-	       far / ZONE_STEP_NS > (near - 1) / ZONE_STEP_NS;
+	       (far + ZONE_SLACK_NS) / ZONE_STEP_NS >
+		       (near - ZONE_SLACK_NS) / ZONE_STEP_NS;
 }
 
 int merge_check_zones(struct merge *merge)

@@ -58,7 +58,8 @@ _rawclock() {
 	--precision) _rawclock_offer ms us ns ;;
 	--pid) _pids ;;
 	--folder) _filedir -d ;;
-	--field | --time-format | --zone | --same-host | --offset | --start | --end | -j | --jobs | --max-size | --chrony) ;;
+	--field | --time-format | --zone | --same-host | --offset | --start | --end) ;;
+	--rank | --step | -j | --jobs | --max-size | --chrony) ;;
 	*)
 		if [[ $cur == -* && $split == false ]]; then
 			_rawclock_offer --help "$(_rawclock_list \

@@ -4,7 +4,7 @@
 BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
 BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge \
-	merge-scale timeline)
+	merge-scale merge-job timeline)
 BENCH_PACKAGES := g++ libsimdjson-dev mawk python3
 LINT_PACKAGES += libsimdjson-dev
 BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim selftests/bench/languages/run
@@ -16,13 +16,13 @@ $(BENCH)/reads: $(LIB_SHARED)
 	$(LINK) -L$(BUILD)/lib -lrawclock -Wl,-rpath,'$$ORIGIN/../../lib'
 
 $(BENCH)/latency $(BENCH)/update: $(TIMEKEEPER)
-$(addprefix $(BENCH)/,convert merge merge-scale): $(BENCH)/process.o $(BENCH)/pytorch.o
+$(addprefix $(BENCH)/,convert merge merge-scale merge-job): $(BENCH)/process.o $(BENCH)/pytorch.o
 $(BENCH)/convert $(BENCH)/merge: $(addprefix $(BUILD)/selftests/convert/,generate.o slewed.rclog)
 $(BENCH)/merge: | $(BENCH)/null.pftrace
 $(BENCH)/merge-scale: $(SIM)
 $(BENCH)/convert: | $(BENCH)/simdjson
-$(addprefix $(BENCH)/,serve arrays latency update convert merge merge-scale shim-reads): \
-		$(LIB_STATIC)
+$(addprefix $(BENCH)/,serve arrays latency update convert merge merge-scale merge-job \
+		shim-reads): $(LIB_STATIC)
 	$(LINK) -pthread -ldl
 
 $(BENCH)/simdjson: selftests/bench/simdjson.cpp

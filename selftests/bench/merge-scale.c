@@ -29,7 +29,7 @@ struct command {
 	int count;
 };
 
-static char program[PATH_MAX], folder[PATH_MAX];
+static char program[PATH_MAX];
 
 __attribute__((format(printf, 2, 3))) static const char *
 add(struct command *command, const char *format, ...)
@@ -200,24 +200,9 @@ static void measure_threads(void)
 	      (struct merge_size){ 1, 1, MILLION, .tracks = 2 * MILLION });
 }
 
-static void remove_folder(void)
-{
-	bench_process((const char *[]){ "rm", "-r", folder, NULL },
-		      STDIN_FILENO);
-}
-
 int main(void)
 {
-	snprintf(folder, sizeof(folder), "%s/bin/rawclock",
-		 getenv("BUILD") ?: "build");
-	if (!realpath(folder, program))
-		err(1, "%s", folder);
-	snprintf(folder, sizeof(folder), "%s/rawclock-bench-XXXXXX",
-		 getenv("TMPDIR") ?: P_tmpdir);
-	if (!mkdtemp(folder) || chdir(folder) || atexit(remove_folder) ||
-	    symlink("/dev/null", "null.pftrace"))
-		err(1, "%s", folder);
-
+	bench_enter_scratch(program);
 	printf("rawclock merge, as the job grows: elapsed time, median of %d rounds\n",
 	       ROUNDS);
 	measure_cores();

@@ -2,6 +2,7 @@
 /* Run a process, and ask the kernel what it cost. */
 #include <err.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -43,4 +44,25 @@ struct process_cost bench_process(const char *const *argv, int input)
 		(double)(bench_now() - start) / 1e9,
 		strtod(text, NULL),
 	};
+}
+
+static char scratch[PATH_MAX];
+
+static void remove_scratch(void)
+{
+	bench_process((const char *[]){ "rm", "-r", scratch, NULL },
+		      STDIN_FILENO);
+}
+
+void bench_enter_scratch(char program[PATH_MAX])
+{
+	snprintf(scratch, sizeof(scratch), "%s/bin/rawclock",
+		 getenv("BUILD") ?: "build");
+	if (!realpath(scratch, program))
+		err(1, "%s", scratch);
+	snprintf(scratch, sizeof(scratch), "%s/rawclock-bench-XXXXXX",
+		 getenv("TMPDIR") ?: P_tmpdir);
+	if (!mkdtemp(scratch) || chdir(scratch) || atexit(remove_scratch) ||
+	    symlink("/dev/null", "null.pftrace"))
+		err(1, "%s", scratch);
 }

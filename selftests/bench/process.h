@@ -3,6 +3,8 @@
 #ifndef BENCH_PROCESS_H
 #define BENCH_PROCESS_H
 
+#include <limits.h>
+
 /*
  * CPU time, in the kernel too, the most memory that was resident, and real time.
  * @said is the number that its standard error starts with, or 0.
@@ -20,6 +22,12 @@ struct process_cost {
  */
 struct process_cost bench_process(const char *const *argv, int input);
 
+/*
+ * Change to a new folder, which is removed at the exit, and in which null.pftrace
+ * discards a trace. This sets @program to the path of rawclock.
+ */
+void bench_enter_scratch(char program[PATH_MAX]);
+
 /* What the memory of merge depends on. */
 struct merge_size {
 	int jobs;
@@ -27,6 +35,7 @@ struct merge_size {
 	int events;
 	int tracks;
 	int snapshots;
+	int calls;
 };
 
 /* The most memory that the manual allows for it, if the inputs are on one clock. */
@@ -34,7 +43,7 @@ static inline double merge_megabytes(struct merge_size size)
 {
 	return 48 + 24.0 * size.jobs + 0.03 * size.files +
 	       (100.0 * size.events + 200.0 * size.tracks +
-		200.0 * size.snapshots) /
+		200.0 * size.snapshots + 80.0 * size.calls) /
 		       1e6;
 }
 

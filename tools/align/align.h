@@ -89,25 +89,6 @@ struct align_host {
 };
 
 /**
- * struct call_mark - what the picture says of a call that was matched
- * @event: as in its struct call
- * @wait: for how long it was there before the last rank came
- * @meeting: its meeting
- * @last: that rank, as an index of the alignment's @ranks; or RANK_UNBLAMED
- * @arrows: for the last rank's call, how many arrows leave it. For another call, the
- *	number of the arrow that reaches it, from 1, or 0.
- * @is_last: it is the last rank's call
- */
-struct call_mark {
-	uint64_t event;
-	int64_t wait;
-	uint32_t meeting;
-	uint32_t last;
-	uint32_t arrows;
-	bool is_last;
-};
-
-/**
  * struct align_input - an input
  * @calls: its calls, which are finished
  * @host: the index of its host
@@ -115,7 +96,7 @@ struct call_mark {
  * @has_subgroups: its job has a process group that lacks some ranks
  * @resolution: its times are rounded to this many nanoseconds
  * @is_shown: it will be in the picture. The caller sets the members up to here.
- * @marks: if so, one for each call that was matched, by ascending @event
+ * @marks: if so, those of its @calls that were matched, by ascending @event
  * @mark_count: how many there are
  */
 struct align_input {
@@ -181,7 +162,7 @@ struct alignment {
 	uint64_t unblamed;
 };
 
-/* Returns 0, or -1 if memory runs out. The caller frees @ranks and each @marks. */
+/* Returns 0, or -1 if memory runs out. The caller frees @ranks. */
 int align_job(struct alignment *job);
 
 /* How far from its true place @host is at most, or ALIGN_OPEN. */

@@ -136,52 +136,39 @@ static int charge_all(const struct roster *roster, struct meeting *meetings)
 	return status;
 }
 
-static int add_marks(const struct alignment *job, struct meeting *meetings,
-		     const struct player *player)
+static void fill_marks(const struct alignment *job, struct meeting *meetings,
+		       const struct player *player)
 {
-	struct align_input *input = player->input;
-
 	for (size_t i = 0; i < player->count; i++) {
 		const struct call *call = &player->calls[i];
 		struct meeting *m = &meetings[call->meeting];
-		struct call_mark mark = { call->event,
-					  .meeting = call->meeting };
+		struct call_mark *mark;
 
-		if (!call->meeting || call->event == EVENT_NOT_KEPT)
+		if (!call->meeting || !call->mark)
 			continue;
-		mark.wait = m->last - start_of(job, player, call);
-		mark.last = m->is_blamed ? m->player->rank : RANK_UNBLAMED;
-		mark.is_last = m->player == player;
-		if (m->is_blamed && !mark.is_last && m->player->input->is_shown)
-			mark.arrows = ++m->arrows;
-		if (ARRAY_APPEND(input->marks, input->mark_count, mark))
-			return -1;
+		mark = &player->input->calls.marks[call->mark - 1];
+		mark->meeting = call->meeting;
+		mark->wait = m->last - start_of(job, player, call);
+		mark->last = m->is_blamed ? m->player->rank : RANK_UNBLAMED;
+		mark->is_last = m->player == player;
+		if (m->is_blamed && !mark->is_last &&
+		    m->player->input->is_shown)
+			mark->arrows = ++m->arrows;
 	}
-	return 0;
-}
-
-static int compare_marks(const void *first, const void *second)
-{
-	const struct call_mark *a = first, *b = second;
-
-	return (a->event > b->event) - (a->event < b->event);
 }
 
 static void finish_marks(struct align_input *input,
 			 const struct meeting *meetings)
 {
-	bool is_sorted = true;
+	input->marks = input->calls.marks;
+	for (size_t i = 0; i < input->calls.mark_count; i++) {
+		struct call_mark mark = input->marks[i];
 
-	for (size_t i = 0; i < input->mark_count; i++) {
-		struct call_mark *mark = &input->marks[i];
-
-		if (mark->is_last)
-			mark->arrows = meetings[mark->meeting].arrows;
-		is_sorted &= !i || mark[-1].event < mark->event;
+		if (mark.is_last)
+			mark.arrows = meetings[mark.meeting].arrows;
+		if (mark.meeting)
+			input->marks[input->mark_count++] = mark;
 	}
-	if (!is_sorted)
-		qsort(input->marks, input->mark_count, sizeof(*input->marks),
-		      compare_marks);
 }
 
 int blame_ranks(struct roster *roster)
@@ -196,9 +183,9 @@ int blame_ranks(struct roster *roster)
 	for (size_t i = 0; i < roster->count; i++)
 		note_starts(job, meetings, &roster->players[i]);
 	status = charge_all(roster, meetings);
-	for (size_t i = 0; i < roster->count && !status; i++)
+	for (size_t i = 0; i < roster->count; i++)
 		if (roster->players[i].input->is_shown)
-			status = add_marks(job, meetings, &roster->players[i]);
+			fill_marks(job, meetings, &roster->players[i]);
 	for (size_t i = 0; i < job->input_count; i++)
 		finish_marks(&job->inputs[i], meetings);
 	free(meetings);

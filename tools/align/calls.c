@@ -45,11 +45,19 @@ static void find_traits(const struct event *event,
 	};
 
 	for (size_t i = 0; i < event->arg_count; i++) {
-		/* Unrolled, each comparison is one of constants. */
+		struct slice name = event->args[i].name;
+
+		/* Most args are CUPTI's, which start in lower case. */
+		if (name.start == name.end ||
+		    (is_lower(*name.start) && !is_text(name, "dtype")))
+			continue;
+			/* Unrolled, each comparison is one of constants. */
 #pragma GCC unroll 16
 		for (int trait = 0; trait < TRAIT_COUNT; trait++)
-			if (is_text(event->args[i].name, names[trait]))
+			if (is_text(name, names[trait])) {
 				traits[trait] = &event->args[i].value;
+				break;
+			}
 	}
 }
 
@@ -210,8 +218,7 @@ static struct call_series *find_series(struct calls *calls,
 int calls_note(struct calls *calls, const struct event *event,
 	       const struct tracks *tracks, uint64_t **slot)
 {
-	struct call call = { event->time, event->end, EVENT_NOT_KEPT,
-			     .step = STEP_NONE };
+	struct call call = { event->time, event->end, .step = STEP_NONE };
 	struct call_series wanted = { .kind = SERIES_STREAM }, *series;
 	char first = *event->name.start;
 
@@ -227,12 +234,16 @@ int calls_note(struct calls *calls, const struct event *event,
 		calls->unusable++;
 		return 0;
 	}
+	if (slot &&
+	    ARRAY_APPEND(calls->marks, calls->mark_count, (struct call_mark){}))
+		return -1;
+	if (slot) {
+		call.mark = calls->mark_count;
+		*slot = &calls->marks[call.mark - 1].event;
+	}
 	wanted.pid = tracks_pid(tracks, event->track);
 	series = find_series(calls, &wanted, event->track);
-	if (!series || ARRAY_APPEND(series->calls, series->count, call))
-		return -1;
-	*slot = &series->calls[series->count - 1].event;
-	return 1;
+	return series ? ARRAY_APPEND(series->calls, series->count, call) : -1;
 }
 
 /* Both a call and a training step have their start as their first member. */
@@ -280,5 +291,6 @@ void calls_free(struct calls *calls)
 		free(calls->series[i].calls);
 	free(calls->series);
 	free(calls->steps);
+	free(calls->marks);
 	id_map_free(&calls->index);
 }

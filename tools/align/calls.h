@@ -12,13 +12,12 @@
 #include "input/tracks.h"
 
 #define STEP_NONE (-1)
-#define EVENT_NOT_KEPT UINT64_MAX
 
 /**
  * struct call - what is kept of a call
  * @start: when the rank arrived, on the clock of the output
  * @end: when it left
- * @event: tells its event from the others of its input, or is EVENT_NOT_KEPT
+ * @mark: the place of its mark plus 1, or 0 if it will not be in the picture
  * @signature: a hash of what all ranks' calls of one collective have in common
  * @sequence: PyTorch's number for it in its group plus 1, or 0
  * @step: the training step in which it started, or STEP_NONE
@@ -27,7 +26,7 @@
 struct call {
 	int64_t start;
 	int64_t end;
-	uint64_t event;
+	uint32_t mark;
 	uint32_t signature;
 	uint32_t sequence;
 	int32_t step;
@@ -78,12 +77,33 @@ struct training_step {
 };
 
 /**
+ * struct call_mark - what the picture says of a call that was matched
+ * @event: tells its event from the others of its input
+ * @wait: for how long it was there before the last rank came
+ * @meeting: its meeting, or 0 until it has one
+ * @last: that rank, as an index of the alignment's @ranks; or RANK_UNBLAMED
+ * @arrows: for the last rank's call, how many arrows leave it. For another call, the
+ *	number of the arrow that reaches it, from 1, or 0.
+ * @is_last: it is the last rank's call
+ */
+struct call_mark {
+	uint64_t event;
+	int64_t wait;
+	uint32_t meeting;
+	uint32_t last;
+	uint32_t arrows;
+	bool is_last;
+};
+
+/**
  * struct calls - the calls of one input; it starts as zeros
  * @series: the series
  * @series_count: how many there are
  * @index: finds one by a hash, as its place plus 1
  * @steps: the training steps, in the order of time once the input is finished
  * @step_count: how many there are
+ * @marks: one for each call that will be in the picture, in the order of the input
+ * @mark_count: how many there are
  * @unusable: how many calls order nothing for certain, such as broadcasts
  */
 struct calls {
@@ -92,6 +112,8 @@ struct calls {
 	struct id_map index;
 	struct training_step *steps;
 	size_t step_count;
+	struct call_mark *marks;
+	size_t mark_count;
 	uint64_t unusable;
 };
 
@@ -108,9 +130,9 @@ static inline bool may_be_call(const struct event *event)
 }
 
 /*
- * Keep @event, which has passed that test, if it is a call or a step. Returns 1 for a
- * call, whose @event is then in *@slot for the caller to set; or 0; or -1 if memory
- * runs out.
+ * Keep @event, which has passed that test, if it is a call or a step. Unless @slot is
+ * NULL, a call gets a mark, and *@slot points to the @event of that, for the caller to
+ * set. Returns 0, or -1 if memory runs out.
  */
 int calls_note(struct calls *calls, const struct event *event,
 	       const struct tracks *tracks, uint64_t **slot);

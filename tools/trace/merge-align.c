@@ -199,8 +199,6 @@ int64_t merge_corrected(const struct merge *merge,
 
 void merge_free_alignment(struct merge *merge)
 {
-	for (size_t i = 0; i < merge->job.input_count; i++)
-		free(merge->job.inputs[i].marks);
 	free(merge->job.inputs);
 	free(merge->job.hosts);
 	free(merge->job.ranks);

@@ -125,7 +125,8 @@ static int keep_event(struct intake *in, struct event *event, int64_t own_time)
 	uint64_t *slot = NULL;
 
 	if (may_be_call(event) &&
-	    calls_note(&in->input->calls, event, &in->import.tracks, &slot) < 0)
+	    calls_note(&in->input->calls, event, &in->import.tracks,
+		       in->is_hidden ? NULL : &slot))
 		return report_no_memory(&in->job->report);
 	if (in->is_hidden) {
 		in->input->unchosen += event->kind != EVENT_END;

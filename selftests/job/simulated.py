@@ -121,7 +121,7 @@ def cases(chance, seed):
     yield "gloo: with steps", Job(seed, "gloo", **far), (is_no_worse, has_bound, names_straggler)
     yield "gloo: a sound picture", Job(seed, "gloo", ragged=True, **marks), (is_no_worse,)
     yield "gloo: ragged ends", Job(seed, "gloo", ragged=True, **wrong), ()
-    yield "gloo: several groups", Job(seed, "gloo", has_groups=True, **wrong), (is_no_worse,)
+    yield "gloo: several groups", Job(seed, "gloo", has_groups=True, **far), (is_no_worse, has_bound)
 
 
 def main():

@@ -70,7 +70,9 @@ class Run:
         style = self.job.style
         if style == "gloo":
             words = {"allreduce": "all_reduce", "allgather": "all_gather"}
-            return f"gloo:{words.get(name, name)}", "user_annotation", 7, 8, {"Input Dims": [[elements]]}
+            thread = 8 + 2 * "wtd".index(group[0]) + self.numbers[group] % 2
+            args = {"Input Dims": [[elements]]}
+            return f"gloo:{words.get(name, name)}", "user_annotation", 7, thread, args
         args = {}
         if style != "unnamed":
             args = {
@@ -158,9 +160,11 @@ def write_rank(job, rank, folder, chance):
             f'{head[:-1]}, "ts": {micros(shown)}, "dur": {micros(end + job.error(host, end) - shown)},'
             f' "args": {json.dumps({"truth": start, **args})}}}'
         )
-    groups = [{"pg_name": "0", "pg_size": job.size}]
+    sizes = {"world": job.size}
     if job.has_groups:
-        groups.append({"pg_name": "1", "pg_size": job.hosts})
+        sizes.update({f"t{host}": job.ranks_per_host, f"d{rank % job.ranks_per_host}": job.hosts})
+    backend = "cpu:gloo" if job.style == "gloo" else "cuda:nccl"
+    groups = [{"pg_name": n, "backend_config": backend, "pg_size": sizes[n]} for n in sizes]
     facts = {
         "distributedInfo": {"rank": rank, "world_size": job.size, "pg_config": groups},
         "baseTimeNanoseconds": BASE,

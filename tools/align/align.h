@@ -93,7 +93,6 @@ struct align_host {
  * @calls: its calls, which are finished
  * @host: the index of its host
  * @rank: its rank, or a negative number
- * @has_subgroups: its job has a process group that lacks some ranks
  * @resolution: its times are rounded to this many nanoseconds
  * @is_shown: it will be in the picture. The caller sets the members up to here.
  * @marks: if so, those of its @calls that were matched, by ascending @event
@@ -103,7 +102,6 @@ struct align_input {
 	struct calls calls;
 	size_t host;
 	int64_t rank;
-	bool has_subgroups;
 	int64_t resolution;
 	bool is_shown;
 	struct call_mark *marks;

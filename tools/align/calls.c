@@ -109,15 +109,19 @@ static bool waits_for_all(struct slice name)
 	return false;
 }
 
+static bool lists_zero(struct slice list)
+{
+	return has_word(list, "[0") || has_word(list, " 0") ||
+	       has_word(list, ",0");
+}
+
 /* An all-to-all waits only for the peers that have data. A long list is cut short. */
 static bool has_all_pairs(const struct value *const *traits)
 {
 	for (int i = TRAIT_IN_SPLIT; i <= TRAIT_OUT_SPLIT; i++) {
 		struct slice sizes = text_of(traits[i]);
 
-		if (!traits[i] || has_word(sizes, "[0") ||
-		    has_word(sizes, " 0") || has_word(sizes, ",0") ||
-		    has_word(sizes, "..."))
+		if (!traits[i] || lists_zero(sizes) || has_word(sizes, "..."))
 			return false;
 	}
 	return true;
@@ -171,8 +175,11 @@ static bool identify(const struct event *event, struct call_series *series,
 	}
 	if (series->kind == SERIES_GROUP)
 		call->sequence = number_of(traits[TRAIT_SEQUENCE]) + 1;
+	/* With no peer or no data, a call returns at once. */
 	if (number_of(traits[TRAIT_GROUP_SIZE]) == 1 ||
-	    !number_of(traits[TRAIT_ELEMENTS]))
+	    !number_of(traits[TRAIT_ELEMENTS]) ||
+	    (series->kind == SERIES_GLOO &&
+	     lists_zero(text_of(traits[TRAIT_DIMENSIONS]))))
 		return false;
 	/* Each rank of an all-to-all may have another amount. */
 	if (starts_with(name, "all_to_all")) {
@@ -241,6 +248,8 @@ int calls_note(struct calls *calls, const struct event *event,
 		call.mark = calls->mark_count;
 		*slot = &calls->marks[call.mark - 1].event;
 	}
+	if (wanted.kind == SERIES_GLOO)
+		wanted.peer = (uint32_t)tracks->all[event->track].id;
 	wanted.pid = tracks_pid(tracks, event->track);
 	series = find_series(calls, &wanted, event->track);
 	return series ? ARRAY_APPEND(series->calls, series->count, call) : -1;
@@ -275,14 +284,17 @@ static void finish_series(struct call_series *series, const struct calls *calls)
 	}
 }
 
-void calls_finish(struct calls *calls)
+int calls_finish(struct calls *calls, const struct job_groups *groups)
 {
+	id_map_free(&calls->index);
+	if (gloo_find_groups(calls, groups))
+		return -1;
 	if (calls->step_count)
 		qsort(calls->steps, calls->step_count, sizeof(*calls->steps),
 		      compare_starts);
 	for (size_t i = 0; i < calls->series_count; i++)
 		finish_series(&calls->series[i], calls);
-	id_map_free(&calls->index);
+	return 0;
 }
 
 void calls_free(struct calls *calls)

@@ -8,8 +8,7 @@
 #define ALIGN_CALLS_H
 
 #include "common/id-map.h"
-#include "input/event.h"
-#include "input/tracks.h"
+#include "input/import.h"
 
 #define STEP_NONE (-1)
 
@@ -55,7 +54,8 @@ enum series_kind {
  * struct call_series - calls of one rank, which pair with one series of each peer
  * @kind: what they are
  * @group: a hash of their process group, or 0
- * @peer: the rank at the other end of a send or a receive
+ * @peer: the rank at the other end of a send or a receive; for gloo, a thread's id
+ * @is_unclear: they may be of several groups
  * @pid: the process that made them, or 0 if their track does not tell
  * @calls: the calls, in the order of their starts once the input is finished
  * @count: the number of @calls
@@ -64,6 +64,7 @@ struct call_series {
 	enum series_kind kind;
 	uint64_t group;
 	int64_t peer;
+	bool is_unclear;
 	int32_t pid;
 	struct call *calls;
 	size_t count;
@@ -137,8 +138,11 @@ static inline bool may_be_call(const struct event *event)
 int calls_note(struct calls *calls, const struct event *event,
 	       const struct tracks *tracks, uint64_t **slot);
 
-/* After the last event: sort the calls, and give each its step. */
-void calls_finish(struct calls *calls);
+/* After the last event: sort the calls, and give each its step. Returns 0 or -1. */
+int calls_finish(struct calls *calls, const struct job_groups *groups);
+
+/* For that: turn gloo's series, one for each thread, into one for each group. */
+int gloo_find_groups(struct calls *calls, const struct job_groups *groups);
 
 void calls_free(struct calls *calls);
 

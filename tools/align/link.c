@@ -7,7 +7,7 @@
  *
  * The interval trusts no line. Each pair limits the correction at its own time, and
  * the limit loosens with the distance from there, as far as the clocks can wander. The
- * interval is the widest that these limits leave open at any time.
+ * interval is the widest that these limits leave open at any time near a pair.
  */
 #include <stdlib.h>
 
@@ -23,6 +23,9 @@
 
 /* NCCL's ranks may end this far apart, even if they always do so in the same order. */
 #define END_BIAS_NS 15000
+
+/* The interval holds this far to each side of a pair. */
+#define REACH_NS 1000000000
 
 /* A number at a time of the second host. */
 struct point {
@@ -162,10 +165,14 @@ static void estimate(struct link *link, struct player *const *players,
 		link->precision = ALIGN_OPEN;
 }
 
-/* The tightest limits of the pairs in a stretch of time, less the line. */
+/*
+ * The tightest limits of the pairs in a stretch of time, less the line. The nearest
+ * stretch that has a pair is @distance stretches away.
+ */
 struct limits {
 	int64_t low;
 	int64_t high;
+	int64_t distance;
 };
 
 static void add_limits(struct link *link, const struct player *player,
@@ -188,11 +195,13 @@ static void add_limits(struct link *link, const struct player *player,
 		start = pair.second->start;
 		end = pair.second->end;
 		bin = &bins[(size_t)((double)(end - line->first) * per_bin)];
+		bin->distance = 0;
 		if (pair.second_waits)
 			bin->low = greatest(bin->low,
 					    pair.first->start - end - slack -
 						    correction_at(line, end));
 		bin = &bins[(size_t)((double)(start - line->first) * per_bin)];
+		bin->distance = 0;
 		if (pair.first_waits)
 			bin->high = least(bin->high,
 					  pair.first->end - start + slack -
@@ -205,11 +214,14 @@ static void loosen(struct limits *bin, const struct limits *neighbour,
 {
 	bin->low = greatest(bin->low, neighbour->low - wander);
 	bin->high = least(bin->high, neighbour->high + wander);
+	bin->distance = least(bin->distance, neighbour->distance + 1);
 }
 
 static void find_interval(struct link *link, struct limits *bins, size_t count,
-			  int64_t wander)
+			  int64_t width)
 {
+	int64_t wander = width / ALIGN_WANDER + 1;
+
 	for (size_t i = 1; i < count; i++)
 		loosen(&bins[i], &bins[i - 1], wander);
 	for (size_t i = count - 1; i--;)
@@ -219,6 +231,8 @@ static void find_interval(struct link *link, struct limits *bins, size_t count,
 	for (size_t i = 0; i < count; i++) {
 		link->is_contradictory |= bins[i].low - bins[i].high >
 					  2 * wander + STAMP_NOISE_NS;
+		if (bins[i].distance > REACH_NS / width + 1)
+			continue;
 		link->low = least(link->low, bins[i].low - wander);
 		link->high = greatest(link->high, bins[i].high + wander);
 	}
@@ -237,10 +251,10 @@ int link_hosts(struct link *link, struct player *const *players, size_t count,
 		return -1;
 	estimate(link, players, count, host);
 	for (size_t i = 0; i <= bin_count; i++)
-		bins[i] = (struct limits){ -ALIGN_OPEN, ALIGN_OPEN };
+		bins[i] = (struct limits){ -ALIGN_OPEN, ALIGN_OPEN, BINS_MAX };
 	for (size_t i = 0; i < count; i++)
 		add_limits(link, players[i], host, bins, width);
-	find_interval(link, bins, bin_count + 1, width / ALIGN_WANDER + 1);
+	find_interval(link, bins, bin_count + 1, width);
 	free(bins);
 	return 0;
 }

@@ -50,8 +50,7 @@ static int add_players(struct roster *roster, struct id_map *ranks,
 		};
 
 		job->call_count += series->count;
-		/* gloo's calls do not say which of several groups they are in. */
-		if (series->kind == SERIES_GLOO && input->has_subgroups)
+		if (series->is_unclear)
 			job->ambiguous++;
 		else if (rank < 0 ||
 			 ARRAY_APPEND(roster->players, roster->count, player))
@@ -88,20 +87,25 @@ static void put_leader_first(struct player *players, size_t count)
 	*players = leader;
 }
 
-/* Several profiles of one rank are several runs, or several parts of a run. */
+/* Whether two profiles of a rank seem to be of two runs, and not two parts of one. */
 static int has_repeats(const struct player *players, size_t count)
 {
 	struct id_map seen = {};
 	int status = 0;
 
 	for (size_t i = 0; i < count && !status; i++) {
-		uint32_t input = id_map_get(&seen, players[i].rank);
+		const struct call *call =
+			&players[i].calls[players[i].count / 2];
+		uint64_t key = hash_word(players[i].rank,
+					 call->step == STEP_NONE ?
+						 call->sequence :
+						 (uint32_t)call->step);
 		uint32_t own =
 			(uint32_t)(players[i].input - players->input) << 1 | 1;
+		uint32_t input = id_map_get(&seen, key);
 
-		status = input && input != own ?
-				 1 :
-				 id_map_put(&seen, players[i].rank, own);
+		status = input && input != own ? 1 :
+						 id_map_put(&seen, key, own);
 	}
 	id_map_free(&seen);
 	return status;

@@ -7,6 +7,9 @@
 /* No two hosts of a job are further apart than this, which is about a year. */
 #define OFFSET_MAX (1LL << 55)
 
+/* The profiles of one host may differ in their times by this much. */
+#define SAME_HOST_NS 1000000
+
 /* One profile is taken to start within this many calls of where the counts suggest. */
 #define SHIFT_REACH 8
 #define SHIFT_MAX 64
@@ -56,6 +59,9 @@ static struct verdict judge(const struct player *player)
 		}
 	}
 	verdict.distance = greatest(greatest(low, -high), 0);
+	verdict.is_contradictory |= player->input->host ==
+					    leader->input->host &&
+				    verdict.distance > SAME_HOST_NS;
 	return verdict;
 }
 

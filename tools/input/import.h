@@ -33,6 +33,7 @@
 #define SKIP_REASONS_MAX 16
 #define HOST_NAME_SIZE (HOST_NAME_MAX + 1)
 #define RANK_NONE (-1)
+#define GLOO_GROUPS_MAX 16
 
 /* A NUL this early in the first text line shows that the input is not text. */
 #define BINARY_PROBE 32
@@ -96,10 +97,22 @@ struct input_clock {
 };
 
 /**
+ * struct job_groups - the process groups that a rank of PyTorch is in
+ * @gloo_count: how many of them use gloo
+ * @has_subgroups: one of those lacks some ranks of the job
+ * @gloo_names: a hash of the name of each of the first ones, in the order of their making
+ */
+struct job_groups {
+	uint32_t gloo_count;
+	bool has_subgroups;
+	uint32_t gloo_names[GLOO_GROUPS_MAX];
+};
+
+/**
  * struct input_origin - where an input was recorded, as far as it says
  * @host: the name of the host or container, or ""
  * @rank: the process's rank in a distributed job, or RANK_NONE
- * @has_subgroups: that job has a process group that lacks some of its ranks
+ * @groups: that job's process groups
  * @release: the release of the kernel, or ""
  * @kernel_pids: a tracer in the kernel noted the pids, and not the process itself
  *
@@ -108,7 +121,7 @@ struct input_clock {
 struct input_origin {
 	char host[HOST_NAME_SIZE];
 	int64_t rank;
-	bool has_subgroups;
+	struct job_groups groups;
 	char release[HOST_NAME_SIZE];
 	bool kernel_pids;
 };

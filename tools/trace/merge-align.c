@@ -124,7 +124,6 @@ static int describe_inputs(struct merge *merge)
 			input->calls,
 			input->host_number,
 			input->rank,
-			merge->store.parts[i].origin.has_subgroups,
 			(int64_t)input->stamping.resolution,
 			.is_shown = merge->store.parts[i].count,
 		};

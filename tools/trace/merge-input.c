@@ -232,7 +232,6 @@ static void keep_findings(struct intake *in)
 		input->rank = import->origin.rank;
 	in->part->origin = import->origin;
 	in->part->origin.rank = input->rank;
-	calls_finish(&input->calls);
 	in->part->tracks = tracks_take(&import->tracks);
 	input->format = import->format ? import->format->name : NULL;
 	input->format = import->label ?: input->format;
@@ -249,6 +248,8 @@ static int conclude(struct intake *in)
 	struct import *import = &in->import;
 
 	keep_findings(in);
+	if (calls_finish(&in->input->calls, &import->origin.groups))
+		return report_no_memory(import->report);
 	if (!c->timeline) {
 		import_warn(import, "warning: it has no events");
 		return 0;

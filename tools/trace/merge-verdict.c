@@ -121,9 +121,12 @@ void merge_print_alignment(const struct merge *merge)
 	}
 	if (job->rank_count < 2 && files < 2)
 		return;
-	fprintf(stderr, "collectives: %" PRIu64 " matched among %zu ranks\n",
-		job->meeting_count,
-		job->rank_count > files ? job->rank_count : files);
+	if (job->meeting_count)
+		fprintf(stderr,
+			"collectives: %" PRIu64 " matched among %zu ranks\n",
+			job->meeting_count, job->rank_count);
+	else
+		fputs("collectives: none matched\n", stderr);
 	print_count(job->unmatched, "calls have no partner");
 	print_count(
 		unusable,

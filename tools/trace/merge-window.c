@@ -244,6 +244,9 @@ void merge_check_overlap(struct merge *merge)
 			sorted[count++] = &store->parts[i];
 	qsort(sorted, count, sizeof(void *), compare_starts);
 	group = main_group(sorted, count);
+	/* A rank may write a profile for each few steps, and its host has a line above. */
 	for (size_t i = 0; i < count; i++)
-		warn_if_apart(merge, sorted[i], &group);
+		if (!merge->job.meeting_count ||
+		    !merge->inputs[sorted[i]->number].calls.series_count)
+			warn_if_apart(merge, sorted[i], &group);
 }

@@ -18,7 +18,9 @@ static const struct chrome_member trace_members[] = {
 	{ "schemaVersion", MEMBER_SIGN, .producer = PRODUCER_PYTORCH },
 	{ "host_name", .role = MEMBER_HOST },
 	{ "distributedInfo.rank", .role = MEMBER_RANK },
-	{ "distributedInfo.world_size", .role = MEMBER_GROUP_SIZE },
+	{ "distributedInfo.world_size", .role = MEMBER_WORLD_SIZE },
+	{ "distributedInfo.pg_config.pg_name", .role = MEMBER_GROUP_NAME },
+	{ "distributedInfo.pg_config.backend_config", .role = MEMBER_BACKEND },
 	{ "distributedInfo.pg_config.pg_size", .role = MEMBER_GROUP_SIZE },
 	/* clang -ftime-trace */
 	{ "beginningOfTime", MEMBER_BASE, SCALE_MICROSECONDS,

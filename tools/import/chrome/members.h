@@ -28,7 +28,10 @@ enum producer {
  * @MEMBER_CLOCK: Chrome's name for the clock of ts
  * @MEMBER_HOST: the name of the host
  * @MEMBER_RANK: the rank of the process in a distributed job
- * @MEMBER_GROUP_SIZE: the number of ranks in that job, or in one of its groups
+ * @MEMBER_WORLD_SIZE: the number of ranks in that job
+ * @MEMBER_GROUP_NAME: the name of one of its process groups
+ * @MEMBER_BACKEND: then the libraries that this group uses
+ * @MEMBER_GROUP_SIZE: and then the number of its ranks
  * @MEMBER_EMBEDDED: another trace, in another format
  * @MEMBER_STACKS: a table of call stacks, which events refer to
  * @MEMBER_SIGN: nothing but a sign of its producer
@@ -40,6 +43,9 @@ enum member_role {
 	MEMBER_CLOCK,
 	MEMBER_HOST,
 	MEMBER_RANK,
+	MEMBER_WORLD_SIZE,
+	MEMBER_GROUP_NAME,
+	MEMBER_BACKEND,
 	MEMBER_GROUP_SIZE,
 	MEMBER_EMBEDDED,
 	MEMBER_STACKS,

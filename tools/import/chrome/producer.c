@@ -44,12 +44,33 @@ static const struct {
 	{ "disabled-by-default-", PRODUCER_CHROME },
 };
 
+/* The members come in this order, and once more if the trace is read again. */
+static void note_group(struct trace_facts *facts, enum member_role role,
+		       struct slice text)
+{
+	uint32_t hash = hash_bytes(0, text.start, slice_length(text));
+	struct job_groups *groups = &facts->origin.groups;
+
+	if (role == MEMBER_WORLD_SIZE) {
+		*groups = (struct job_groups){};
+		facts->world_size = hash;
+	} else if (role == MEMBER_GROUP_NAME &&
+		   groups->gloo_count < GLOO_GROUPS_MAX) {
+		groups->gloo_names[groups->gloo_count] = hash;
+	} else if (role == MEMBER_BACKEND) {
+		facts->is_gloo =
+			memmem(text.start, slice_length(text), "gloo", 4);
+		groups->gloo_count += facts->is_gloo;
+	} else if (role == MEMBER_GROUP_SIZE && facts->is_gloo) {
+		groups->has_subgroups |= hash != facts->world_size;
+	}
+}
+
 void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
 {
 	const struct chrome_member *member = walk->member;
 	struct input_origin *origin = &facts->origin;
 	struct slice text = walk->token.text;
-	int64_t size = 0;
 
 	/* Chrome has the sign of JAX too, but after its events or beside its own. */
 	if (member->producer && (member->producer != PRODUCER_JAX ||
@@ -80,14 +101,8 @@ void chrome_note_fact(struct trace_facts *facts, const struct walk *walk)
 		    origin->rank < 0)
 			origin->rank = RANK_NONE;
 		break;
-	case MEMBER_GROUP_SIZE:
-		decimal_parse(text.start, text.end, 0, &size);
-		origin->has_subgroups |= facts->group_size &&
-					 size != facts->group_size;
-		facts->group_size = size;
-		break;
 	default:
-		break;
+		note_group(facts, member->role, text);
 	}
 }
 

@@ -119,6 +119,7 @@ def cases(chance, seed):
     yield "gloo: planted errors", Job(seed, "gloo", **far), (is_no_worse,)
     far["has_step_marks"] = True
     yield "gloo: with steps", Job(seed, "gloo", **far), (is_no_worse, has_bound, names_straggler)
+    yield "gloo: drift", Job(seed, "gloo", drifts=drifts, compute=10**10, **far), (has_bound,)
     yield "gloo: a sound picture", Job(seed, "gloo", ragged=True, **marks), (is_no_worse,)
     yield "gloo: ragged ends", Job(seed, "gloo", ragged=True, **wrong), ()
     yield "gloo: several groups", Job(seed, "gloo", has_groups=True, **far), (is_no_worse, has_bound)

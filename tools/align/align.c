@@ -279,8 +279,12 @@ int align_job(struct alignment *job)
 	int status = match_calls(&roster);
 
 	if (!status && job->meeting_count)
-		status = chain_hosts(&roster) || settle_conflicts(&roster) ||
-			 blame_ranks(&roster);
+		status = chain_hosts(&roster) ?: settle_conflicts(&roster);
+	if (!status && job->is_trial &&
+	    (job->contradictory || job->conflicts_left))
+		status = 1;
+	if (!status && job->meeting_count)
+		status = blame_ranks(&roster);
 	free(roster.players);
-	return -!!status;
+	return status;
 }

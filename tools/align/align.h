@@ -47,10 +47,12 @@ struct correction {
 
 static inline int64_t correction_at(const struct correction *line, int64_t time)
 {
-	int64_t length = line->last - line->first, since = time - line->first;
+	int64_t length, since;
 
 	if (!line->slope)
 		return line->value;
+	length = line->last - line->first;
+	since = time - line->first;
 	since = since < -length ? -length : since;
 	since = since / 2 > length ? 2 * length : since;
 	return line->value + (int64_t)(line->slope * (double)since);
@@ -127,11 +129,12 @@ struct align_rank {
 };
 
 /**
- * struct alignment - a job; the caller sets the first four members and zeroes the rest
+ * struct alignment - a job; the caller sets the first five members and zeroes the rest
  * @inputs: its inputs
  * @input_count: how many there are
  * @hosts: its hosts, of which the first is never moved
  * @host_count: how many there are
+ * @is_trial: some inputs are on one host only for lack of other evidence
  * @ranks: those that have calls
  * @rank_count: how many there are
  * @meeting_count: how many collectives were matched
@@ -148,6 +151,7 @@ struct alignment {
 	size_t input_count;
 	struct align_host *hosts;
 	size_t host_count;
+	bool is_trial;
 	struct align_rank *ranks;
 	size_t rank_count;
 	uint64_t meeting_count;
@@ -160,7 +164,10 @@ struct alignment {
 	uint64_t unblamed;
 };
 
-/* Returns 0, or -1 if memory runs out. The caller frees @ranks. */
+/*
+ * Returns 0, or -1 if memory runs out. A trial returns 1 if the calls contradict its
+ * hosts, and they can then be aligned again. The caller frees @ranks.
+ */
 int align_job(struct alignment *job);
 
 /* How far from its true place @host is at most, or ALIGN_OPEN. */

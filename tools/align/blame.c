@@ -125,6 +125,10 @@ static int charge_all(const struct roster *roster, struct meeting *meetings)
 		/* A send need not wait for its receiver. */
 		if (!m->count || m->player->kind == SERIES_RECEIVE)
 			continue;
+		/* The last rank may well be in the other part of a team that is split. */
+		if (2 * m->player->leader->size <=
+		    m->player->leader->whole->whole_size)
+			continue;
 		m->is_blamed = m->other < m->last - bound &&
 			       (uint64_t)m->last * m->count != m->sum;
 		job->unblamed += !m->is_blamed;

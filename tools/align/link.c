@@ -17,9 +17,8 @@
 #define FIT_ROUNDS 4
 #define BINS_MAX 16384
 
-/* A drift is believed only from this many samples, and up to 1 in this many. */
+/* A drift is believed only from this many samples. */
 #define DRIFT_SAMPLES 9
-#define DRIFT_MAX 1000
 
 /* NCCL's ranks may end this far apart, even if they always do so in the same order. */
 #define END_BIAS_NS 15000
@@ -27,8 +26,8 @@
 /* The interval holds this far to each side of a pair. */
 #define REACH_NS 1000000000
 
-/* A number at a time of the second host. */
-struct point {
+/* How far the first host's end of a pair is ahead, at a time of the second host. */
+struct end_gap {
 	int64_t time;
 	int64_t value;
 };
@@ -56,7 +55,7 @@ static struct sides sides_of(const struct player *player,
 
 static int compare_times(const void *first, const void *second)
 {
-	const struct point *a = first, *b = second;
+	const struct end_gap *a = first, *b = second;
 
 	if (a->time != b->time)
 		return a->time < b->time ? -1 : 1;
@@ -71,7 +70,7 @@ static int compare_numbers(const void *first, const void *second)
 }
 
 /* The median of how far the @points lie above @line, with or without its sign. */
-static int64_t median_above(const struct point *points, size_t count,
+static int64_t median_above(const struct end_gap *points, size_t count,
 			    const struct correction *line, bool has_sign)
 {
 	int64_t values[SAMPLES_MAX];
@@ -87,12 +86,12 @@ static int64_t median_above(const struct point *points, size_t count,
 }
 
 /* Fit @line to the @points. Returns their usual distance from it. */
-static int64_t fit_line(struct correction *line, struct point *points,
+static int64_t fit_line(struct correction *line, struct end_gap *points,
 			size_t count)
 {
 	struct correction tilted = *line;
 	size_t third = count / 3;
-	const struct point *late = points + count - third;
+	const struct end_gap *late = points + count - third;
 	int64_t scatter, rise = 0, run;
 
 	qsort(points, count, sizeof(*points), compare_times);
@@ -130,7 +129,7 @@ static void estimate(struct link *link, struct player *const *players,
 		     size_t count, size_t host)
 {
 	size_t total = 0, taken = 0, stride, skip = 0;
-	struct point points[SAMPLES_MAX];
+	struct end_gap points[SAMPLES_MAX];
 	int best = 0;
 
 	for (size_t i = 0; i < count; i++)
@@ -152,9 +151,9 @@ static void estimate(struct link *link, struct player *const *players,
 				continue;
 			pair = sides_of(player, &player->calls[at], host);
 			points[taken++] =
-				(struct point){ pair.second->end,
-						pair.first->end -
-							pair.second->end };
+				(struct end_gap){ pair.second->end,
+						  pair.first->end -
+							  pair.second->end };
 			at += stride - 1;
 		}
 		skip = at - least((int64_t)at, (int64_t)player->count);
@@ -243,18 +242,19 @@ int link_hosts(struct link *link, struct player *const *players, size_t count,
 {
 	int64_t length = link->line.last - link->line.first;
 	/* A bin is so short that the clocks hardly wander within it. */
-	size_t bin_count = least(length / (100 * ALIGN_WANDER) + 1, BINS_MAX);
-	int64_t width = length / (int64_t)bin_count + 1;
-	struct limits *bins = calloc(bin_count + 1, sizeof(*bins));
+	size_t bin_count =
+		least(length / (100 * ALIGN_WANDER) + 1, BINS_MAX) + 1;
+	int64_t width = length / (int64_t)(bin_count - 1) + 1;
+	struct limits *bins = calloc(bin_count, sizeof(*bins));
 
 	if (!bins)
 		return -1;
 	estimate(link, players, count, host);
-	for (size_t i = 0; i <= bin_count; i++)
+	for (size_t i = 0; i < bin_count; i++)
 		bins[i] = (struct limits){ -ALIGN_OPEN, ALIGN_OPEN, BINS_MAX };
 	for (size_t i = 0; i < count; i++)
 		add_limits(link, players[i], host, bins, width);
-	find_interval(link, bins, bin_count + 1, width);
+	find_interval(link, bins, bin_count, width);
 	free(bins);
 	return 0;
 }

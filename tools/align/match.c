@@ -49,6 +49,7 @@ static int add_players(struct roster *roster, struct id_map *ranks,
 			.rank = rank
 		};
 
+		unpair(&player);
 		job->call_count += series->count;
 		if (series->is_unclear)
 			job->ambiguous++;
@@ -120,6 +121,22 @@ static bool may_pair(const struct player *a, const struct player *b)
 	       (a->kind < SERIES_SEND || a->kind != b->kind);
 }
 
+/* Whether two series of one process group seem to be of the same collectives. */
+static bool belong_together(const struct player *a, const struct player *b)
+{
+	const struct call *x = &a->calls[a->count / 2];
+	const struct call *first = b->calls, *last = first + b->count - 1;
+
+	if (a->kind == SERIES_STREAM)
+		return false;
+	if (x->sequence && last->sequence)
+		return x->sequence >= first->sequence &&
+		       x->sequence <= last->sequence;
+	return x->step == STEP_NONE ||
+	       (x->step >= first->step &&
+		(x->step <= last->step || last->step == STEP_NONE));
+}
+
 /* Returns the most telling outcome for @player and the @count @leaders. */
 static enum pairing join_team(struct player *player, struct player **leaders,
 			      size_t count, bool must_overlap)
@@ -137,9 +154,11 @@ static enum pairing join_team(struct player *player, struct player **leaders,
 		pairing = pair_calls(player, must_overlap);
 		if (pairing >= PAIRING_FOUND)
 			return pairing;
+		if (!player->whole && belong_together(player, player->leader))
+			player->whole = player->leader->whole;
 		worst = pairing > worst ? pairing : worst;
 	}
-	return worst;
+	return !worst && player->whole ? PAIRING_AMBIGUOUS : worst;
 }
 
 static int match_channel(struct roster *roster, struct player *players,
@@ -156,11 +175,16 @@ static int match_channel(struct roster *roster, struct player *players,
 		enum pairing pairing =
 			join_team(p, leaders, leader_count, repeats);
 
+		if (pairing != PAIRING_FOUND) {
+			p->leader = p;
+			p->whole = p->whole ?: p;
+		}
+		p->leader->size++;
+		p->leader->whole->whole_size++;
 		if (pairing == PAIRING_FOUND)
 			continue;
 		job->ambiguous += pairing == PAIRING_AMBIGUOUS;
 		job->contradictory += pairing == PAIRING_CONTRADICTORY;
-		p->leader = p;
 		p->first_meeting = roster->meeting_limit;
 		roster->meeting_limit += p->count;
 		if (pairing == PAIRING_FAILED ||

@@ -34,6 +34,8 @@ static struct verdict judge(const struct player *player)
 	const struct player *leader = player->leader;
 	int64_t slack = slack_between(player, leader) + STAMP_NOISE_NS;
 	int64_t low = -ALIGN_OPEN, high = ALIGN_OPEN, time = 0;
+	/* Numbers leave no doubt of a pairing, even at a drift that would. */
+	int64_t rate = player->calls->sequence ? DRIFT_MAX : ALIGN_WANDER;
 	struct verdict verdict = {};
 
 	for (size_t i = 0; i < player->count; i++) {
@@ -43,8 +45,7 @@ static struct verdict judge(const struct player *player)
 		if (!call->meeting)
 			continue;
 		partner = partner_of(player, call);
-		wander = verdict.count++ ? (call->end - time) / ALIGN_WANDER :
-					   0;
+		wander = verdict.count++ ? (call->end - time) / rate : 0;
 		time = call->start;
 		if (waits_for(player, leader))
 			low = greatest(low - wander,

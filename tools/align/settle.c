@@ -4,13 +4,23 @@
  * link for each host, so other meetings may still have some. Each round here finds the
  * worst conflict of each host, and moves one side just far enough.
  */
+#include <math.h>
 #include <stdlib.h>
 
 #include "team.h"
 
 /* For this many rounds, a host that has been moved yields to one that has not. */
 #define FAIR_ROUNDS 4
-#define ROUNDS_MAX 24
+
+/* From this round on, a move changes the drift too. gloo's ends scatter too much to show one. */
+#define TILT_ROUND 12
+#define ROUNDS_MAX 200
+
+/* How far a host is to be moved at the start and at the end of its range. */
+struct host_move {
+	int64_t first;
+	int64_t last;
+};
 
 /* The latest start in a meeting on one @host, and the latest on any other. */
 struct arrival {
@@ -33,7 +43,7 @@ struct arrival {
 struct settling {
 	struct roster *roster;
 	struct arrival *arrivals;
-	int64_t *moves;
+	struct host_move *moves;
 	bool is_corrected;
 	int round;
 	uint64_t between;
@@ -69,19 +79,37 @@ static void note_starts(struct settling *s, const struct player *player)
 	}
 }
 
-/* Plan to move @early, whose call ends too soon by @gap, or else @late. */
+/* Plan to move @early, whose call ends at @time and so too soon by @gap, or else @late. */
 static void plan_move(struct settling *s, uint32_t early, uint32_t late,
-		      int64_t gap)
+		      int64_t time, int64_t gap)
 {
 	const struct align_host *hosts = s->roster->job->hosts;
+	const struct correction *line = &hosts[early].correction;
 	bool late_yields = hosts[early].base == early ||
 			   (hosts[late].is_moved && !hosts[early].is_moved);
+	double share = (double)(time - line->first) /
+		       (double)(line->last - line->first + 1);
+	struct host_move *move = &s->moves[early];
+	struct host_move needed = { gap, gap };
 
 	s->between++;
-	if (s->round < FAIR_ROUNDS && late_yields && s->moves[late] <= 0)
-		s->moves[late] = least(s->moves[late], -gap);
-	else if (s->round >= FAIR_ROUNDS || s->moves[early] >= 0)
-		s->moves[early] = greatest(s->moves[early], gap);
+	if (s->round < FAIR_ROUNDS && late_yields &&
+	    s->moves[late].first <= 0) {
+		gap = least(s->moves[late].first, -gap);
+		s->moves[late] = (struct host_move){ gap, gap };
+		return;
+	}
+	/* Move only the nearer end of the range. */
+	if (s->round >= TILT_ROUND && share < 0.5)
+		needed = (struct host_move){
+			(int64_t)((double)gap / (1 - share)) + 2, 0
+		};
+	else if (s->round >= TILT_ROUND)
+		needed = (struct host_move){ 0, (int64_t)((double)gap / share) +
+							2 };
+	if (move->first >= 0)
+		*move = (struct host_move){ greatest(move->first, needed.first),
+					    greatest(move->last, needed.last) };
 }
 
 static void check_ends(struct settling *s, const struct player *player)
@@ -99,9 +127,10 @@ static void check_ends(struct settling *s, const struct player *player)
 		if (!call->meeting || end >= last->time)
 			continue;
 		if (last->host != host)
-			plan_move(s, host, last->host, last->time - end);
+			plan_move(s, host, last->host, call->end,
+				  last->time - end);
 		else if (end < last->other_time)
-			plan_move(s, host, last->other_host,
+			plan_move(s, host, last->other_host, call->end,
 				  last->other_time - end);
 		else
 			s->within++;
@@ -131,13 +160,25 @@ static void move_hosts(struct settling *s)
 
 	for (size_t i = 0; i < job->host_count; i++) {
 		struct align_host *host = &job->hosts[i];
-		int64_t move = s->moves[i] - s->moves[host->base];
+		struct correction *line = &host->correction;
+		int64_t first = s->moves[i].first - s->moves[host->base].first;
+		int64_t last = s->moves[i].last - s->moves[host->base].last;
 
-		host->correction.value += move;
-		host->is_moved |= move != 0;
-		host->low -= host->low > -ALIGN_OPEN ? move : 0;
-		host->high -= host->high < ALIGN_OPEN ? move : 0;
+		if (!first && !last)
+			continue;
+		host->is_moved = true;
+		line->value += first;
+		line->slope += (double)(last - first) /
+			       (double)(line->last - line->first + 1);
 	}
+}
+
+static bool is_likely(const struct alignment *job)
+{
+	for (size_t i = 0; i < job->host_count; i++)
+		if (fabs(job->hosts[i].correction.slope) * DRIFT_MAX > 2)
+			return false;
+	return true;
 }
 
 /* If no corrections fit all meetings, go back to those of the chain, with no bound. */
@@ -148,7 +189,21 @@ static void give_up(struct settling *s, const struct align_host *before)
 	memcpy(job->hosts, before, job->host_count * sizeof(*before));
 	find_conflicts(s);
 	for (size_t i = 0; i < job->host_count; i++)
-		job->hosts[i].contradicts_itself |= s->moves[i] != 0;
+		job->hosts[i].contradicts_itself |= s->moves[i].first ||
+						    s->moves[i].last;
+}
+
+/* An interval stays where it was, but is given against the correction. */
+static void keep_interval(struct align_host *host,
+			  const struct align_host *before)
+{
+	const struct correction *line = &host->correction;
+	int64_t first = line->value - before->correction.value;
+	int64_t last = correction_at(line, line->last) -
+		       correction_at(&before->correction, line->last);
+
+	host->low -= host->low > -ALIGN_OPEN ? greatest(first, last) : 0;
+	host->high -= host->high < ALIGN_OPEN ? least(first, last) : 0;
 }
 
 static void settle(struct settling *s, struct align_host *before)
@@ -164,12 +219,15 @@ static void settle(struct settling *s, struct align_host *before)
 	s->is_corrected = true;
 	if (is_moved)
 		find_conflicts(s);
-	for (; s->between && s->round < ROUNDS_MAX; find_conflicts(s)) {
+	for (; s->between && s->round < ROUNDS_MAX && is_likely(job);
+	     find_conflicts(s)) {
 		move_hosts(s);
 		s->round++;
 	}
-	if (s->between)
+	if (s->between || !is_likely(job))
 		give_up(s, before);
+	for (size_t i = 0; i < job->host_count; i++)
+		keep_interval(&job->hosts[i], &before[i]);
 	job->conflicts_left = s->between + s->within;
 }
 

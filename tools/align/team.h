@@ -5,6 +5,9 @@
 
 #include "align.h"
 
+/* The rates of two clocks differ by no more than 1 in this many. */
+#define DRIFT_MAX 1000
+
 /* The times that a GPU gives its kernels may contradict each other by this much. */
 #define STAMP_NOISE_NS 2000
 
@@ -19,6 +22,9 @@
  * @rank: its index in the alignment's ranks
  * @leader: the series that it is paired with, or itself if it is a leader; or NULL
  * @first_meeting: for a leader, the meeting of its first call
+ * @size: for a leader, the number of series in its team
+ * @whole: for a leader, the first leader whose team it should have joined, or itself
+ * @whole_size: for that one, the number of series in all such teams
  */
 struct player {
 	struct call *calls;
@@ -30,6 +36,9 @@ struct player {
 	uint32_t rank;
 	struct player *leader;
 	uint32_t first_meeting;
+	uint32_t size;
+	struct player *whole;
+	uint32_t whole_size;
 };
 
 /**

@@ -98,11 +98,13 @@ struct input_clock {
 
 /**
  * struct job_groups - the process groups that a rank of PyTorch is in
+ * @world_size: the number of ranks in the job, or 0
  * @gloo_count: how many of them use gloo
  * @has_subgroups: one of those lacks some ranks of the job
  * @gloo_names: a hash of the name of each of the first ones, in the order of their making
  */
 struct job_groups {
+	int64_t world_size;
 	uint32_t gloo_count;
 	bool has_subgroups;
 	uint32_t gloo_names[GLOO_GROUPS_MAX];

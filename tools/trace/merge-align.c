@@ -6,56 +6,64 @@
 #include "merge.h"
 #include "timeline/origin.h"
 
-/* In a table of hosts by their folders: that folder has files of several. */
-#define SEVERAL UINT32_MAX
+/* The number of each host so far plus 1, by a key that tells it, and by its files. */
+struct known_hosts {
+	struct id_map keys;
+	struct homes homes;
+};
 
 enum key_kind {
 	KEY_LOG = 1,
 	KEY_NAME,
 	KEY_RANK,
-	KEY_FOLDER,
 	KEY_INPUT,
 };
 
-/* "node7" and "Node7.example.org" are one host, but an address needs all its parts. */
-static uint64_t key_of_name(const char *name)
+static bool has_calls(const struct merge_input *input)
+{
+	return input->calls.series_count || input->calls.unusable;
+}
+
+/* Names that differ after their first dot share a hash, and take the next free key. */
+static uint64_t key_of_name(const struct merge *merge,
+			    const struct id_map *known, const char *name)
 {
 	uint64_t key = KEY_NAME;
+	uint32_t number;
 
-	for (const char *p = name; *p && (*p != '.' || is_digit(*name)); p++)
+	for (const char *p = name; *p && *p != '.'; p++)
 		key = hash_word(key, tolower((unsigned char)*p));
+	while ((number = id_map_get(known, key)) &&
+	       !is_same_host(name, merge->host_inputs[number - 1]->host))
+		key++;
 	return key;
 }
 
-/* What tells the host of @input for certain, or 0. */
+/* What tells the host of @input, or 0. A lone log does so only if it @is_trusted. */
 static uint64_t key_of_host(const struct merge *merge,
-			    const struct merge_input *input)
+			    const struct id_map *known,
+			    const struct merge_input *input, bool is_trusted)
 {
-	if (input->log >= 0 && !input->has_other_host)
-		return hash_word(KEY_LOG, merge->logs[input->log].host);
+	bool is_nameless = origin_is_nameless(input->host, NULL);
+
+	if (is_nameless && merge->log_count <= 1 && !is_trusted)
+		return 0;
 	if (input->history && !input->has_other_host)
-		return KEY_LOG;
+		return hash_word(KEY_LOG, input->log < 0 ?
+						  0 :
+						  merge->logs[input->log].host);
 	if (!origin_is_nameless(input->host, merge->same_hosts))
-		return key_of_name(input->host);
-	return origin_is_nameless(input->host, NULL) ? 0 : KEY_NAME;
-}
-
-static uint64_t key_of_folder(const struct merge_input *input)
-{
-	const char *slash = strrchr(input->path, '/');
-
-	return hash_bytes(KEY_FOLDER, input->path,
-			  slash ? slash - input->path : 0);
+		return key_of_name(merge, known, input->host);
+	return is_nameless ? 0 : KEY_NAME;
 }
 
 /* Put @input on the host of @key, which is made if it is new. */
-static int join(struct merge *merge, struct id_map *known,
+static int join(struct merge *merge, struct known_hosts *known,
 		struct merge_input *input, uint64_t key, bool is_rank)
 {
 	struct alignment *job = &merge->job;
-	uint64_t folder = key_of_folder(input);
-	uint32_t number = id_map_get(known, key), neighbour;
 	size_t count = job->host_count;
+	uint32_t number = id_map_get(&known->keys, key);
 
 	if (!number) {
 		if (ARRAY_APPEND(merge->host_inputs, count, input) ||
@@ -65,42 +73,61 @@ static int join(struct merge *merge, struct id_map *known,
 		number = job->host_count;
 	}
 	input->host_number = (int)number - 1;
-	neighbour = id_map_get(known, folder);
-	return id_map_put(known, key, number) ||
-	       id_map_put(known, folder,
-			  neighbour && neighbour != number ? SEVERAL :
-							     number) ||
-	       (input->rank != RANK_NONE &&
-		id_map_put(known, hash_word(KEY_RANK, input->rank), number));
+	return id_map_put(&known->keys, key, number) ?:
+		       homes_add(&known->homes, input->path,
+				 has_calls(input) ? input->rank : RANK_NONE,
+				 number);
 }
 
-/* A file that tells no host goes with its rank, or else with the rest of its folder. */
-static int group_inputs(struct merge *merge, struct id_map *known)
+/* A file that tells no host goes with the rest of its folder, or else with its rank. */
+static void follow_others(const struct homes *homes, struct merge_input *input)
+{
+	uint32_t number = homes_of_folder(homes, input->path, &(size_t){ 0 });
+	uint32_t by_rank = id_map_get(&homes->ranks, input->rank);
+
+	if (!number || number == HOME_SEVERAL)
+		number = by_rank;
+	/* Its name has the rank's number on its own host. */
+	if (by_rank && by_rank != number)
+		input->rank = RANK_NONE;
+	input->host_number = (int)number - 1;
+}
+
+/* If the ranks @are_apart, those that name no host are not put on that of a lone log. */
+static int group_inputs(struct merge *merge, struct known_hosts *known,
+			bool are_apart)
 {
 	struct merge_input *input;
+	uint64_t key;
 
-	for_each_timed(input, merge)
-		if (key_of_host(merge, input) &&
-		    join(merge, known, input, key_of_host(merge, input), false))
-			return -1;
-	for_each_timed(input, merge)
-		if (input->host_number < 0 &&
-		    (input->calls.series_count || input->calls.unusable) &&
-		    join(merge, known, input,
-			 input->rank != RANK_NONE ?
-				 hash_word(KEY_RANK, input->rank) :
-				 hash_word(KEY_INPUT, input - merge->inputs),
-			 true))
-			return -1;
 	for_each_timed(input, merge) {
-		uint32_t number =
-			id_map_get(known, hash_word(KEY_RANK, input->rank)) ?:
-				id_map_get(known, key_of_folder(input));
-
-		if (input->host_number < 0 && number != SEVERAL)
-			input->host_number = (int)number - 1;
+		input->host_number = -1;
+		key = key_of_host(merge, &known->keys, input,
+				  !are_apart && has_calls(input));
+		if (key && join(merge, known, input, key, false))
+			return -1;
+	}
+	for_each_timed(input, merge) {
+		key = input->rank != RANK_NONE ?
+			      hash_word(KEY_RANK, input->rank) :
+			      hash_word(KEY_INPUT, input - merge->inputs);
+		if (input->host_number < 0 && has_calls(input) &&
+		    join(merge, known, input, key, true))
+			return -1;
+	}
+	for_each_timed(input, merge) {
+		if (input->host_number >= 0)
+			continue;
+		follow_others(&known->homes, input);
+		key = are_apart ? 0 :
+				  key_of_host(merge, &known->keys, input, true);
+		if (input->host_number < 0 && key &&
+		    join(merge, known, input, key, false))
+			return -1;
 		if (merge->job.host_count == 1)
 			input->host_number = 0;
+		merge->store.parts[input - merge->inputs].origin.rank =
+			input->rank;
 	}
 	return 0;
 }
@@ -170,15 +197,34 @@ static int move_part(struct job *job)
 	return 0;
 }
 
+/* Returns as align_job() does. */
+static int try_hosts(struct merge *merge, bool are_apart)
+{
+	struct known_hosts known = {};
+	const struct merge_input *input;
+	int status = group_inputs(merge, &known, are_apart) ?:
+			     describe_inputs(merge);
+
+	id_map_free(&known.keys);
+	homes_free(&known.homes);
+	for_each_timed(input, merge)
+		merge->job.is_trial |= !are_apart && input->history &&
+				       merge->log_count <= 1 &&
+				       has_calls(input) &&
+				       origin_is_nameless(input->host, NULL);
+	return status ?: align_job(&merge->job);
+}
+
 int merge_align(struct merge *merge)
 {
 	const struct jobs moves = { merge->threads, merge->input_count, merge,
 				    .work = move_part };
-	struct id_map known = {};
-	int status = group_inputs(merge, &known) || describe_inputs(merge) ||
-		     align_job(&merge->job);
+	int status = try_hosts(merge, false);
 
-	id_map_free(&known);
+	if (status > 0) {
+		merge_free_alignment(merge);
+		status = try_hosts(merge, true);
+	}
 	if (status)
 		return report_no_memory(&merge->report);
 	merge->store.job = &merge->job;
@@ -202,4 +248,6 @@ void merge_free_alignment(struct merge *merge)
 	free(merge->job.hosts);
 	free(merge->job.ranks);
 	free(merge->host_inputs);
+	merge->job = (struct alignment){};
+	merge->host_inputs = NULL;
 }

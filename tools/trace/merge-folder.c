@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A folder on the command line stands for the traces, logs and clock logs below it. */
 #include <errno.h>
-#include <fnmatch.h>
 #include <fts.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -13,8 +12,6 @@
 #include "rawclock-log.h"
 #include "timeline/folder.h"
 
-#define REPORT_SUFFIX ".nsys-rep"
-
 /* What a file is, by its first bytes. */
 enum find {
 	FIND_OTHER,
@@ -22,16 +19,23 @@ enum find {
 	FIND_CLOCK_LOG,
 };
 
-/* A report of Nsight Systems may have its export beside it, and perf keeps its last file. */
+static bool has_twin(const char *path, const char *suffix, const char *instead)
+{
+	char twin[PATH_MAX];
+	int stem = (int)strlen(path) - (int)strlen(suffix);
+
+	if (stem <= 0 || strcmp(path + stem, suffix) != 0)
+		return false;
+	snprintf(twin, sizeof(twin), "%.*s%s", stem, path, instead);
+	return !access(twin, F_OK);
+}
+
+/* A file may stand beside its export or its unpacked copy, and perf keeps its last one. */
 static bool is_spare(const char *path)
 {
-	char export[PATH_MAX];
-
-	if (fnmatch("*" REPORT_SUFFIX, path, 0))
-		return !fnmatch("*.data.old", path, 0);
-	snprintf(export, sizeof(export), "%.*s.sqlite",
-		 (int)(strlen(path) - strlen(REPORT_SUFFIX)), path);
-	return !access(export, F_OK);
+	return has_twin(path, ".nsys-rep", ".sqlite") ||
+	       has_twin(path, ".gz", "") ||
+	       has_twin(path, ".data.old", ".data");
 }
 
 static enum find classify(const struct merge *merge, const char *path)
@@ -56,7 +60,7 @@ static enum find classify(const struct merge *merge, const char *path)
 	if (*start && !strchr(start, '\n') && strlen(start) < (size_t)length &&
 	    strlen(start) < BINARY_PROBE)
 		return FIND_OTHER;
-	return merge_is_output(merge, start) ? FIND_OTHER : FIND_INPUT;
+	return merge_is_output(merge, path, start) ? FIND_OTHER : FIND_INPUT;
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b)
@@ -65,10 +69,19 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 }
 
 static int add_file(struct merge *merge, struct merge_input input,
-		    const char *path, bool *has_logs)
+		    const FTSENT *entry, bool *has_logs)
 {
-	enum find find = classify(merge, path);
+	uint64_t file = hash_word(hash_word(0, entry->fts_statp->st_dev),
+				  entry->fts_statp->st_ino);
+	const char *path = entry->fts_path;
+	enum find find;
 
+	/* A link such as "latest" leads to files that have another name too. */
+	if (id_map_get(&merge->found, file))
+		return 0;
+	if (id_map_put(&merge->found, file, 1))
+		return report_no_memory(&merge->report);
+	find = classify(merge, path);
 	*has_logs |= find == FIND_CLOCK_LOG;
 	if (find == FIND_CLOCK_LOG)
 		output_add_source(&merge->readers, path);
@@ -95,7 +108,8 @@ static int add_logs(struct merge *merge, const char *path)
 	if (!rest)
 		return -1;
 	while (rest) {
-		struct merge_log log = { rest->name, rest, .is_found = true };
+		struct merge_log log = { rest->first_file, rest,
+					 .is_found = true };
 
 		if (ARRAY_APPEND(merge->logs, merge->log_count, log)) {
 			history_free(rest);
@@ -112,7 +126,6 @@ static int add_folder(struct merge *merge, const struct merge_input *folder)
 {
 	FTS *walk = fts_open((char *[]){ (char *)folder->path, NULL },
 			     FTS_LOGICAL | FTS_NOCHDIR, by_name);
-	size_t before = merge->input_count;
 	bool has_logs = false;
 	int status = walk ? 0 : report_no_memory(&merge->report);
 	FTSENT *entry;
@@ -121,18 +134,19 @@ static int add_folder(struct merge *merge, const struct merge_input *folder)
 		if (entry->fts_level && *entry->fts_name == '.')
 			fts_set(walk, entry, FTS_SKIP);
 		else if (entry->fts_info == FTS_F)
-			status = add_file(merge, *folder, entry->fts_path,
-					  &has_logs);
+			status = add_file(merge, *folder, entry, &has_logs);
 		else if (entry->fts_info == FTS_DNR)
 			status = report_error(&merge->report, "%s: %s",
 					      entry->fts_path,
 					      strerror(entry->fts_errno));
-		else if (entry->fts_info != FTS_D && entry->fts_info != FTS_DP)
+		else if (entry->fts_info == FTS_D)
+			output_add_source(&merge->readers, entry->fts_path);
+		else if (entry->fts_info != FTS_DP)
 			merge->passed_over++;
 	}
 	if (walk)
 		fts_close(walk);
-	if (!status && before == merge->input_count)
+	if (!status && !merge->input_count)
 		return report_error(&merge->report,
 				    "%s: this folder holds no trace or log",
 				    folder->path);
@@ -154,7 +168,6 @@ int merge_expand_folders(struct merge *merge)
 		struct stat file;
 
 		if (!stat(named[i].path, &file) && S_ISDIR(file.st_mode)) {
-			output_add_source(&merge->readers, named[i].path);
 			status = add_folder(merge, &named[i]);
 		} else if (merge->input_count == STORE_MAX_PARTS) {
 			status = report_error(&merge->report,
@@ -165,6 +178,39 @@ int merge_expand_folders(struct merge *merge)
 			status = report_no_memory(&merge->report);
 		}
 	}
+	id_map_free(&merge->found);
 	free(named);
 	return status;
+}
+
+int merge_leave_out(struct merge *merge, struct merge_input *input,
+		    struct report *report)
+{
+	struct part *part = &merge->store.parts[input - merge->inputs];
+
+	if (!(input->found_path || input->is_timeless) ||
+	    input->calls.series_count)
+		return -1;
+	input->fault = strdup(report->error);
+	if (!input->fault)
+		return -1;
+	*report->error = '\0';
+	input->clock = NULL;
+	input->is_done = true;
+	part->count = 0;
+	part->first = END_NEVER;
+	tracks_free(&part->tracks);
+	return 0;
+}
+
+int merge_check_left(struct merge *merge)
+{
+	const char *fault = NULL;
+
+	for (size_t i = merge->input_count; i--;) {
+		if (merge->inputs[i].clock)
+			return 0;
+		fault = merge->inputs[i].fault ?: fault;
+	}
+	return fault ? report_error(&merge->report, "%s", fault) : 0;
 }

@@ -1,18 +1,59 @@
 // SPDX-License-Identifier: MIT
 /*
  * Give each file of a folder one of the clock logs that were found there. It gets that
- * of the host that it names, or else of its rank, or else of its subfolder.
+ * of the host that it names, or else of its subfolder, or else of its rank.
  */
 #include "merge.h"
 #include "timeline/origin.h"
 
+/* Step from the first *@length bytes of @path to their folder, and return its key. */
+static uint64_t key_of_folder(const char *path, size_t *length)
+{
+	const char *slash = memrchr(path, '/', *length);
+
+	*length = slash ? slash - path : 0;
+	return hash_bytes(0, path, *length);
+}
+
+int homes_add(struct homes *homes, const char *path, int64_t rank,
+	      uint32_t home)
+{
+	int status = rank == RANK_NONE ? 0 :
+					 id_map_put(&homes->ranks, rank, home);
+
+	for (size_t length = strlen(path); length;) {
+		uint64_t folder = key_of_folder(path, &length);
+		uint32_t other = id_map_get(&homes->folders, folder);
+
+		status |= id_map_put(&homes->folders, folder,
+				     other && other != home ? HOME_SEVERAL :
+							      home);
+	}
+	return status;
+}
+
+uint32_t homes_of_folder(const struct homes *homes, const char *path,
+			 size_t *length)
+{
+	uint32_t home = 0;
+
+	for (*length = strlen(path); *length && !home;)
+		home = id_map_get(&homes->folders, key_of_folder(path, length));
+	return home;
+}
+
+void homes_free(struct homes *homes)
+{
+	id_map_free(&homes->folders);
+	id_map_free(&homes->ranks);
+}
+
 /* How much of @path names a folder that holds the file of @log. */
 static size_t depth_of(const struct merge_log *log, const char *path)
 {
-	const char *file = log->history->first_file;
-	size_t length = strrchr(file, '/') + 1 - file;
+	size_t length = strrchr(log->path, '/') + 1 - log->path;
 
-	return strncmp(file, path, length) ? 0 : length;
+	return strncmp(log->path, path, length) ? 0 : length;
 }
 
 /* Of several boots of a host, the one that had the input's first time is better. */
@@ -81,52 +122,55 @@ static void set_log(const struct merge *merge, struct merge_input *input,
 
 void merge_lend_logs(struct merge *merge)
 {
-	for (size_t i = 0; merge->log_count > 1 && i < merge->input_count; i++)
+	for (size_t i = 0; i < merge->input_count; i++)
 		if (is_homeless(merge, &merge->inputs[i]))
 			set_log(merge, &merge->inputs[i],
 				find_nearest(merge, &merge->inputs[i], NULL,
 					     &(bool){ false }));
 }
 
+/* The files that name their hosts have taught @known the logs of folders and ranks. */
+static int log_of_nameless(const struct merge *merge, const struct homes *known,
+			   const struct merge_input *input)
+{
+	bool is_unclear = false;
+	int nearest = find_nearest(merge, input, NULL, &is_unclear);
+	size_t depth;
+	uint32_t by_folder = homes_of_folder(known, input->path, &depth);
+	uint32_t by_rank = id_map_get(&known->ranks, input->rank);
+
+	if (by_folder && by_folder != HOME_SEVERAL &&
+	    (is_unclear || nearest < 0 ||
+	     depth >= depth_of(&merge->logs[nearest], input->path)))
+		return (int)by_folder - 2;
+	if (by_folder == HOME_SEVERAL && by_rank)
+		return (int)by_rank - 2;
+	return is_unclear ? -1 : nearest;
+}
+
 int merge_assign_logs(struct merge *merge)
 {
-	struct id_map ranks = {};
 	struct merge_input *input;
+	struct homes known = {};
 	int status = 0;
 
-	for (int named = 1; named >= 0 && merge->log_count > 1; named--) {
-		for_each_timed(input, merge) {
-			bool is_unclear = false;
-			int log = -1;
+	for_each_timed(input, merge) {
+		bool is_unclear = false;
+		int log;
 
-			if (!is_homeless(merge, input) ||
-			    origin_is_nameless(input->host,
-					       merge->same_hosts) == named)
-				continue;
-			if (named)
-				log = find_nearest(merge, input, input->host,
-						   &is_unclear);
-			else if (input->rank != RANK_NONE)
-				log = (int)id_map_get(&ranks, input->rank) - 1;
-			if (log < 0)
-				log = find_nearest(merge, input, NULL,
-						   &is_unclear);
-			set_log(merge, input, is_unclear ? -1 : log);
-			if (named && input->rank != RANK_NONE)
-				status |= id_map_put(&ranks, input->rank,
-						     input->log + 1);
-		}
+		if (!merge->log_count || !is_homeless(merge, input) ||
+		    origin_is_nameless(input->host, merge->same_hosts))
+			continue;
+		log = find_nearest(merge, input, input->host, &is_unclear);
+		set_log(merge, input, is_unclear ? -1 : log);
+		status |= homes_add(&known, input->path, input->rank,
+				    input->log + 2);
 	}
-	id_map_free(&ranks);
-	if (status)
-		return report_no_memory(&merge->report);
 	for_each_timed(input, merge)
-		if (input->found_path && merge->log_count > 1 &&
-		    input->log < 0 &&
-		    !(merge_clocks_of(input) & AXIS_BIT(merge->to.axis)))
-			return report_error(
-				&merge->report,
-				"%s: it needs a clock log, and neither a host's name nor its folder tells which; put it into a subfolder with that log",
-				input->path);
-	return 0;
+		if (merge->log_count && is_homeless(merge, input) &&
+		    origin_is_nameless(input->host, merge->same_hosts))
+			set_log(merge, input,
+				log_of_nameless(merge, &known, input));
+	homes_free(&known);
+	return status ? report_no_memory(&merge->report) : 0;
 }

@@ -34,7 +34,8 @@ void merge_number_hosts(struct merge *merge)
 	for (size_t i = 0; i < merge->input_count; i++) {
 		struct merge_input *input = &merge->inputs[i];
 
-		if (merge->log_count == 1)
+		if (merge->log_count == 1 &&
+		    !(input->found_path && merge->logs->is_found))
 			input->log = 0;
 		if (input->log >= 0)
 			input->history = merge->logs[input->log].history;
@@ -178,11 +179,45 @@ static void print_uncorrected(const struct merge *merge,
 		fprintf(stderr,
 			"%s: nothing tells its host, so it stays on its own clock\n",
 			input->path);
-	else if (input->log < 0 && merge->log_count)
+	else if (input->log < 0 && merge->log_count &&
+		 !merge->job.meeting_count)
 		fprintf(stderr,
 			"%s: it has no --log%s, so its times are uncorrected\n",
 			input->path,
 			*input->host ? " of the host that it names" : "");
+}
+
+/* A log may go on for hours after the collectives, which say nothing of that time. */
+static void print_growth(const struct merge *merge, uint64_t bound)
+{
+	const struct merge_input *input;
+	char text[BOUND_SIZE];
+	wide_t beyond = 0;
+
+	if (bound == TIMELINE_UNBOUNDED || bound == bound_by_logs(merge))
+		return;
+	for_each_timed(input, merge) {
+		const struct part *part =
+			&merge->store.parts[input - merge->inputs];
+		const struct correction *line;
+
+		if (input->host_number < 0 || !part->count)
+			continue;
+		line = &merge->job.hosts[input->host_number].correction;
+		if (line->first <= line->last)
+			beyond = wide_max(
+				beyond,
+				wide_max((wide_t)line->first + line->value -
+						 part->first,
+					 (wide_t)part->last - line->last -
+						 line->value));
+	}
+	/* Both hosts may stray, and a drift is not followed for ever. */
+	beyond = 2 * beyond / ALIGN_WANDER;
+	if (beyond > bound / 10)
+		fprintf(stderr,
+			"that holds among the collectives; before and after them it grows to %s\n",
+			merge_bound_text(text, bound + (uint64_t)beyond));
 }
 
 void merge_print_hosts(const struct merge *merge)
@@ -201,7 +236,9 @@ void merge_print_hosts(const struct merge *merge)
 		return;
 	}
 	for (size_t i = 0; merge->host_count > 1 && i < merge->log_count; i++)
-		print_log(merge, &merge->logs[i]);
+		if (!merge->job.meeting_count ||
+		    is_corrected(merge, merge->logs[i].history))
+			print_log(merge, &merge->logs[i]);
 	for_each_timed(input, merge)
 		print_uncorrected(merge, input);
 	bound = bound_between_hosts(merge);
@@ -210,4 +247,5 @@ void merge_print_hosts(const struct merge *merge)
 	else
 		fprintf(stderr, "error bound between the hosts: %s\n",
 			merge_bound_text(text, bound));
+	print_growth(merge, bound);
 }

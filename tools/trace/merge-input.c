@@ -294,8 +294,11 @@ int merge_read_input(struct job *job)
 	part->spool.cache_size = IMPORT_CACHE_SIZE;
 	status = intake_open(&in, job, sink) || import_open(&in.import) ||
 		 import_read(&in.import) || in.has_failed || conclude(&in);
+	/* A fault in the middle of a file may be the machine's, and stops the run. */
+	if (status && !job_is_vain(job) && (!part->count || input->doubt))
+		status = merge_leave_out(merge, input, &job->report);
 	intake_close(&in);
-	return -status;
+	return status ? -1 : 0;
 }
 
 /* Only the import can tell the place and the cause of a fault, so it runs at once. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Check the names of a merge's files, and open an output that destroys none of them. */
 #include <errno.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -54,20 +55,36 @@ static int check_files(struct merge *merge, struct readers *readers)
 	return merge->to.path ? check_file(merge, merge->to.path, readers) : 0;
 }
 
-static bool names_input(const struct merge *merge, const char *name)
+static bool is_data(const char *path)
 {
 	struct stat status;
+
+	/* A log may have the name of its program after the time. */
+	return !stat(path, &status) && S_ISREG(status.st_mode) &&
+	       !(status.st_mode & S_IXUSR);
+}
+
+/* The @listing may have been made in another working folder. */
+static bool names_input(const struct merge *merge, const char *listing,
+			const char *name)
+{
+	int folder = (int)(basename(listing) - listing);
+	char path[PATH_MAX];
 
 	for (size_t i = 0; i < merge->input_count; i++)
 		if (!strcmp(name, merge->inputs[i].path))
 			return true;
-	/* A log may have the name of its program after the time. */
-	return !stat(name, &status) && S_ISREG(status.st_mode) &&
-	       !(status.st_mode & S_IXUSR);
+	for (const char *rest = name; rest && *rest;
+	     rest = strchr(rest + 1, '/')) {
+		snprintf(path, sizeof(path), "%.*s./%s", folder, listing, rest);
+		if (is_data(path))
+			return true;
+	}
+	return is_data(name);
 }
 
 /* A log may start with such seconds too, but a listing has an input's name next. */
-static bool is_listing(const struct merge *merge, char *text)
+static bool is_listing(const struct merge *merge, const char *path, char *text)
 {
 	const char *point = text + (*text == '-');
 	char *name;
@@ -81,16 +98,17 @@ static bool is_listing(const struct merge *merge, char *text)
 	name[strcspn(name, "\n")] = '\0';
 	for (char *blank; (blank = strrchr(name, ' '));) {
 		*blank = '\0';
-		if (names_input(merge, name))
+		if (names_input(merge, path, name))
 			return true;
 	}
 	return false;
 }
 
-bool merge_is_output(const struct merge *merge, char start[OUTPUT_START_SIZE])
+bool merge_is_output(const struct merge *merge, const char *path,
+		     char start[OUTPUT_START_SIZE])
 {
 	return !memcmp(start, trace_start, sizeof(trace_start) - 1) ||
-	       is_listing(merge, start);
+	       is_listing(merge, path, start);
 }
 
 struct output *merge_open_output(struct merge *merge)
@@ -103,7 +121,7 @@ struct output *merge_open_output(struct merge *merge)
 		return NULL;
 	length = output_peek(merge->output, old, sizeof(old) - 1,
 			     &merge->report);
-	if (length > 0 && !merge_is_output(merge, old))
+	if (length > 0 && !merge_is_output(merge, merge->output, old))
 		length = report_error(
 			&merge->report,
 			"%s: this file does not look like an earlier output of merge, so it is not replaced; name another after -o, or remove it",

@@ -149,12 +149,24 @@ static void weigh_wall_lead(struct merge *merge, struct merge_input *input)
 static void spare_other_host(const struct merge *merge,
 			     struct merge_input *input)
 {
-	if (input->history && (merge->log_count <= 1 || input->found_path) &&
+	if (input->history && merge->log_count <= 1 &&
 	    merge_clocks_of(input) & AXIS_BIT(merge->to.axis) &&
 	    !origin_is_host(input->history, input->host, merge->same_hosts)) {
 		input->history = NULL;
 		input->log = -1;
 	}
+}
+
+/* A folder comes from elsewhere, so the live clocks never stand in for its logs. */
+static int lacks_log(struct merge *merge, const struct merge_input *input)
+{
+	if (!input->found_path || input->history ||
+	    merge_clocks_of(input) & AXIS_BIT(merge->to.axis))
+		return 0;
+	return report_error(
+		&merge->report,
+		"%s: it is on %s, and no clock log is known to be its own; put it into a subfolder with that log",
+		input->path, input->clock);
 }
 
 int merge_plan(struct merge *merge)
@@ -166,12 +178,9 @@ int merge_plan(struct merge *merge)
 		count++;
 	for (size_t i = 0; i < merge->input_count; i++)
 		merge->passed_inputs += merge->inputs[i].is_passed_over;
-	for (size_t i = 0; !count && i < merge->input_count; i++)
-		if (merge->inputs[i].fault)
-			return report_error(&merge->report, "%s",
-					    merge->inputs[i].fault);
 	for_each_timed(input, merge)
-		if (place_relative(merge, input, count))
+		if (place_relative(merge, input, count) &&
+		    merge_leave_out(merge, input, &merge->report))
 			return -1;
 	if (merge_assign_logs(merge))
 		return -1;
@@ -179,6 +188,10 @@ int merge_plan(struct merge *merge)
 		merge_offer_system_logs(merge);
 	for_each_timed(input, merge)
 		spare_other_host(merge, input);
+	for_each_timed(input, merge)
+		if (lacks_log(merge, input) &&
+		    merge_leave_out(merge, input, &merge->report))
+			return -1;
 	choose_boots(merge);
 	for_each_timed(input, merge)
 		weigh_wall_lead(merge, input);

@@ -48,14 +48,18 @@ int64_t merge_rank_in_name(const char *path)
 {
 	int64_t rank = RANK_NONE, number;
 
-	for (const char *p = path; (p = strcasestr(p, "rank"));) {
-		bool is_word = p == path || !is_alpha(p[-1]);
+	for (const char *p = path, *end; (p = strcasestr(p, "rank"));) {
+		bool is_first = p == path || p[-1] == '/';
+		bool is_word = is_first || !is_alpha(p[-1]);
 		bool is_local = p - path > 5 && !strncasecmp(p - 6, "local", 5);
 
 		p += strlen("rank");
 		p += *p && strchr("-_.", *p);
-		if (is_word && !is_local &&
-		    !decimal_parse(p, p + strspn(p, "0123456789"), 0, &number))
+		end = p + strspn(p, "0123456789");
+		/* A folder such as lora_rank8 is of no rank. */
+		if (strchr(end, '/') && (!is_first || *end != '/'))
+			continue;
+		if (is_word && !is_local && !decimal_parse(p, end, 0, &number))
 			rank = number;
 	}
 	return rank;

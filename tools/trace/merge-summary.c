@@ -223,12 +223,12 @@ static void print_remarks(const struct merge *merge, size_t i,
 
 	if (input->is_passed_over)
 		return;
-	if (input->fault && input->found_path)
+	if (input->fault && !input->is_timeless)
 		fprintf(stderr, "%s; this file is left out\n", input->fault);
 	else if (input->fault)
 		fprintf(stderr, "%s: it has no times, so it is left out\n",
 			input->path);
-	if (input->doubt)
+	else if (input->doubt)
 		fprintf(stderr, "%s: %s\n", input->path, input->doubt);
 	list_skips(merge, i, skips);
 	for (int j = 0; j < REASONS_MAX; j++) {

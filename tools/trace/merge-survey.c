@@ -82,16 +82,6 @@ static int take_event(struct import *import, struct event *event)
 	return take_time(import, &event->time);
 }
 
-static int leave_out(struct merge_input *input, struct report *report)
-{
-	input->is_done = true;
-	input->fault = strdup(report->error);
-	if (!input->fault)
-		return -1;
-	*report->error = '\0';
-	return 0;
-}
-
 static int survey(struct intake *in)
 {
 	struct report *report = &in->job->report;
@@ -104,16 +94,17 @@ static int survey(struct intake *in)
 	input_hold(in->file);
 	status = import_open(&in->import) || import_read(&in->import);
 	report->warn = loud.warn;
-	if (job_is_vain(in->job) ||
-	    (status && !input->clock && !in->import.is_timeless &&
-	     !input->found_path))
+	input->is_timeless = in->import.is_timeless;
+	if (job_is_vain(in->job))
 		return -1;
 	/* A folder may hold anything, and only a file of some format is worth a line. */
 	input->is_passed_over =
 		input->found_path && !input->clock &&
+		!in->import.skips->count &&
 		(!status || !in->import.format || in->import.is_timeless);
 	input->is_done = input->is_passed_over;
-	if (status && !input->clock && leave_out(input, report))
+	if (status && !input->clock &&
+	    merge_leave_out(in->merge, input, report))
 		return -1;
 	*report->error = '\0';
 	if (!in->import.path && !input->is_done) {
@@ -134,8 +125,8 @@ int merge_survey_input(struct job *job)
 
 	if (!status)
 		status = survey(&in);
-	else if (in.input->found_path)
-		status = leave_out(in.input, &job->report);
+	else
+		status = merge_leave_out(in.merge, in.input, &job->report);
 	intake_close(&in);
 	return status;
 }

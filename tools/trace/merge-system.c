@@ -111,7 +111,7 @@ int merge_check_system(struct merge *merge)
 		     meets_trusted(merge,
 				   &merge->store.parts[input - merge->inputs])))
 			continue;
-		return report_error(
+		report_error(
 			&merge->report,
 			"%s: nothing shows that this is from this machine and boot, since by its clocks the events are far from the file's date and from the other inputs; name their log with --log%s%s",
 			input->path,
@@ -119,6 +119,8 @@ int merge_check_system(struct merge *merge)
 				", which may be " :
 				", or give them dates with 'rawclock convert'",
 			input->history ? host_log_folder() : "");
+		if (merge_leave_out(merge, input, &merge->report))
+			return -1;
 	}
 	return 0;
 }

@@ -41,14 +41,17 @@ void merge_name_host(const struct merge *merge, int number, struct buffer *name)
 {
 	const struct merge_input *input = merge->host_inputs[number];
 
-	if (history_host(input->history) && !input->has_other_host)
+	if (merge->job.hosts[number].is_rank && input->rank != RANK_NONE)
+		buffer_printf(name, "rank %" PRId64, input->rank);
+	else if (merge->job.hosts[number].is_rank)
+		buffer_add_text(name, input->path);
+	else if (history_host(input->history) && !input->has_other_host &&
+		 !origin_is_nameless(history_host(input->history), NULL))
 		buffer_add_text(name, history_host(input->history));
 	else if (!origin_is_nameless(input->host, NULL))
 		buffer_add_text(name, input->host);
 	else if (input->log >= 0)
 		buffer_add_text(name, merge->logs[input->log].path);
-	else if (input->rank != RANK_NONE)
-		buffer_printf(name, "rank %" PRId64, input->rank);
 	else
 		buffer_add_text(name, input->path);
 }
@@ -180,6 +183,32 @@ static bool costs_more(const struct align_rank *a, const struct align_rank *b)
 	return a->wait != b->wait ? a->wait > b->wait : a < b;
 }
 
+static void print_missing(const struct merge *merge)
+{
+	const struct merge_input *input;
+	struct id_map present = {};
+	int64_t size = 0, first = 0;
+
+	for_each_timed(input, merge) {
+		const struct part *part =
+			&merge->store.parts[input - merge->inputs];
+
+		if (part->origin.groups.world_size > size)
+			size = part->origin.groups.world_size;
+		if (part->origin.groups.world_size && input->rank != RANK_NONE)
+			id_map_put(&present, input->rank, 1);
+	}
+	while (id_map_get(&present, first))
+		first++;
+	if (first < size)
+		fprintf(stderr,
+			"only %zu of the job's %" PRId64
+			" ranks have a trace; one that has none, such as rank %" PRId64
+			", may have been later still\n",
+			present.count, size, first);
+	id_map_free(&present);
+}
+
 void merge_print_stragglers(const struct merge *merge)
 {
 	const struct alignment *job = &merge->job;
@@ -205,4 +234,6 @@ void merge_print_stragglers(const struct merge *merge)
 	}
 	print_count(job->unblamed,
 		    "had no rank that was last by more than the bound");
+	if (job->meeting_count)
+		print_missing(merge);
 }

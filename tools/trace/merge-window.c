@@ -137,7 +137,7 @@ static bool is_zone_apart(struct scope_range own, struct scope_range known)
 int merge_check_zones(struct merge *merge)
 {
 	struct scope_range others = { INT64_MAX, INT64_MIN };
-	const struct merge_input *input;
+	struct merge_input *input;
 
 	for_each_timed(input, merge) {
 		const struct part *part =
@@ -163,11 +163,13 @@ int merge_check_zones(struct merge *merge)
 					   input->own,
 				   by_others ? others : steps_range(steps)))
 			continue;
-		return report_error(
+		report_error(
 			&merge->report,
 			"%s: its dates have no zone. In the one that was taken they miss %s, and in another they would not; put --zone before it, such as --zone UTC or --zone +01:00",
 			input->path,
 			by_others ? "the other inputs" : "the clock log");
+		if (merge_leave_out(merge, input, &merge->report))
+			return -1;
 	}
 	return 0;
 }

@@ -75,7 +75,7 @@ static int merge_into(struct merge *merge, struct output *output)
 	    merge_check_hosts(merge) || merge_check_system(merge) ||
 	    merge_choose_events(merge) || merge_align(merge) ||
 	    merge_choose_hosts(merge) || merge_check_zones(merge) ||
-	    merge_cut_window(merge))
+	    merge_check_left(merge) || merge_cut_window(merge))
 		return -1;
 	return export_write(&merge->store, merge->exporter, &sink,
 			    merge->threads);

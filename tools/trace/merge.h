@@ -51,8 +51,9 @@ struct merge_log {
  * @found_path: if it was found in a FOLDER, @path, which it owns; otherwise NULL
  * @is_passed_over: its survey has then shown it to be no trace or log
  * @pipe: between its survey and its import, its bytes if it cannot be opened again
+ * @is_timeless: it has no times
  * @is_done: it has been imported, or will not be
- * @fault: why it is left out, or NULL. Unless it was found, it has no times.
+ * @fault: why it is left out, or NULL
  * @format: what it turned out to be
  * @clock: the usual name of its clock, or NULL if it had no events
  * @basis: how that was known
@@ -85,6 +86,7 @@ struct merge_input {
 	char *found_path;
 	bool is_passed_over;
 	struct input *pipe;
+	bool is_timeless;
 	bool is_done;
 	char *fault;
 	const char *format;
@@ -135,6 +137,7 @@ struct merge_edge {
  * @input_count: the number of @inputs
  * @passed_over: how many other files the folders have
  * @passed_inputs: and how many of @inputs are such files
+ * @found: while they are searched, the files so far, by a hash of their inodes
  * @readers: who may read all that the output is made from
  * @to: the clock of the output
  * @has_to: --to has named it
@@ -168,6 +171,7 @@ struct merge {
 	size_t input_count;
 	uint64_t passed_over;
 	size_t passed_inputs;
+	struct id_map found;
 	struct readers readers;
 	struct domain_spec to;
 	bool has_to;
@@ -198,13 +202,42 @@ void merge_parse_options(struct merge *merge, int argc, char **argv);
 /* Put the files of each FOLDER in its place, and load the clock logs among them. */
 int merge_expand_folders(struct merge *merge);
 
+/*
+ * @report has the reason why @input is refused. One file of a folder must not stop the
+ * others, so unless it has calls, that becomes its fault, and this returns 0.
+ */
+int merge_leave_out(struct merge *merge, struct merge_input *input,
+		    struct report *report);
+
+/* Fail with the first input's fault, if no input is left. */
+int merge_check_left(struct merge *merge);
+
+/* A number, which is not 0, for the host or log of each folder's files, and of each rank. */
+struct homes {
+	struct id_map folders;
+	struct id_map ranks;
+};
+
+/* That of a folder whose files have several. */
+#define HOME_SEVERAL UINT32_MAX
+
+/* Note the @home of the file @path, which may have a @rank. Returns 0 or -1. */
+int homes_add(struct homes *homes, const char *path, int64_t rank,
+	      uint32_t home);
+
+/* That of the nearest folder of @path that has one, or 0. Its name has *@length bytes. */
+uint32_t homes_of_folder(const struct homes *homes, const char *path,
+			 size_t *length);
+void homes_free(struct homes *homes);
+
 /* Give each such file a clock log: for its survey the nearest, and then its own. */
 void merge_lend_logs(struct merge *merge);
 int merge_assign_logs(struct merge *merge);
 
-/* Whether a file with this @start, which may be changed, is an output of merge. */
+/* Whether the file @path with this @start, which may be changed, is an output of merge. */
 #define OUTPUT_START_SIZE (PATH_MAX + 64)
-bool merge_is_output(const struct merge *merge, char start[OUTPUT_START_SIZE]);
+bool merge_is_output(const struct merge *merge, const char *path,
+		     char start[OUTPUT_START_SIZE]);
 
 /* Check the names of all files, and open the output. Returns NULL on failure. */
 struct output *merge_open_output(struct merge *merge);

@@ -103,7 +103,6 @@ int walk_recover(struct walk *walk, const char *reason, const char *at_end);
  * @is_damaged: the search for a base has met damage
  * @producer: who has written it
  * @origin: its host and its rank
- * @world_size: a hash of the text of its job's size
  * @is_gloo: the latest process group that it has listed uses gloo
  * @sample_count: the number of @samples
  * @samples: the first few ts that are above 0, sorted, in nanoseconds
@@ -116,7 +115,6 @@ struct trace_facts {
 	bool is_damaged;
 	enum producer producer;
 	struct input_origin origin;
-	uint32_t world_size;
 	bool is_gloo;
 	int sample_count;
 	int64_t samples[SAMPLES_MAX];

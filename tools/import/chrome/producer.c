@@ -50,10 +50,11 @@ static void note_group(struct trace_facts *facts, enum member_role role,
 {
 	uint32_t hash = hash_bytes(0, text.start, slice_length(text));
 	struct job_groups *groups = &facts->origin.groups;
+	int64_t size = 0;
 
+	decimal_parse(text.start, text.end, 0, &size);
 	if (role == MEMBER_WORLD_SIZE) {
-		*groups = (struct job_groups){};
-		facts->world_size = hash;
+		*groups = (struct job_groups){ .world_size = size };
 	} else if (role == MEMBER_GROUP_NAME &&
 		   groups->gloo_count < GLOO_GROUPS_MAX) {
 		groups->gloo_names[groups->gloo_count] = hash;
@@ -62,7 +63,7 @@ static void note_group(struct trace_facts *facts, enum member_role role,
 			memmem(text.start, slice_length(text), "gloo", 4);
 		groups->gloo_count += facts->is_gloo;
 	} else if (role == MEMBER_GROUP_SIZE && facts->is_gloo) {
-		groups->has_subgroups |= hash != facts->world_size;
+		groups->has_subgroups |= size != groups->world_size;
 	}
 }
 

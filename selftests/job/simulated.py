@@ -28,9 +28,11 @@ class Outcome:
     def __init__(self, job):
         with tempfile.TemporaryDirectory() as folder:
             simulate(job, folder)
-            done = subprocess.run([RAWCLOCK, "merge", folder], capture_output=True, text=True, check=True)
+            command = RAWCLOCK, "merge", folder
+            done = subprocess.run(command, capture_output=True, text=True, check=True)
         self.job, self.summary, self.errors = job, done.stderr, {}
-        for time, rank, truth in re.findall(r"^(\S+) \S+/rank(\d+).json .* truth=(\d+)", done.stdout, re.M):
+        line = r"^(\S+) \S+/rank(\d+).json .* truth=(\d+)"
+        for time, rank, truth in re.findall(line, done.stdout, re.M):
             rank, truth = int(rank), int(truth)
             error = nanos(time) - BASE - truth - job.error(0, truth)
             before = job.error(rank // job.ranks_per_host, truth) - job.error(0, truth)
@@ -90,39 +92,53 @@ def planted(chance, hosts, least=40_000):
     return (0, *(size * chance.choice((-1, 1)) for size in sizes))
 
 
+def nccl_cases(chance, marks, wrong, drifts, late):
+    """Each is a name, the arguments of a job, and what must hold beyond the interval."""
+    aligned = is_no_worse, is_close, has_bound
+    missing = 1 + late % (2 * marks["hosts"] - 1)
+    yield "planted errors", dict(wrong, straggler=late), (*aligned, names_straggler)
+    yield "groups", dict(wrong, has_groups=True), aligned
+    yield "drift", dict(wrong, drifts=drifts, compute=10**9, steps=12), aligned
+    yield "drops", dict(wrong, drop=0.05, ragged=True, steps=20), aligned
+    yield "heavy drops", dict(wrong, drop=0.4, ragged=True, has_groups=True), ()
+    yield "a sound picture", dict(marks, drop=0.1, ragged=True), (is_no_worse,)
+    for jitter in (0, 200_000):
+        even = dict(jitter=jitter, stall=0, ragged=True, drop=chance.choice((0, 0.1, 0.4)))
+        yield "even steps", dict(wrong, **even), (is_no_worse,)
+        yield "even steps, sound", dict(marks, **even), (is_no_worse,)
+    yield "a missing rank", dict(wrong, missing=(missing,)), aligned
+    yield "no host names", dict(wrong, has_host_names=False), (is_no_worse,)
+
+
+def named_cases(wrong):
+    only = dict(wrong, has_world=False)
+    yield "only subgroups", dict(only, has_groups=True), (is_no_worse, is_close, has_bound)
+    yield "only sends and receives", dict(only, has_pipeline=True), (is_no_worse, has_bound)
+    yield "dropped sends", dict(only, has_pipeline=True, drop=0.1, ragged=True), ()
+
+
+def gloo_cases(chance, marks, wrong, drifts, late):
+    offsets = planted(chance, marks["hosts"], 10**8)
+    far = dict(marks, offsets=offsets, straggler=late, lateness=10**8)
+    yield "planted errors", far, (is_no_worse,)
+    far = dict(far, has_step_marks=True)
+    yield "with steps", far, (is_no_worse, has_bound, names_straggler)
+    yield "drift", dict(far, drifts=drifts, compute=10**10), (has_bound,)
+    yield "a sound picture", dict(marks, ragged=True), (is_no_worse,)
+    yield "ragged ends", dict(wrong, ragged=True), ()
+    yield "several groups", dict(far, has_groups=True), (is_no_worse, has_bound)
+
+
 def cases(chance, seed):
-    """Each is a name, a job, and what must hold beyond the interval."""
     hosts = chance.randint(2, 4)
     marks = {"hosts": hosts, "has_step_marks": chance.random() < 0.5}
     wrong = {**marks, "offsets": planted(chance, hosts)}
     drifts = (0, *(chance.uniform(-50e-6, 50e-6) for _ in range(hosts - 1)))
-    late = chance.randrange(2 * hosts)
-    aligned = is_no_worse, is_close, has_bound
-    for style in ("seq", "named", "unnamed"):
-        yield f"{style}: planted errors", Job(seed, style, straggler=late, **wrong), (*aligned, names_straggler)
-        yield f"{style}: groups", Job(seed, style, has_groups=True, **wrong), aligned
-        yield f"{style}: drift", Job(seed, style, drifts=drifts, compute=10**9, steps=12, **wrong), aligned
-        yield f"{style}: drops", Job(seed, style, drop=0.05, ragged=True, steps=20, **wrong), aligned
-        yield f"{style}: heavy drops", Job(seed, style, drop=0.4, ragged=True, has_groups=True, **wrong), ()
-        yield f"{style}: a sound picture", Job(seed, style, drop=0.1, ragged=True, **marks), (is_no_worse,)
-        for jitter in (0, 200_000):
-            even = {"jitter": jitter, "stall": 0, "ragged": True, "drop": chance.choice((0, 0.1, 0.4))}
-            yield f"{style}: even steps", Job(seed, style, **even, **wrong), (is_no_worse,)
-            yield f"{style}: even steps, sound", Job(seed, style, **even, **marks), (is_no_worse,)
-        yield f"{style}: a missing rank", Job(seed, style, missing=(1 + late % (2 * hosts - 1),), **wrong), aligned
-        yield f"{style}: no host names", Job(seed, style, has_host_names=False, **wrong), (is_no_worse,)
-    only = {"has_world": False, **wrong}
-    yield "only subgroups", Job(seed, "named", has_groups=True, **only), aligned
-    yield "only sends and receives", Job(seed, "named", has_pipeline=True, **only), (is_no_worse, has_bound)
-    yield "dropped sends", Job(seed, "named", has_pipeline=True, drop=0.1, ragged=True, **only), ()
-    far = {**marks, "offsets": planted(chance, hosts, 10**8), "straggler": late, "lateness": 10**8}
-    yield "gloo: planted errors", Job(seed, "gloo", **far), (is_no_worse,)
-    far["has_step_marks"] = True
-    yield "gloo: with steps", Job(seed, "gloo", **far), (is_no_worse, has_bound, names_straggler)
-    yield "gloo: drift", Job(seed, "gloo", drifts=drifts, compute=10**10, **far), (has_bound,)
-    yield "gloo: a sound picture", Job(seed, "gloo", ragged=True, **marks), (is_no_worse,)
-    yield "gloo: ragged ends", Job(seed, "gloo", ragged=True, **wrong), ()
-    yield "gloo: several groups", Job(seed, "gloo", has_groups=True, **far), (is_no_worse, has_bound)
+    common = chance, marks, wrong, drifts, chance.randrange(2 * hosts)
+    families = [(style, nccl_cases(*common)) for style in ("seq", "named", "unnamed")]
+    for style, family in *families, ("named", named_cases(wrong)), ("gloo", gloo_cases(*common)):
+        for name, arguments, checks in family:
+            yield f"{style}: {name}", Job(seed, style, **arguments), checks
 
 
 def main():
@@ -132,7 +148,8 @@ def main():
             outcome = Outcome(job)
             found = [fault for check in (holds_truth, *checks) if (fault := check(outcome))]
             job.events = []
-            faults.setdefault(name, []).extend(f"{fault}\n{job}\n{outcome.summary}" for fault in found)
+            details = f"\n{job}\n{outcome.summary}"
+            faults.setdefault(name, []).extend(f"{fault}{details}" for fault in found)
     print(f"TAP version 13\n1..{len(faults)}")
     for number, (name, found) in enumerate(faults.items(), 1):
         print(f"{'not ok' if found else 'ok'} {number} {name}, with {SEEDS} seeds")

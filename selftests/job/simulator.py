@@ -84,7 +84,8 @@ class Run:
                 "Process Group Ranks": str(ranks),
             }
         stream = 20 + "wtdp".index(group[0])
-        return f"ncclDevKernel_{KERNELS.get(name, 'SendRecv')}(ncclWork*)", "kernel", 0, stream, args
+        kernel = KERNELS.get(name, "SendRecv")
+        return f"ncclDevKernel_{kernel}(ncclWork*)", "kernel", 0, stream, args
 
     def collective(self, name, group, ranks, elements):
         self.numbers[group] = self.numbers.get(group, 0) + 1
@@ -104,7 +105,10 @@ class Run:
     def message(self, source, target):
         sent = self.now[source] + 60_000
         done = max(sent, self.now[target] + 50_000)
-        calls = (source, "send", "Dst Rank", target, done), (target, "recv", "Src Rank", source, done + 6_000)
+        calls = (
+            (source, "send", "Dst Rank", target, done),
+            (target, "recv", "Src Rank", source, done + 6_000),
+        )
         for rank, name, key, peer, end in calls:
             *what, args = self.describe(name, "pipe", list(range(self.job.size)), 4096)
             if args:
@@ -125,7 +129,7 @@ class Run:
         for _ in range(3 if job.has_groups else 0):
             self.work(job.compute // 10)
             for host in range(job.hosts if width > 1 else 0):
-                self.collective("allgather", f"t{host}", world[host * width :][:width], 30_000)
+                self.collective("allgather", f"t{host}", world[host * width:][:width], 30_000)
             for local in range(width):
                 self.collective("allreduce", f"d{local}", world[local::width], 90_000)
         for _ in range(3 if job.has_pipeline else 0):
@@ -149,7 +153,7 @@ def write_rank(job, rank, folder, chance):
     events = job.events[rank]
     if job.ragged:
         first, last = (chance.randint(0, len(events) // 5) for _ in range(2))
-        events = events[first : len(events) - last]
+        events = events[first:len(events) - last]
     rows = []
     for start, end, name, category, pid, tid, args in events:
         if category == "kernel" and chance.random() < job.drop:
@@ -157,7 +161,8 @@ def write_rank(job, rank, folder, chance):
         shown = start + job.error(host, start)
         head = json.dumps({"ph": "X", "cat": category, "name": name, "pid": pid, "tid": tid})
         rows.append(
-            f'{head[:-1]}, "ts": {micros(shown)}, "dur": {micros(end + job.error(host, end) - shown)},'
+            f'{head[:-1]}, "ts": {micros(shown)},'
+            f' "dur": {micros(end + job.error(host, end) - shown)},'
             f' "args": {json.dumps({"truth": start, **args})}}}'
         )
     sizes = {"world": job.size}

@@ -257,7 +257,7 @@ int64_t align_host_bound(const struct align_host *host, bool is_corrected)
 
 int64_t align_bound(const struct alignment *job, bool is_corrected)
 {
-	int64_t widest = 0, second = 0;
+	struct widest_two widest = {};
 
 	for (size_t i = 0; i < job->host_count; i++) {
 		const struct align_host *host = &job->hosts[i];
@@ -267,10 +267,9 @@ int64_t align_bound(const struct alignment *job, bool is_corrected)
 		if (host->base)
 			bound = add_ends(add_ends(bound, job->hosts->log_bound),
 					 job->hosts[host->base].log_bound);
-		second = greatest(second, least(widest, bound));
-		widest = greatest(widest, bound);
+		widest_two_take(&widest, bound);
 	}
-	return add_ends(widest, second);
+	return add_ends(widest.first, widest.second);
 }
 
 int align_job(struct alignment *job)

@@ -176,4 +176,18 @@ int64_t align_host_bound(const struct align_host *host, bool is_corrected);
 /* The most by which two hosts are then apart, or ALIGN_OPEN. */
 int64_t align_bound(const struct alignment *job, bool is_corrected);
 
+/* Two hosts can be off in opposite directions, so the two widest bounds add up. */
+struct widest_two {
+	int64_t first;
+	int64_t second;
+};
+
+static inline void widest_two_take(struct widest_two *widest, int64_t bound)
+{
+	if (bound > widest->first)
+		*widest = (struct widest_two){ bound, widest->first };
+	else if (bound > widest->second)
+		widest->second = bound;
+}
+
 #endif /* ALIGN_ALIGN_H */

@@ -64,15 +64,12 @@ static void note_starts(const struct alignment *job, struct meeting *meetings,
 /* The bound between any two hosts that share meetings. */
 static int64_t bound_within_teams(const struct alignment *job)
 {
-	int64_t widest = 0, second = 0;
+	struct widest_two widest = {};
 
-	for (size_t i = 0; i < job->host_count; i++) {
-		int64_t bound = align_host_bound(&job->hosts[i], true);
-
-		second = greatest(second, least(widest, bound));
-		widest = greatest(widest, bound);
-	}
-	return widest + second;
+	for (size_t i = 0; i < job->host_count; i++)
+		widest_two_take(&widest,
+				align_host_bound(&job->hosts[i], true));
+	return widest.first + widest.second;
 }
 
 static void add_wait(int64_t *sum, int64_t wait)

@@ -74,11 +74,6 @@ static int64_t number_of(const struct value *value)
 		       -1;
 }
 
-static uint64_t hash_text(uint64_t hash, struct slice text)
-{
-	return hash_bytes(hash, text.start, slice_length(text));
-}
-
 static uint64_t hash_value(uint64_t hash, const struct value *value)
 {
 	if (value && value->type > VALUE_JSON)
@@ -100,6 +95,7 @@ static bool waits_for_all(struct slice name)
 		"AllReduce",  "AllGather",  "ReduceScatter",
 	};
 
+	/* This finds most names, and is several times as quick as the search. */
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (starts_with(name, words[i]))
 			return true;
@@ -139,9 +135,21 @@ static struct slice operation_of(struct slice kernel)
 	return kernel;
 }
 
-/* Fill in @series and the @call's signature. Returns false if it orders nothing. */
+/* The number that joins a kernel to its launch, plus 1; or 0. */
+static uint32_t correlation_of(const struct event *event)
+{
+	for (size_t i = 0; i < event->arg_count; i++)
+		if (is_text(event->args[i].name, "correlation"))
+			return number_of(&event->args[i].value) + 1;
+	return 0;
+}
+
+/*
+ * Fill in @series and the @call's signature, or else the @correlation of the launch that
+ * will tell it. Returns false if the call orders nothing.
+ */
 static bool identify(const struct event *event, struct call_series *series,
-		     struct call *call)
+		     struct call *call, uint32_t *correlation)
 {
 	const struct value *traits[TRAIT_COUNT] = {};
 	struct slice name;
@@ -172,6 +180,8 @@ static bool identify(const struct event *event, struct call_series *series,
 		hash = hash_value(0, traits[TRAIT_DIMENSIONS]);
 	} else if (!traits[TRAIT_NAME]) {
 		name = operation_of(event->name);
+		if (is_text(name, "_SendRecv"))
+			*correlation = correlation_of(event);
 	}
 	if (series->kind == SERIES_GROUP)
 		call->sequence = number_of(traits[TRAIT_SEQUENCE]) + 1;
@@ -187,7 +197,20 @@ static bool identify(const struct event *event, struct call_series *series,
 		return has_all_pairs(traits);
 	}
 	call->signature = hash_text(hash, name);
-	return waits_for_all(name);
+	return *correlation || waits_for_all(name);
+}
+
+static int note_annotation(struct launches *launches, const struct event *event)
+{
+	struct annotation noted = { event->track, 0, event->time, event->end };
+	struct slice name = event->name;
+
+	/* Under Nsight Systems, ", op_id = N" follows. */
+	name.end = memchr(name.start, ',', slice_length(name)) ?: name.end;
+	if (waits_for_all(name) || has_word(name, "all_to_all"))
+		noted.signature = hash_text(0, name) | 1;
+	return ARRAY_APPEND(launches->annotations, launches->annotation_count,
+			    noted);
 }
 
 static int note_step(struct calls *calls, const struct event *event)
@@ -227,17 +250,27 @@ int calls_note(struct calls *calls, const struct event *event,
 {
 	struct call call = { event->time, event->end, .step = STEP_NONE };
 	struct call_series wanted = { .kind = SERIES_STREAM }, *series;
+	struct launches *launches = &calls->launches;
 	char first = *event->name.start;
+	uint32_t correlation = 0;
 
 	if (event->time < 0 || event->end > CALL_TIME_MAX ||
 	    event->end - event->time > CALL_LENGTH_MAX)
 		return 0;
 	if (first == 'P')
 		return note_step(calls, event);
+	if (first == 'c')
+		return ARRAY_APPEND(
+			launches->all, launches->count,
+			((struct launch){ event->track, correlation_of(event),
+					  tracks_pid(tracks, event->track),
+					  event->time }));
+	if (starts_with(event->name, "nccl:"))
+		return note_annotation(launches, event);
 	/* What the CPU does for NCCL only launches a kernel. */
 	if (first != 'g' && !slice_is(event->category, "kernel"))
 		return 0;
-	if (!identify(event, &wanted, &call)) {
+	if (!identify(event, &wanted, &call, &correlation)) {
 		calls->unusable++;
 		return 0;
 	}
@@ -252,7 +285,13 @@ int calls_note(struct calls *calls, const struct event *event,
 		wanted.peer = (uint32_t)tracks->all[event->track].id;
 	wanted.pid = tracks_pid(tracks, event->track);
 	series = find_series(calls, &wanted, event->track);
-	return series ? ARRAY_APPEND(series->calls, series->count, call) : -1;
+	if (!series || (correlation &&
+			ARRAY_APPEND(launches->unnamed, launches->unnamed_count,
+				     ((struct unnamed_call){
+					     series - calls->series,
+					     series->count, correlation }))))
+		return -1;
+	return ARRAY_APPEND(series->calls, series->count, call);
 }
 
 /* Both a call and a training step have their start as their first member. */
@@ -287,8 +326,9 @@ static void finish_series(struct call_series *series, const struct calls *calls)
 int calls_finish(struct calls *calls, const struct job_groups *groups)
 {
 	id_map_free(&calls->index);
-	if (gloo_find_groups(calls, groups))
+	if (launches_name_calls(calls) || gloo_find_groups(calls, groups))
 		return -1;
+	launches_free(&calls->launches);
 	if (calls->step_count)
 		qsort(calls->steps, calls->step_count, sizeof(*calls->steps),
 		      compare_starts);
@@ -304,5 +344,6 @@ void calls_free(struct calls *calls)
 	free(calls->series);
 	free(calls->steps);
 	free(calls->marks);
+	launches_free(&calls->launches);
 	id_map_free(&calls->index);
 }

@@ -9,6 +9,7 @@
 
 #include "common/id-map.h"
 #include "input/import.h"
+#include "launch.h"
 
 #define STEP_NONE (-1)
 
@@ -105,6 +106,7 @@ struct call_mark {
  * @step_count: how many there are
  * @marks: one for each call that will be in the picture, in the order of the input
  * @mark_count: how many there are
+ * @launches: what tells the calls that do not name themselves, until the input ends
  * @unusable: how many calls order nothing for certain, such as broadcasts
  */
 struct calls {
@@ -115,19 +117,25 @@ struct calls {
 	size_t step_count;
 	struct call_mark *marks;
 	size_t mark_count;
+	struct launches launches;
 	uint64_t unusable;
 };
 
-/* A quick test that the name of each call, and of each training step, passes. */
-static inline bool may_be_call(const struct event *event)
+/* A quick test that each event passes which calls_note() has a use for. */
+static inline bool may_be_call(const struct calls *calls,
+			       const struct event *event)
 {
+	const struct launches *launches = &calls->launches;
 	struct slice name = event->name;
 
-	return event->kind == EVENT_SLICE &&
-	       (starts_with(name, "nccl") || starts_with(name, "rccl") ||
-		starts_with(name, "gloo:") || starts_with(name, "void nccl") ||
-		starts_with(name, "void rccl") ||
-		starts_with(name, "ProfilerStep#"));
+	if (event->kind != EVENT_SLICE)
+		return false;
+	if (starts_with(name, "cuLaunch") || starts_with(name, "cudaLaunch"))
+		return launches->annotation_count || launches->unnamed_count;
+	return starts_with(name, "nccl") || starts_with(name, "rccl") ||
+	       starts_with(name, "gloo:") || starts_with(name, "void nccl") ||
+	       starts_with(name, "void rccl") ||
+	       starts_with(name, "ProfilerStep#");
 }
 
 /*

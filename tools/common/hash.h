@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "slice.h"
+
 /* Add @word to @hash. For a given @hash, no two words give the same result. */
 static inline uint64_t hash_word(uint64_t hash, uint64_t word)
 {
@@ -36,6 +38,11 @@ static inline uint64_t hash_bytes(uint64_t hash, const char *data, size_t size)
 	for (size_t at = 0; at < size - sizeof(last); at += sizeof(last))
 		hash = hash_word(hash, hash_load(data + at));
 	return hash_word(hash, hash_load(data + size - sizeof(last)));
+}
+
+static inline uint64_t hash_text(uint64_t hash, struct slice text)
+{
+	return hash_bytes(hash, text.start, slice_length(text));
 }
 
 #endif /* TOOLS_HASH_H */

@@ -60,11 +60,6 @@ static uint64_t first_hash(const struct packets *packets,
 	return (uint64_t)packets->sequence.id << 8 | kind;
 }
 
-static uint64_t hash_text(uint64_t hash, struct slice text)
-{
-	return hash_bytes(hash, text.start, slice_length(text));
-}
-
 /* Start the entry of a new thing, whose id is then @packets->last_id. */
 static size_t open_entry(struct packets *packets, enum interned_kind kind,
 			 uint64_t hash)

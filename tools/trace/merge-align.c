@@ -83,14 +83,26 @@ static int join(struct merge *merge, struct known_hosts *known,
 static void follow_others(const struct homes *homes, struct merge_input *input)
 {
 	uint32_t number = homes_of_folder(homes, input->path, &(size_t){ 0 });
-	uint32_t by_rank = id_map_get(&homes->ranks, input->rank);
 
 	if (!number || number == HOME_SEVERAL)
-		number = by_rank;
-	/* Its name has the rank's number on its own host. */
-	if (by_rank && by_rank != number)
-		input->rank = RANK_NONE;
+		number = id_map_get(&homes->ranks, input->rank);
 	input->host_number = (int)number - 1;
+}
+
+/* If a log's rank runs on another host, the log's name counts those of its own. */
+static void forget_local_ranks(struct merge *merge, const struct homes *homes)
+{
+	struct merge_input *input;
+
+	for_each_timed(input, merge) {
+		int host = (int)id_map_get(&homes->ranks, input->rank) - 1;
+
+		if (input->may_be_local && host >= 0 &&
+		    host != input->host_number)
+			input->rank = RANK_NONE;
+		merge->store.parts[input - merge->inputs].origin.rank =
+			input->rank;
+	}
 }
 
 /* If the ranks @are_apart, those that name no host are not put on that of a lone log. */
@@ -126,9 +138,8 @@ static int group_inputs(struct merge *merge, struct known_hosts *known,
 			return -1;
 		if (merge->job.host_count == 1)
 			input->host_number = 0;
-		merge->store.parts[input - merge->inputs].origin.rank =
-			input->rank;
 	}
+	forget_local_ranks(merge, &known->homes);
 	return 0;
 }
 

@@ -117,30 +117,27 @@ uint64_t merge_bound_to_utc(const struct merge *merge,
 	return input->bound;
 }
 
-/* Two times can be off in opposite directions, so add the two widest bounds. */
 static uint64_t bound_by_logs(const struct merge *merge)
 {
 	const struct alignment *job = &merge->job;
 	const struct merge_input *input;
-	uint64_t widest = 0, second = 0;
+	struct widest_two widest = {};
 
 	for (size_t i = 0; i < job->host_count; i++) {
 		const struct align_host *host = &job->hosts[i];
-		uint64_t bound = host->log_bound;
+		int64_t bound = host->log_bound;
 
 		/* What holds for a host where it was does not hold where it is. */
 		if (bound == ALIGN_OPEN || host->contradicts_logs ||
 		    (host->is_moved && !merge->no_align))
 			return TIMELINE_UNBOUNDED;
-		if (bound > second)
-			second = bound > widest ? widest : bound;
-		if (bound > widest)
-			widest = bound;
+		widest_two_take(&widest, bound);
 	}
 	for_each_timed(input, merge)
 		if (input->host_number < 0 && !input->found_path)
 			return TIMELINE_UNBOUNDED;
-	return job->host_count > 1 ? widest + second : TIMELINE_UNBOUNDED;
+	return job->host_count > 1 ? (uint64_t)widest.first + widest.second :
+				     TIMELINE_UNBOUNDED;
 }
 
 static uint64_t bound_between_hosts(const struct merge *merge)

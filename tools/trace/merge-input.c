@@ -23,7 +23,8 @@ static int open_timeline(struct intake *in)
 
 	if (!input->clock)
 		return import_fail(&in->import, "the file grew as it was read");
-	in->is_hidden = merge_hides_rank(in->merge, input->rank);
+	in->is_hidden = !input->may_be_local &&
+			merge_hides_rank(in->merge, input->rank);
 	if (!*in->import.host)
 		import_note_host(&in->import, slice_of(input->host));
 	*c = (struct conversion){ NULL,
@@ -124,7 +125,7 @@ static int keep_event(struct intake *in, struct event *event, int64_t own_time)
 	struct part *part = in->part;
 	uint64_t *slot = NULL;
 
-	if (may_be_call(event) &&
+	if (may_be_call(&in->input->calls, event) &&
 	    calls_note(&in->input->calls, event, &in->import.tracks,
 		       in->is_hidden ? NULL : &slot))
 		return report_no_memory(&in->job->report);

@@ -121,7 +121,8 @@ int merge_choose_events(struct merge *merge)
 	for (size_t i = 0; i < merge->input_count; i++) {
 		int64_t rank = merge->inputs[i].rank;
 
-		if (merge_hides_rank(merge, rank))
+		if (merge_hides_rank(merge, rank) &&
+		    !merge->inputs[i].may_be_local)
 			drop_all_events(merge, i);
 		else if (merge->pids && choose_pids(merge, i, &has_pid))
 			return -1;
@@ -150,9 +151,10 @@ int merge_choose_hosts(struct merge *merge)
 			!merge_hides_rank(merge, input->rank);
 	}
 	for_each_timed(input, merge)
-		if (has_room && input->host_number >= 0 &&
-		    has_ranks[input->host_number] &&
-		    !is_chosen[input->host_number])
+		if (merge_hides_rank(merge, input->rank) ||
+		    (has_room && input->host_number >= 0 &&
+		     has_ranks[input->host_number] &&
+		     !is_chosen[input->host_number]))
 			drop_all_events(merge, input - merge->inputs);
 	free(is_chosen);
 	free(has_ranks);

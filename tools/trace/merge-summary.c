@@ -84,11 +84,6 @@ struct tallies {
 	size_t count;
 };
 
-static uint64_t hash_text(uint64_t hash, const char *text)
-{
-	return hash_bytes(hash, text ?: "", text ? strlen(text) : 0);
-}
-
 /* Count @input in the tally of @key. Returns that, or NULL if memory runs out. */
 static struct tally *count_in(struct tallies *tallies, uint64_t key,
 			      const struct merge_input *input)
@@ -122,8 +117,9 @@ static void add_row(const struct merge *merge, struct tallies *rows, size_t i)
 {
 	const struct merge_input *input = &merge->inputs[i];
 	const struct part *part = &merge->store.parts[i];
-	uint64_t kind =
-		hash_text(hash_text(input->basis, input->format), input->clock);
+	uint64_t kind = hash_text(hash_text(input->basis,
+					    slice_of(input->format ?: "")),
+				  slice_of(input->clock ?: ""));
 	struct tally *row = count_in(
 		rows,
 		is_summed(merge) ? hash_word(kind, input->host_number) : i,
@@ -204,9 +200,11 @@ static void count_reasons(const struct merge *merge, struct tallies *reasons)
 			struct tally *tally = NULL;
 
 			if (skips[j].count)
-				tally = count_in(reasons,
-						 hash_text(0, skips[j].reason),
-						 &merge->inputs[i]);
+				tally = count_in(
+					reasons,
+					hash_text(0, slice_of(skips[j].reason ?:
+								      "")),
+					&merge->inputs[i]);
 			if (!tally)
 				continue;
 			tally->reason = skips[j].reason;
@@ -232,8 +230,9 @@ static void print_remarks(const struct merge *merge, size_t i,
 		fprintf(stderr, "%s: %s\n", input->path, input->doubt);
 	list_skips(merge, i, skips);
 	for (int j = 0; j < REASONS_MAX; j++) {
-		uint32_t number = id_map_get(&reasons->index,
-					     hash_text(0, skips[j].reason));
+		uint32_t number = id_map_get(
+			&reasons->index,
+			hash_text(0, slice_of(skips[j].reason ?: "")));
 
 		if (skips[j].count &&
 		    (!number || reasons->all[number - 1].files <= RARE_MAX))

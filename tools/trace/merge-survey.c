@@ -79,6 +79,9 @@ static int take_time(struct import *import, int64_t *time)
 
 static int take_event(struct import *import, struct event *event)
 {
+	struct intake *in = import->sink.context;
+
+	in->input->may_be_local = event->kind == EVENT_LOG;
 	return take_time(import, &event->time);
 }
 

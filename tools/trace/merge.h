@@ -71,6 +71,7 @@ struct merge_log {
  * @guessed_end: if it has got its dates from this machine's clocks, with no --log,
  *	the realtime of its last event; otherwise 0
  * @rank: the rank that it states, or that its name has; or RANK_NONE
+ * @may_be_local: it is a log, whose name may count the ranks of its own host alone
  * @calls: its part in the job's collectives
  * @host_number: the index of its host in the alignment, or -1
  * @unchosen: how many of its events --rank or --pid has left out
@@ -105,6 +106,7 @@ struct merge_input {
 	struct history boot;
 	int64_t guessed_end;
 	int64_t rank;
+	bool may_be_local;
 	struct calls calls;
 	int host_number;
 	uint64_t unchosen;

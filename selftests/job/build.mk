@@ -2,3 +2,5 @@
 # The tests of merge on a whole job.
 
 NATIVE_TESTS += selftests/job/simulated.py
+NATIVE_TESTS += selftests/job/verdict.sh selftests/job/folder.sh
+FULL_TESTS += selftests/job/gloo.sh

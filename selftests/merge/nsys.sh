@@ -101,4 +101,51 @@ make_export
 page=$(sqlite3 "$export" "SELECT rootpage - 1 FROM sqlite_master WHERE name = 'OSRT_API'")
 dd if=/dev/zero of="$export" bs=4096 seek="$page" count=1 conv=notrunc 2>/dev/null
 tap_refuses "a damaged table" 1 'report.sqlite: OSRT_API row 0: .* malformed' rawclock merge "$export"
+# A report. This stand-in for nsys takes the export from the end of the file.
+mkdir "$scratch/bin" "$scratch/run"
+cat >"$scratch/bin/nsys" <<'END'
+#!/bin/sh
+echo "$1 $2 $3 $4" >>"$0.calls"
+echo Processing
+tail -n +2 "$6" >"$5"
+[ -s "$5" ] || { echo 'Exportation error: too new' >&2 && exit 1; }
+[ -z "${SLOW-}" ] || { echo $$ >"$0.pid" && exec sleep 60; }
+END
+chmod +x "$scratch/bin/nsys"
+with_nsys() {
+	PATH=$scratch/bin:$PATH TMPDIR=$scratch/tmp "$@"
+}
+report=$scratch/run/a.nsys-rep
+make_export
+{ echo 'NVIDIA Tegra Profiler Report 1.' && cat "$export"; } >"$report"
+tap_equal "a report" "$(with_nsys rawclock merge "$report" 2>/dev/null | sed "s|$report|$export|")" "$plain"
+gzip <"$report" >"$scratch/run/b.nsys-rep.gz"
+rm "$scratch/bin/nsys.calls"
+tap_run with_nsys rawclock merge -j 4 --to "nsys=$report" "$report" "$scratch/run"
+tap_equal "reports in a folder, gzipped, named twice and as a clock" "$(echo "$tap_stdout" | wc -l)" 54
+tap_equal "each is exported once" "$(cat "$scratch/bin/nsys.calls")" "export --type sqlite --output
+export --type sqlite --output"
+tap_equal "and no file is left" "$(find "$scratch/tmp" "$scratch/run" -mindepth 1 | wc -l)" 2
+tap_refuses "no nsys" 1 "needs nsys.*install Nsight Systems.*'nsys export" \
+	env PATH="$scratch/tmp" "$BUILD/bin/rawclock" merge "$report"
+head -n 1 "$report" >"$scratch/new.nsys-rep"
+tap_refuses "an nsys that fails" 1 "new.nsys-rep: nsys export failed.*too new.*'nsys export" \
+	with_nsys rawclock merge "$scratch/new.nsys-rep"
+tap_refuses "no place for the export" 1 'set TMPDIR' \
+	with_nsys env TMPDIR="$scratch/none" "$BUILD/bin/rawclock" merge "$report"
+# A terminal sends Ctrl-C to the whole group, and a batch system may kill merge alone.
+for stop in 'killpg(p.pid, 2)' 'kill(p.pid, 9)'; do
+	rm -f "$scratch/bin/nsys.pid"
+	tap_equal "$stop in the export leaves no file" "$(with_nsys env SLOW=1 python3 -c "
+import os, signal, subprocess, sys, time
+def within_10_s(is_so):
+    return any(is_so() or time.sleep(0.01) for _ in range(1000))
+signal.signal(2, signal.SIG_DFL)
+p = subprocess.Popen(sys.argv[1:], start_new_session=True)
+print(within_10_s(lambda: os.path.exists('$scratch/bin/nsys.pid')), len(os.listdir('$scratch/tmp')))
+os.$stop
+print(within_10_s(lambda: not os.listdir('$scratch/tmp')))
+os.killpg(p.pid, 9)" "$BUILD/bin/rawclock" merge "$report")" "True 1
+True"
+done
 tap_done

@@ -9,6 +9,8 @@
 #include "common/domain.h"
 #include "window.h"
 
+#define NSYS_REPORT_MAGIC "NVIDIA Tegra Profiler"
+
 struct guess;
 struct import;
 
@@ -68,8 +70,8 @@ struct file_type {
 };
 
 /*
- * The rows that have a format come first, in the order of --help. That order also
- * settles ties in detection.
+ * Each format has one of the first rows, in the order of --help. That order also
+ * settles ties in detection. A second magic number of a format has a row at the end.
  */
 extern const struct file_type file_types[];
 

@@ -29,9 +29,6 @@ const struct file_type file_types[] = {
 	{ &nsys_format, "SQLite format 3",
 	  "an SQLite file, as Nsight Systems (nsys) exports",
 	  .instead = "and its clock is the domain nsys=FILE" },
-	{ NULL, "NVIDIA Tegra Profiler", "a report of Nsight Systems",
-	  .instead =
-		  "run 'nsys export --type sqlite', and give the result to 'rawclock merge'" },
 	{ NULL, "\xff\xfe", UTF16 },
 	{ NULL, "\xfe\xff", UTF16 },
 	{ NULL, "\x28\xb5\x2f\xfd", COMPRESSED("zstdcat") },
@@ -53,6 +50,8 @@ const struct file_type file_types[] = {
 	{ NULL, NULL, "OpenTelemetry's OTLP, which is not supported",
 	  "write spans as Chrome trace JSON, and logs as one flat JSON object on each line",
 	  is_otlp },
+	{ &nsys_format, NSYS_REPORT_MAGIC, "a report of Nsight Systems",
+	  .instead = "and its clock is the domain nsys=FILE" },
 };
 
 const struct file_type *file_type_of(struct window *w)

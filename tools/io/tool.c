@@ -187,6 +187,22 @@ struct byte_stream tool_stream(struct tool *tool)
 	return input_stream(tool->text, watch, tool);
 }
 
+int tool_run(const struct tool_command *command, struct report *report)
+{
+	struct tool *tool = tool_start(command, report);
+	ssize_t status = tool ? 1 : -1;
+	char ignored[4096];
+
+	while (status > 0)
+		status = input_read(tool->text, ignored, sizeof(ignored));
+	if (!status) {
+		tool->printed = true;
+		status = conclude(tool);
+	}
+	tool_close(tool);
+	return (int)status;
+}
+
 void tool_close(struct tool *tool)
 {
 	if (!tool)

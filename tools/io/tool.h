@@ -32,6 +32,9 @@ struct tool *tool_start(const struct tool_command *command,
 /* Its text. If it fails or prints nothing, the read that would end the text fails. */
 struct byte_stream tool_stream(struct tool *tool);
 
+/* Run a program that writes a file, and ignore what it prints. Returns 0 or -1. */
+int tool_run(const struct tool_command *command, struct report *report);
+
 /* This ends the program if it still runs. @tool may be NULL. */
 void tool_close(struct tool *tool);
 

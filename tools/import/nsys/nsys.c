@@ -387,13 +387,13 @@ static int nsys_read(struct import *in)
 	in->state = NULL;
 	sqlite3_finalize(nsys.rows);
 	sqlite3_finalize(nsys.tables);
-	sqlite3_close(nsys.db);
+	nsys_close(nsys.db);
 	id_map_free(&nsys.flows);
 	return status;
 }
 
 const struct format nsys_format = {
 	.name = "nsys",
-	.summary = "the SQLite export of Nsight Systems",
+	.summary = "a report of Nsight Systems, or its SQLite export",
 	.read = nsys_read,
 };

@@ -3,7 +3,8 @@
  * The importer of the SQLite export of Nsight Systems. session.c opens an export
  * and reads when its session began, which is all that the time model needs. nsys.c
  * goes through the tables and makes events of their rows, with the queries that
- * query.c puts together for the columns that this export has.
+ * query.c puts together for the columns that this export has. For a report,
+ * export.c gets the export from nsys.
  */
 #ifndef IMPORT_NSYS_NSYS_H
 #define IMPORT_NSYS_NSYS_H
@@ -33,10 +34,15 @@ int nsys_read_session(const char *path, struct nsys_session *session,
 
 /*
  * The same, but the export stays open for queries. Returns NULL on failure, and
- * otherwise a database for sqlite3_close().
+ * otherwise a database for nsys_close().
  */
 struct sqlite3 *nsys_open(const char *path, struct nsys_session *session,
 			  struct report *report);
+
+void nsys_close(struct sqlite3 *db);
+
+/* For session.c: the export of the report @path, which threads share, or NULL. */
+struct sqlite3 *nsys_export(const char *path, struct report *report);
 
 /* The integer that @sql selects first, or 0. Exports lack many tables. */
 int64_t nsys_select_int(struct sqlite3 *db, const char *sql);

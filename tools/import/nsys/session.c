@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 #include <stddef.h>
 
+#include "input/format.h"
 #include "io/unpack.h"
 #include "nsys.h"
 
@@ -36,13 +37,23 @@ int64_t nsys_select_int(sqlite3 *db, const char *sql)
 	return value;
 }
 
-sqlite3 *nsys_open(const char *path, struct nsys_session *session,
-		   struct report *report)
+static bool is_report(const char *path)
 {
-	sqlite3_stmt *query = NULL;
+	char start[sizeof(NSYS_REPORT_MAGIC)] = "";
+	struct report ignored = {};
+	struct input *file =
+		strcmp(path, "-") != 0 ? input_open(path, &ignored) : NULL;
+
+	if (file)
+		input_read(file, start, sizeof(start) - 1);
+	input_close(file);
+	return !strcmp(start, NSYS_REPORT_MAGIC);
+}
+
+static sqlite3 *open_export(const char *path, struct report *report)
+{
 	struct unpacked file;
 	sqlite3 *db = NULL;
-	const char *cause;
 	int status;
 
 	/* SQLite wants a name, so it opens any copy while that is still empty. */
@@ -53,11 +64,34 @@ sqlite3 *nsys_open(const char *path, struct nsys_session *session,
 				NULL);
 	status = status ?: unpack_finish(&file, report);
 	unpack_close(&file);
-	if (status) {
+	if (!status && db)
+		return db;
+	if (!status)
+		report_no_memory(report);
+	sqlite3_close(db);
+	return NULL;
+}
+
+/* Only the exports that nsys_export() keeps have a mutex. */
+void nsys_close(sqlite3 *db)
+{
+	if (db && sqlite3_db_mutex(db))
+		sqlite3_db_release_memory(db);
+	else
 		sqlite3_close(db);
+}
+
+sqlite3 *nsys_open(const char *path, struct nsys_session *session,
+		   struct report *report)
+{
+	sqlite3 *db =
+		(is_report(path) ? nsys_export : open_export)(path, report);
+	sqlite3_stmt *query = NULL;
+	const char *cause;
+
+	if (!db)
 		return NULL;
-	}
-	if (sqlite3_errcode(db) ||
+	if ((!sqlite3_db_mutex(db) && sqlite3_errcode(db)) ||
 	    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL) ||
 	    sqlite3_prepare_v2(db, QUERY("utcEpochNs"), -1, &query, NULL))
 		cause = sqlite3_errmsg(db);
@@ -70,7 +104,7 @@ sqlite3 *nsys_open(const char *path, struct nsys_session *session,
 			path, cause);
 	sqlite3_finalize(query);
 	if (cause) {
-		sqlite3_close(db);
+		nsys_close(db);
 		return NULL;
 	}
 	session->system = nsys_select_int(db, QUERY("systemClockNs"));
@@ -85,6 +119,6 @@ int nsys_read_session(const char *path, struct nsys_session *session,
 
 	if (!db)
 		return -1;
-	sqlite3_close(db);
+	nsys_close(db);
 	return 0;
 }

@@ -140,6 +140,7 @@ copies "a title and a total" '2 runs\nstart,n\n10.5,1\nTotal,1\n1 row\n' '2 runs
 	--field start
 copies "a total of times" 'n,start\n1,10.5\nTotal,10.5\n' 'n,start\n1,1010.500000000\nTotal,10.5\n' --field start
 refuses "a cell that is no time" 'a,b\n10.5,~11\n' "in:2: '~11' is neither" --field a,b
+refuses "nor are full-width digits" 'a,b\n10.5,\0357\0274\0221\0357\0274\0221\n' "in:2: .* is neither" --field a,b
 gives "a cell that stands for none" 'a,b\n10.5,n/a\n' 'a,b\n1010.500000000,n/a\n' --field a,b
 copies "and with numbers" '2 runs\nstart,n\n10.5,1\n' '2 runs\nstart,n\n1010.500000000,1\n' --field 1
 refuses "groups of digits" 'a,start\n1,"10,000,000,000"\n' 'in:2: .*groups of digits' --field start

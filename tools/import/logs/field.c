@@ -96,10 +96,15 @@ static bool is_taken(const struct item *item, struct slice text)
 	return false;
 }
 
+/* In UTF-8, the full-width digits are EF BC 90 to 99, and the Arabic ones D9 A0 to A9. */
 static bool has_digit(struct slice text)
 {
-	while (text.start < text.end)
-		if (is_digit(*text.start++))
+	for (; text.start < text.end; text.start++)
+		if (is_digit(*text.start) ||
+		    (slice_length(text) > 2 && starts_with(text, "\xef\xbc") &&
+		     (uint8_t)(text.start[2] - 0x90) < 10) ||
+		    (slice_length(text) > 1 && starts_with(text, "\xd9") &&
+		     (uint8_t)(text.start[1] - 0xa0) < 10))
 			return true;
 	return false;
 }

@@ -74,6 +74,14 @@ int cells_count(struct slice row, char delimiter)
 	return count;
 }
 
+bool row_is_empty(struct slice row)
+{
+	for (const char *p = row.start; p < row.end; p++)
+		if (!*p || !strchr(",;|\t -=+\"", *p))
+			return false;
+	return true;
+}
+
 /* Take the last word off @rest, and return it. A capital starts a word too. */
 static struct slice drop_word(struct slice *rest)
 {
@@ -103,6 +111,68 @@ bool title_names_time(struct slice title)
 		if (slice_is_any(drop_word(&title), words, ARRAY_SIZE(words)))
 			return true;
 	return false;
+}
+
+bool title_names_id(struct slice title)
+{
+	return !has_text(title) ||
+	       is_listed(drop_word(&title),
+			 "id index idx uuid ppid version seq port");
+}
+
+bool is_listed(struct slice word, const char *list)
+{
+	for (const char *end; *list; list = end + !!*end) {
+		end = strchrnul(list, ' ');
+		if (slice_equal(word, (struct slice){ list, end }))
+			return true;
+	}
+	return false;
+}
+
+bool title_is(struct slice title, const char *list)
+{
+	char room[TITLE_MAX], *end = room;
+
+	for (; title.start < title.end && slice_length(title) <= TITLE_MAX;
+	     title.start++)
+		if (is_alnum(*title.start))
+			*end++ = *title.start;
+	return is_listed((struct slice){ room, end }, list);
+}
+
+enum edge title_edge(struct slice title)
+{
+	enum edge edge = EDGE_NONE;
+
+	while (title.end > title.start) {
+		struct slice word = drop_word(&title);
+
+		if (is_listed(word, "start started begin"))
+			edge = EDGE_START;
+		else if (is_listed(word, "end ended stop finish finished"))
+			edge = EDGE_END;
+		else if (has_text(word) && title_scale(word) < 0 &&
+			 !is_listed(word, "time timestamp ts t at"))
+			return EDGE_NONE;
+	}
+	return edge;
+}
+
+bool header_is_smi(struct slice header, char delimiter)
+{
+	struct cells cells = { header, .delimiter = delimiter };
+	struct slice title;
+
+	while (cells_next(&cells, &title)) {
+		title.end = memchr(title.start, '.', slice_length(title));
+		if (title.end &&
+		    is_listed(
+			    title,
+			    "utilization memory power clocks temperature fan pci pcie ecc"))
+			return true;
+	}
+	return memmem(header.start, slice_length(header), "_memory [MiB]", 13);
 }
 
 int title_scale(struct slice title)

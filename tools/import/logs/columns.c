@@ -2,14 +2,16 @@
 /*
  * CSV and other tables, of which --field names the columns that hold times. The
  * delimiter is the one with which the header has those names, or with which a row
- * has times in the columns of those numbers.
+ * has times in the columns of those numbers. merge needs no --field if the header
+ * has a start and an end, or is that of nvidia-smi.
  */
 #include "cells.h"
 #include "common/macros.h"
 #include "field.h"
 #include "heading.h"
 
-#define TITLE_MAX 64
+/* A header that no --field names needs a row with its times this soon. */
+#define ROWS_AHEAD 4
 
 /* In a tie the earlier one wins. Blanks count only if no other delimiter fits. */
 static const char delimiters[] = {
@@ -167,10 +169,75 @@ static bool try_delimiter(const struct import *in, struct slice row,
 	       (t->delimiter != ',' || !has_decimal_comma(row));
 }
 
-static bool find_table(const struct import *in, struct slice row,
-		       struct table *best)
+/* Whether one of the rows after @header has a time in each column of @t. */
+static bool has_times_ahead(struct import *in, struct slice header,
+			    const struct table *t)
+{
+	struct slice rest = text_look_ahead(in, header), row, cell;
+	int times = 0;
+
+	for (int n = 0; n < ROWS_AHEAD && times < t->count; n++) {
+		while (rest.start < rest.end && is_line_end(*rest.start))
+			rest.start++;
+		for (row.start = rest.start;
+		     rest.start < rest.end && !is_line_end(*rest.start);)
+			rest.start++;
+		row.end = rest.start;
+		for (times = 0;
+		     times < t->count &&
+		     get_cell(row, t->delimiter, t->index[times], &cell) &&
+		     field_is_time(in,
+				   &(struct field_value){ cell,
+							  .limit = cell.end });
+		     times++)
+			;
+	}
+	return times == t->count;
+}
+
+/* Whether @row, cut at @t->delimiter, is a header that makes its times plain. */
+static bool try_titles(struct import *in, struct slice row, struct table *t)
+{
+	struct cells cells = { without_mark(row), .delimiter = t->delimiter };
+	int counts[EDGE_END + 1] = {};
+	struct slice title;
+
+	for (; cells_next(&cells, &title); t->width++) {
+		enum edge edge = title_edge(title);
+
+		/* A table that starts with another time is a log of that. */
+		if (!edge && !t->width &&
+		    title_is(title, "time timestamp ts t date datetime"))
+			return false;
+		counts[edge]++;
+		if (edge)
+			t->index[edge - EDGE_START] = t->width;
+	}
+	t->has_header = true;
+	t->count = 2;
+	if (counts[EDGE_START] != 1 || counts[EDGE_END] != 1) {
+		t->count = 1;
+		t->index[0] =
+			find_title(row, t->delimiter, slice_of("timestamp"));
+		if (t->index[0] < 0 || !header_is_smi(row, t->delimiter))
+			return false;
+	}
+	return has_times_ahead(in, row, t);
+}
+
+static bool find_table(struct import *in, struct slice row, struct table *best)
 {
 	*best = (struct table){};
+	if (!in->options.input.fields) {
+		for (const char *d = delimiters;
+		     in->sink.event && !cells_are_spaced(*d); d++) {
+			*best = (struct table){ .delimiter = *d };
+			if (memchr(row.start, *d, slice_length(row)) &&
+			    try_titles(in, row, best))
+				return true;
+		}
+		return false;
+	}
 	for (size_t i = 0; i < sizeof(delimiters); i++) {
 		struct table t = { .delimiter = delimiters[i] };
 
@@ -194,24 +261,32 @@ static void columns_recognise(struct import *in, struct slice row,
 {
 	struct table table;
 
-	if (in->options.input.fields && find_table(in, row, &table))
+	if ((in->options.input.fields || in->text.is_deciding) &&
+	    find_table(in, row, &table))
 		guess->likeness = is_surely_comment(row) ?
 					  LIKENESS_BANNER :
 					  LIKENESS_SHORT_NUMBER;
 }
 
-static void keep_titles(struct columns_state *state, struct slice header)
+static int keep_header(struct import *in, struct slice header)
 {
+	struct columns_state *state = log_state(in);
 	const struct table *t = &state->table;
 	struct slice title;
 
 	for (int i = 0; i < t->count; i++) {
 		if (!get_cell(header, t->delimiter, t->index[i], &title))
 			continue;
+		/* rocprof's nanoseconds since the boot may look like a Unix time. */
+		if (title_is(title, "starttimestamp endtimestamp") &&
+		    find_title(header, t->delimiter,
+			       slice_of("Correlation_Id")) >= 0)
+			title = slice_of("ns");
 		if (slice_length(title) >= TITLE_MAX)
 			title.start = title.end - TITLE_MAX + 1;
 		memcpy(state->titles[i], title.start, slice_length(title));
 	}
+	return log_take_header(in, header, t->delimiter, t->count > 1);
 }
 
 /* Get the cell of each field, or an empty slice. Returns the number of cells. */
@@ -299,15 +374,6 @@ static bool is_total(struct slice row, char delimiter)
 	       slice_is_any(first, labels, ARRAY_SIZE(labels));
 }
 
-/* Spreadsheets save an empty row as its delimiters, and reports rule theirs. */
-static bool columns_is_filler(struct slice row)
-{
-	for (const char *p = row.start; p < row.end; p++)
-		if (!*p || !strchr(",;|\t -=+\"", *p))
-			return false;
-	return true;
-}
-
 static int columns_read_row(struct import *in, struct slice row,
 			    struct item *item)
 {
@@ -318,18 +384,16 @@ static int columns_read_row(struct import *in, struct slice row,
 		if (!find_table(in, row, &table))
 			return ROW_STAMPLESS;
 		state->table = table;
-		if (table.has_header) {
-			keep_titles(state, without_mark(row));
-			return ROW_OWN;
-		}
+		if (table.has_header)
+			return keep_header(in, without_mark(row)) ?: ROW_OWN;
 		if (heading_fits(in, row, table.delimiter)) {
-			keep_titles(state, in->text.heading);
 			in->text.heading_is_header = true;
+			if (keep_header(in, in->text.heading))
+				return -1;
 		}
 	}
-	if (!state->in_quotes &&
-	    (starts_with(row, "#") || columns_is_filler(row) ||
-	     is_total(row, state->table.delimiter)))
+	if (!state->in_quotes && (starts_with(row, "#") || row_is_empty(row) ||
+				  is_total(row, state->table.delimiter)))
 		return ROW_STAMPLESS;
 	return read_cells(in, row, item);
 }
@@ -338,7 +402,7 @@ static int columns_read(struct import *in)
 {
 	struct columns_state state = {};
 
-	return log_read(in, &state, columns_read_row, columns_is_filler);
+	return log_read(in, &state, columns_read_row, row_is_empty);
 }
 
 const struct format columns_format = {

@@ -103,6 +103,21 @@ int heading_check_number(struct import *in, struct slice row,
 	return 0;
 }
 
+char heading_find_delimiter(const struct import *in, struct slice row,
+			    struct slice time)
+{
+	char delimiter = shared_delimiter(in, row);
+	struct cells titles = { in->text.heading, .delimiter = delimiter };
+	struct cells cells = { row, .delimiter = delimiter };
+	struct slice title, cell;
+
+	while (delimiter && !cells_are_spaced(delimiter) &&
+	       cells_next(&titles, &title) && cells_next(&cells, &cell))
+		if (cell.start == time.start && title_names_time(title))
+			return delimiter;
+	return 0;
+}
+
 int heading_check_others(struct import *in, struct slice row)
 {
 	char delimiter = shared_delimiter(in, row);

@@ -22,4 +22,8 @@ int heading_check_number(struct import *in, struct slice row,
 /* Refuse to convert only one of several times that the header has titles for. */
 int heading_check_others(struct import *in, struct slice row);
 
+/* If the heading has a title for the @time of the first @row, its delimiter; else 0. */
+char heading_find_delimiter(const struct import *in, struct slice row,
+			    struct slice time);
+
 #endif /* IMPORT_LOGS_HEADING_H */

@@ -13,7 +13,8 @@
  * heading.c checks the first event against the titles above it. A row in which the
  * format finds no timestamp goes to stray.c, which looks for one of another kind.
  *
- * For merge, logs.c makes a message of each such row and those that follow it. For
+ * For merge, logs.c makes a message of each such row and those that follow it, with
+ * the level that writer.c finds, and rows.c makes slices and counters of a table. For
  * convert, date-print.c writes a date as the input has spelled it.
  */
 #ifndef IMPORT_LOGS_LOGS_H
@@ -36,6 +37,10 @@ static inline void *log_state(const struct import *in)
 
 /* The present row starts an event whose time may come in a later row. 0 or -1. */
 int log_await_time(struct import *in);
+
+/* The input is a table with this @header; see rows.h. Returns 0 or -1. */
+int log_take_header(struct import *in, struct slice header, char delimiter,
+		    bool has_slices);
 
 /* Whether @row starts with a time as dmesg prints it. */
 bool dmesg_has_time(struct slice row);

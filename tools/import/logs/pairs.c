@@ -55,6 +55,19 @@ bool json_find(struct slice object, struct slice key, struct slice *value)
 	return false;
 }
 
+inline const char *logfmt_value(const char *p, const char *end,
+				struct slice *value)
+{
+	if (p < end && *p == '"') {
+		*value = (struct slice){ p + 1, find_quote(p + 1, end) };
+		return value->end + (value->end < end);
+	}
+	for (value->start = p; p < end && !is_blank(*p); p++)
+		;
+	value->end = p;
+	return p;
+}
+
 bool logfmt_find(struct slice row, struct slice key, struct slice *value)
 {
 	const char *p = row.start, *end = row.end;
@@ -68,15 +81,7 @@ bool logfmt_find(struct slice row, struct slice key, struct slice *value)
 		p = name.end;
 		if (p == end || *p++ != '=')
 			continue;
-		if (p < end && *p == '"') {
-			*value =
-				(struct slice){ p + 1, find_quote(p + 1, end) };
-			p = value->end + (value->end < end);
-		} else {
-			for (value->start = p; p < end && !is_blank(*p); p++)
-				;
-			value->end = p;
-		}
+		p = logfmt_value(p, end, value);
 		if (slice_equal(name, key))
 			return true;
 	}

@@ -18,6 +18,9 @@ bool json_find(struct slice object, struct slice key, struct slice *value);
 /* Whether the object that @row starts with ends at the end of that row. */
 bool json_is_whole(struct slice row);
 
+/* Get the @value of logfmt that starts at @p, without any quotes. Returns its end. */
+const char *logfmt_value(const char *p, const char *end, struct slice *value);
+
 /* Find KEY=VALUE or KEY="VALUE" among the words of @row. */
 bool logfmt_find(struct slice row, struct slice key, struct slice *value);
 

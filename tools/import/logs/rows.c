@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Make slices and counters of the rows of a table. */
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -11,6 +10,9 @@
 
 /* nvidia-smi asks one GPU after the other, and takes less than this for each. */
 #define POLL_NS 50000000
+
+/* A double holds any number of this length. */
+#define REAL_DIGITS 16
 
 #define UNITS "% W C Hz MHz GHz B kB KB MB GB KiB MiB GiB ns us ms s"
 
@@ -256,7 +258,7 @@ static int emit_slice(struct import *in, struct rows *rows, uint32_t file,
 		if (!take_number(&unit, rows->delimiter, &arg->value) ||
 		    slice_length(unit) ||
 		    (arg->value.type == VALUE_REAL ?
-			     slice_length(c->cell) > DBL_DIG + 1 :
+			     slice_length(c->cell) > REAL_DIGITS :
 			     slice_length(c->cell) > 1 &&
 				     *c->cell.start == '0'))
 			arg->value =
@@ -287,7 +289,7 @@ static int emit_point(struct import *in, struct rows *rows, struct column *c,
 		      struct event point)
 {
 	struct slice unit = c->cell;
-	bool is_new;
+	bool is_number, is_new;
 
 	if (c->role != ROLE_TEXT && !is_digit(*unit.start) &&
 	    (is_text(unit, "-") ||
@@ -295,10 +297,10 @@ static int emit_point(struct import *in, struct rows *rows, struct column *c,
 		import_skip(in, "cells with no value", 1);
 		return 0;
 	}
-	if (c->role == ROLE_TEXT ||
-	    !take_number(&unit, rows->delimiter, &point.value) ||
-	    ((is_new = slice_length(unit) && !has_unit(c->title, unit)) &&
-	     !is_listed(unit, UNITS))) {
+	is_number = c->role != ROLE_TEXT &&
+		    take_number(&unit, rows->delimiter, &point.value);
+	is_new = is_number && slice_length(unit) && !has_unit(c->title, unit);
+	if (!is_number || (is_new && !is_listed(unit, UNITS))) {
 		c->role = c->role ?: ROLE_TEXT;
 		return 1;
 	}

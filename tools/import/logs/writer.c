@@ -280,8 +280,10 @@ static const char *read_logcat(struct event *message, struct slice rest)
 
 	for (; numbers < 2 && p < rest.end && is_digit(*p); numbers++)
 		p = skip_blanks(skip_digits(p, rest.end), rest.end);
-	if (rest.end - p < 2 || numbers == 1 || p[1] != (numbers ? ' ' : '/') ||
-	    (!numbers && !(pid = memmem(p, rest.end - p, "): ", 3))))
+	if (rest.end - p < 2 || numbers == 1 || p[1] != (numbers ? ' ' : '/'))
+		return NULL;
+	pid = numbers ? pid : memmem(p, rest.end - p, "): ", 3);
+	if (!pid)
 		return NULL;
 	while (!numbers && is_digit(pid[-1]))
 		pid--;

@@ -38,11 +38,13 @@ static struct kept_export *find_kept(const struct stat *file)
 		if (kept->file.st_dev == file->st_dev &&
 		    kept->file.st_ino == file->st_ino)
 			break;
-	if (!kept && (kept = malloc(sizeof(*kept)))) {
-		*kept = (struct kept_export){
-			all, *file, .lock = PTHREAD_MUTEX_INITIALIZER
-		};
-		all = kept;
+	if (!kept) {
+		kept = malloc(sizeof(*kept));
+		if (kept)
+			*kept = (struct kept_export){
+				all, *file, .lock = PTHREAD_MUTEX_INITIALIZER
+			};
+		all = kept ?: all;
 	}
 	pthread_mutex_unlock(&lock);
 	return kept;
@@ -92,11 +94,11 @@ static void run_export(const char *path, sqlite3 **db, struct report *report)
 
 sqlite3 *nsys_export(const char *path, struct report *report)
 {
-	struct kept_export *kept;
 	struct stat file;
+	struct kept_export *kept = stat(path, &file) ? NULL : find_kept(&file);
 	sqlite3 *db;
 
-	if (stat(path, &file) || !(kept = find_kept(&file))) {
+	if (!kept) {
 		report_error(report, "%s: %s", path, strerror(errno));
 		return NULL;
 	}

@@ -107,7 +107,7 @@ cat >"$scratch/bin/nsys" <<'END'
 #!/bin/sh
 echo "$1 $2 $3 $4" >>"$0.calls"
 echo Processing
-tail -n +2 "$6" >"$5"
+tail -n +2 "$7" >"$5"
 [ -s "$5" ] || { echo 'Exportation error: too new' >&2 && exit 1; }
 [ -z "${SLOW-}" ] || { echo $$ >"$0.pid" && exec sleep 60; }
 END

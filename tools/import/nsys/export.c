@@ -55,8 +55,9 @@ static void run_export(const char *path, sqlite3 **db, struct report *report)
 	struct temp_folder folder;
 	struct unpacked file;
 	char export[PATH_MAX + 16];
-	const char *const argv[] = { "nsys",	 "export", "--type",  "sqlite",
-				     "--output", export,   file.path, NULL };
+	const char *const argv[] = { "nsys",	     "export",	 "--type",
+				     "sqlite",	     "--output", export,
+				     "--quiet=true", file.path,	 NULL };
 	const struct tool_command command = { argv, "Nsight Systems", path,
 					      &file };
 	struct rlimit files;

@@ -121,10 +121,11 @@ make_export
 tap_equal "a report" "$(with_nsys rawclock merge "$report" 2>/dev/null | sed "s|$report|$export|")" "$plain"
 gzip <"$report" >"$scratch/run/b.nsys-rep.gz"
 rm "$scratch/bin/nsys.calls"
-tap_run with_nsys rawclock merge -j 4 --to "nsys=$report" "$report" "$scratch/run"
-tap_equal "reports in a folder, gzipped, named twice and as a clock" "$(echo "$tap_stdout" | wc -l)" 54
+tap_run with_nsys rawclock merge -j 4 --to "nsys=$report" "$report" "$scratch"/run/*
+tap_equal "reports that are gzipped, named twice and as a clock" "$(echo "$tap_stdout" | wc -l)" 54
 tap_equal "each is exported once" "$(cat "$scratch/bin/nsys.calls")" "export --type sqlite --output
 export --type sqlite --output"
+tap_equal "reports in a folder" "$(with_nsys rawclock merge "$scratch/run" 2>/dev/null | wc -l)" 36
 tap_equal "and no file is left" "$(find "$scratch/tmp" "$scratch/run" -mindepth 1 | wc -l)" 2
 tap_refuses "no nsys" 1 "needs nsys.*install Nsight Systems.*'nsys export" \
 	env PATH="$scratch/tmp" "$BUILD/bin/rawclock" merge "$report"

@@ -74,14 +74,6 @@ int cells_count(struct slice row, char delimiter)
 	return count;
 }
 
-bool row_is_empty(struct slice row)
-{
-	for (const char *p = row.start; p < row.end; p++)
-		if (!*p || !strchr(",;|\t -=+\"", *p))
-			return false;
-	return true;
-}
-
 /* Take the last word off @rest, and return it. A capital starts a word too. */
 static struct slice drop_word(struct slice *rest)
 {

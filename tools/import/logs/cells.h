@@ -39,7 +39,13 @@ bool cells_next(struct cells *cells, struct slice *cell);
 int cells_count(struct slice row, char delimiter);
 
 /* Spreadsheets save an empty row as its delimiters, and reports rule theirs. */
-bool row_is_empty(struct slice row);
+static inline bool row_is_empty(struct slice row)
+{
+	for (const char *p = row.start; p < row.end; p++)
+		if (!*p || !strchr(",;|\t -=+\"", *p))
+			return false;
+	return true;
+}
 
 /* Whether a title or key, such as "Start (ns)", suggests a point in time. */
 bool title_names_time(struct slice title);

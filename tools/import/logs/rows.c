@@ -110,6 +110,12 @@ int rows_start(struct import *in, struct rows *rows, struct slice header,
 			best = j + 1;
 		}
 	}
+	/* Of a log, only the cells up to the last that writer.c knows are needed. */
+	while (rows->is_log && rows->width &&
+	       !title_is(
+		       rows->columns[rows->width - 1].title,
+		       "level levelname loglevel lvl severity priority pid rank"))
+		rows->width--;
 	return 0;
 }
 

@@ -199,6 +199,9 @@ void body_pack(struct buffer *out, const struct event *event)
 	case EVENT_LOG:
 		pack_text(out, event->name);
 		varint_add(out, event->row);
+		varint_add(out, event->level);
+		varint_add(out, (uint32_t)event->pid);
+		varint_add(out, event->rank + 1U);
 		break;
 	default:
 		pack_slice(out, event);
@@ -224,6 +227,9 @@ int body_unpack(struct event *event, struct slice body, struct buffer *room)
 	case EVENT_LOG:
 		event->name = unpack_text(&p);
 		event->row = varint_read(&p);
+		event->level = varint_read(&p);
+		event->pid = (int32_t)varint_read(&p);
+		event->rank = (int32_t)(varint_read(&p) - 1);
 		return 0;
 	default:
 		return unpack_slice(body, event, room);

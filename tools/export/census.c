@@ -339,6 +339,7 @@ static int join_part(struct census *census, const struct part *part,
 		if (!number)
 			return -1;
 		home->members[i] = number;
+		census->members[number].space = home->space;
 		offer_name(&census->members[number], part, track);
 		if (part->origin.rank != RANK_NONE)
 			census->members[number].rank = part->origin.rank;
@@ -398,6 +399,15 @@ int32_t census_make_up_id(struct census *census)
 	return census->last_made_up;
 }
 
+uint32_t census_make_up_process(struct census *census, uint32_t space)
+{
+	uint32_t number = add_member(census, &census->spaces[space].processes,
+				     census_make_up_id(census));
+
+	census->members[number].space = space;
+	return number;
+}
+
 void census_free(struct census *census)
 {
 	for (size_t i = 0; i < census->space_count; i++) {
@@ -406,6 +416,7 @@ void census_free(struct census *census)
 	}
 	for (size_t i = 0; i < census->part_count; i++)
 		free(census->parts[i].members);
+	id_map_free(&census->homes);
 	id_map_free(&census->large_ids);
 	free(census->spaces);
 	free(census->members);

@@ -28,6 +28,8 @@
  * @comm: for a thread, the kernel's name, which has at most 15 bytes; or NULL
  * @was_renamed: the kernel has had several names for it, as after exec
  * @is_replaced: a thread of another process has got its tid
+ * @is_home: it is the main process of a rank
+ * @space: the number of its pid space
  * @rank: for a process, its rank or RANK_NONE
  */
 struct member {
@@ -37,6 +39,8 @@ struct member {
 	const char *comm;
 	bool was_renamed;
 	bool is_replaced;
+	bool is_home;
+	uint32_t space;
 	int64_t rank;
 };
 
@@ -58,9 +62,13 @@ struct pid_space {
 	struct id_map threads;
 };
 
-/* A part's pid space, and for each of its tracks a member's number, or 0. */
+/*
+ * A part's pid space, and for each of its tracks a member's number, or 0. If it has a
+ * rank, @home is the process in which its GPUs and other named tracks are shown.
+ */
 struct residence {
 	uint32_t space;
+	uint32_t home;
 	uint32_t *members;
 };
 
@@ -72,6 +80,7 @@ struct residence {
  * @member_count: the number of @members
  * @parts: one for each part of the store
  * @part_count: the number of @parts
+ * @homes: the main process of each rank
  * @large_ids: the pids and tids above PID_LIMIT that inputs use
  * @last_made_up: the latest pid that was made up
  */
@@ -82,6 +91,7 @@ struct census {
 	size_t member_count;
 	struct residence *parts;
 	size_t part_count;
+	struct id_map homes;
 	struct id_map large_ids;
 	int32_t last_made_up;
 };
@@ -92,5 +102,16 @@ void census_free(struct census *census);
 
 /* A pid or tid for something that has none. No input uses it. */
 int32_t census_make_up_id(struct census *census);
+
+/* Add a process with such a pid to @space. Returns its number, or 0 if out of memory. */
+uint32_t census_make_up_process(struct census *census, uint32_t space);
+
+/* Set the homes, and give the children of a rank that rank. Returns 0 or -1. */
+int census_find_ranks(struct census *census, struct store *store);
+
+/* After that: the member that a message of @log is shown in, or 0 if none is known. */
+uint32_t census_find_author(const struct census *census,
+			    const struct store *store, const struct part *log,
+			    const struct author *author);
 
 #endif /* EXPORT_CENSUS_H */

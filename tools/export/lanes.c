@@ -59,6 +59,13 @@ static int reuse_flat_lane(struct lanes *lanes, int64_t end)
 	return (int)lane.number;
 }
 
+int lanes_place_flat(struct lanes *lanes, int64_t start, int64_t end)
+{
+	if (lanes->flat_count && lanes->flat[0].end <= start)
+		return reuse_flat_lane(lanes, end);
+	return add_flat_lane(lanes, end);
+}
+
 int lanes_place(struct lanes *lanes, int64_t start, int64_t end)
 {
 	if (!lanes->nesting_count && lanes->busy_until <= start) {
@@ -74,9 +81,7 @@ int lanes_place(struct lanes *lanes, int64_t start, int64_t end)
 		if (nests(&lanes->nesting[i], start, end))
 			return push(&lanes->nesting[i], end) ?: (int)i;
 	}
-	if (lanes->flat_count && lanes->flat[0].end <= start)
-		return reuse_flat_lane(lanes, end);
-	return add_flat_lane(lanes, end);
+	return lanes_place_flat(lanes, start, end);
 }
 
 void lanes_free(struct lanes *lanes)

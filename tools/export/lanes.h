@@ -47,6 +47,9 @@ struct lanes {
  */
 int lanes_place(struct lanes *lanes, int64_t start, int64_t end);
 
+/* The same with only the flat lanes, for slices that come in any order. */
+int lanes_place_flat(struct lanes *lanes, int64_t start, int64_t end);
+
 void lanes_free(struct lanes *lanes);
 
 #endif /* EXPORT_LANES_H */

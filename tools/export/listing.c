@@ -9,6 +9,7 @@
 #include <inttypes.h>
 
 #include "export.h"
+#include "marks.h"
 
 static void add_number(struct buffer *out, int64_t value, int decimals)
 {
@@ -234,7 +235,7 @@ static int write_record(void *context, struct part *part, struct record *record)
 	struct export_run *run = context;
 	struct event event;
 
-	if (part_get(part, record, &event))
+	if (part_get_marked(run->store, part, record, &event))
 		return -1;
 	write_event(run, part, record, &event);
 	run->done++;

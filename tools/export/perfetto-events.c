@@ -48,7 +48,33 @@ static void write_flows(struct part_writer *w, const struct event *event)
 			      hash_word(part, event->flow_in));
 }
 
-static struct packet open_event(struct part_writer *w, int type, uint64_t track)
+/* After those of all parts and pid spaces, the parts take the sequences in turn. */
+void perfetto_choose_sequence(struct part_writer *w, uint64_t key,
+			      struct slice counted)
+{
+	const struct census *census = &w->run->census;
+	struct sequence *sequence = &w->packets.sequence;
+
+	sequence->id = id_map_get(&w->sequences, key);
+	if (sequence->id)
+		return;
+	sequence->id = census->part_count * (1 + w->sequences.count) +
+		       census->space_count + w->part->number + 1;
+	packets_start_sequence(&w->packets, *sequence, counted);
+	if (id_map_put(&w->sequences, key, sequence->id))
+		w->out.failed = true;
+}
+
+void perfetto_visit(struct part_writer *w, uint32_t space)
+{
+	if (space == w->packets.sequence.machine)
+		return;
+	w->packets.sequence.machine = space;
+	perfetto_choose_sequence(w, ~(uint64_t)space, (struct slice){});
+}
+
+struct packet perfetto_open_event(struct part_writer *w, int type,
+				  uint64_t track)
 {
 	struct packet packet = packet_open(&w->packets, PACKET_TRACK_EVENT);
 
@@ -69,7 +95,8 @@ void perfetto_write_slice(struct part_writer *w, const struct record *record,
 	struct packets *packets = &w->packets;
 	struct packet packet;
 
-	packet = open_event(w, lasts ? TYPE_BEGIN : TYPE_INSTANT, track);
+	packet = perfetto_open_event(w, lasts ? TYPE_BEGIN : TYPE_INSTANT,
+				     track);
 	proto_int(packets->out, TRACK_EVENT_NAME_ID,
 		  intern_text(packets, INTERNED_EVENT_NAME, event->name));
 	if (slice_length(event->category))
@@ -81,16 +108,19 @@ void perfetto_write_slice(struct part_writer *w, const struct record *record,
 	write_flows(w, event);
 	packet_close_at(packets, packet, event->time);
 	if (lasts && event->end != END_NEVER)
-		packet_close_at(packets, open_event(w, TYPE_END, track),
+		packet_close_at(packets,
+				perfetto_open_event(w, TYPE_END, track),
 				event->end);
+	if (w->part->mark && w->part->mark->arrows)
+		perfetto_write_wait(w, event);
 }
 
 static void write_counter(struct part_writer *w, const struct record *record,
 			  const struct event *event)
 {
-	struct packet packet =
-		open_event(w, TYPE_COUNTER,
-			   shown_place(&w->shown, w->part->number, record));
+	struct packet packet = perfetto_open_event(
+		w, TYPE_COUNTER,
+		shown_place(&w->shown, w->part->number, record));
 
 	if (event->value.type == VALUE_REAL)
 		proto_fixed64(w->packets.out, TRACK_EVENT_REAL_VALUE,
@@ -104,17 +134,18 @@ static void write_counter(struct part_writer *w, const struct record *record,
 }
 
 /* A message is an instant that is named by its first line. */
-static void write_message(struct part_writer *w, const struct record *record,
-			  const struct event *event)
+static void write_message(struct part_writer *w, const struct event *event)
 {
-	struct packet packet =
-		open_event(w, TYPE_INSTANT,
-			   shown_place(&w->shown, w->part->number, record));
+	uint32_t author = id_map_get(&w->part->author_index, author_key(event));
+	struct log_row row = w->shown.log_rows[w->part->number][author - 1];
 	struct buffer *out = w->packets.out;
 	const char *file = w->part->name;
 	struct slice line = event->name;
+	struct packet packet;
 	size_t message;
 
+	perfetto_visit(w, row.space);
+	packet = perfetto_open_event(w, TYPE_INSTANT, row.uuid);
 	line.end = memchr(line.start, '\n', slice_length(line)) ?: line.end;
 	proto_string(out, TRACK_EVENT_NAME, line);
 	message = proto_open(out, TRACK_EVENT_LOG_MESSAGE);
@@ -122,6 +153,9 @@ static void write_message(struct part_writer *w, const struct record *record,
 		  intern_text(&w->packets, INTERNED_LOG_BODY, event->name));
 	proto_int(out, LOG_SOURCE,
 		  intern_source(&w->packets, file, event->row));
+	if (event->level != LEVEL_UNKNOWN)
+		proto_int(out, LOG_PRIORITY,
+			  PRIORITY_VERBOSE + event->level - LEVEL_TRACE);
 	proto_close(out, message);
 	packet_close_at(&w->packets, packet, event->time);
 }
@@ -141,5 +175,5 @@ void perfetto_write(struct part_writer *w, const struct record *record,
 	else if (event->kind == EVENT_COUNTER)
 		write_counter(w, record, event);
 	else if (event->kind == EVENT_LOG)
-		write_message(w, record, event);
+		write_message(w, event);
 }

@@ -5,23 +5,6 @@
 #include "common/macros.h"
 #include "perfetto.h"
 
-/* After those of all parts and pid spaces, the parts take the sequences in turn. */
-static void choose_sequence(struct part_writer *w, uint64_t key,
-			    struct slice counted)
-{
-	const struct census *census = &w->run->census;
-	struct sequence *sequence = &w->packets.sequence;
-
-	sequence->id = id_map_get(&w->sequences, key);
-	if (sequence->id)
-		return;
-	sequence->id = census->part_count * (1 + w->sequences.count) +
-		       census->space_count + w->part->number + 1;
-	packets_start_sequence(&w->packets, *sequence, counted);
-	if (id_map_put(&w->sequences, key, sequence->id))
-		w->out.failed = true;
-}
-
 static uint32_t stack_of(struct part_writer *w, struct event sample)
 {
 	uint32_t id = interned_stack(&w->packets, &sample);
@@ -42,7 +25,7 @@ void perfetto_write_sample(struct part_writer *w, const struct record *record,
 	struct buffer *out = &w->out;
 	struct packet packet;
 
-	choose_sequence(w, record->id, event->name);
+	perfetto_choose_sequence(w, record->id, event->name);
 	packet = packet_open(&w->packets, PACKET_PERF_SAMPLE);
 	if (event->cpu != CPU_UNKNOWN)
 		proto_int(out, SAMPLE_CPU, event->cpu);

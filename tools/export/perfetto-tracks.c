@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Give tracks their names and their places in Perfetto's tree. */
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "perfetto-tracks.h"
+
+/* Processes that have no place are at 0, and the ranks come before them. */
+#define RANKS_PLACED (1 << 29)
 
 /* A track of a part. */
 struct spot {
@@ -36,18 +40,20 @@ static void choose_main_tracks(struct shown *shown, uint16_t part)
 	}
 }
 
-static bool has_several_ranks(const struct store *store)
+/* Perfetto sorts names by their bytes, so all ranks get as many digits. */
+static int count_rank_digits(const struct store *store)
 {
-	int64_t seen = RANK_NONE;
+	int64_t highest = RANK_NONE;
+	bool has_several = false;
 
 	for (size_t i = 0; i < store->part_count; i++) {
 		int64_t rank = store->parts[i].origin.rank;
 
-		if (rank != RANK_NONE && seen != RANK_NONE && rank != seen)
-			return true;
-		seen = rank == RANK_NONE ? seen : rank;
+		has_several |= rank != RANK_NONE && highest != RANK_NONE &&
+			       rank != highest;
+		highest = rank > highest ? rank : highest;
 	}
-	return false;
+	return has_several ? snprintf(NULL, 0, "%" PRId64, highest) : 0;
 }
 
 /* Find what the tracks of a part have. Returns 0, or -1 if out of memory. */
@@ -63,11 +69,9 @@ static int survey(struct shown *shown, uint16_t number)
 		struct shown_track *track = &tracks[record->track];
 
 		track->slices += record_is_slice(record);
-		track->is_log |= record->kind == EVENT_LOG;
 		track->is_used |= record_is_slice(record) ||
 				  record->is_shadowed ||
-				  record->kind == EVENT_COUNTER ||
-				  record->kind == EVENT_LOG;
+				  record->kind == EVENT_COUNTER;
 	}
 	if (tracks)
 		choose_main_tracks(shown, number);
@@ -87,9 +91,11 @@ int shown_init(struct shown *shown, struct export_run *run,
 		.members =
 			calloc(census->member_count, sizeof(*shown->members)),
 		.log_pids = calloc(census->space_count + 1, sizeof(int32_t)),
-		.several_ranks = has_several_ranks(store),
+		.log_rows = calloc(store->part_count + 1, sizeof(void *)),
+		.rank_digits = count_rank_digits(store),
 	};
-	if (!shown->tracks || !shown->members || !shown->log_pids)
+	if (!shown->tracks || !shown->members || !shown->log_pids ||
+	    !shown->log_rows)
 		return -1;
 	for (size_t i = 0; i < store->part_count; i++)
 		if (survey(shown, i))
@@ -105,10 +111,12 @@ void shown_free(struct shown *shown)
 		for (uint32_t j = 0; j < count; j++)
 			lanes_free(&shown->tracks[i][j].lanes);
 		free(shown->tracks[i]);
+		free(shown->log_rows[i]);
 	}
 	free(shown->tracks);
 	free(shown->members);
 	free(shown->log_pids);
+	free(shown->log_rows);
 	buffer_free(&shown->name);
 }
 
@@ -125,46 +133,60 @@ static void write_name(struct shown *shown, unsigned int field)
 	name->length = 0;
 }
 
-/*
- * Add " (rank 1, node7)" to the name, as far as that tells things apart. Where
- * there is no rank to show, it names the input @otherwise, unless that is NULL.
- */
-static void add_whereabouts(struct shown *shown, int64_t rank,
-			    const char *otherwise)
+/* Add " (node7, @input)" to the name, as far as that tells things apart. */
+static void add_whereabouts(struct shown *shown, const char *host,
+			    const char *input)
 {
-	const struct census *census = &shown->run->census;
-	const char *host =
-		census->spaces[shown->packets->sequence.machine].label;
-	const char *before = " (";
-
-	if (shown->several_ranks && rank != RANK_NONE) {
-		buffer_printf(&shown->name, "%srank %" PRId64, before, rank);
-		before = ", ";
-		otherwise = NULL;
-	}
-	if (host && census->space_count > 1) {
-		buffer_printf(&shown->name, "%s%s", before, host);
-		before = ", ";
-	}
-	if (otherwise)
-		buffer_printf(&shown->name, "%s%s", before, otherwise);
-	if (otherwise || *before == ',')
-		buffer_add_text(&shown->name, ")");
+	if (shown->run->census.space_count == 1)
+		host = NULL;
+	if (host || input)
+		buffer_printf(&shown->name, " (%s%s%s)", host ?: "",
+			      host && input ? ", " : "", input ?: "");
 }
 
-static void name_process(struct shown *shown, const char *name, int64_t rank)
+static const struct pid_space *current_space(const struct shown *shown)
 {
-	const struct census *census = &shown->run->census;
-	const struct pid_space *space =
-		&census->spaces[shown->packets->sequence.machine];
-	bool is_clear = census->space_count == 1 || space->label;
+	return &shown->run->census.spaces[shown->packets->sequence.machine];
+}
+
+/* As in "rank 03: python (node7)". @name may be NULL. */
+static void name_rank(struct shown *shown, const struct pid_space *space,
+		      int64_t rank, const char *name)
+{
+	buffer_printf(&shown->name, "rank %0*" PRId64 "%s%s",
+		      shown->rank_digits, rank, name ? ": " : "", name ?: "");
+	add_whereabouts(shown, space->name ?: space->first->host_name, NULL);
+}
+
+static void name_process(struct shown *shown, const char *name)
+{
+	const struct pid_space *space = current_space(shown);
+	bool is_clear = shown->run->census.space_count == 1 || space->label;
 
 	buffer_add_text(&shown->name, name ?: "process");
-	add_whereabouts(shown, rank, is_clear ? NULL : space->first->name);
+	add_whereabouts(shown, space->label,
+			is_clear ? NULL : space->first->name);
 }
 
-/* Describe a thread, or a process if @tid is 0. Returns its uuid. */
-static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid)
+void shown_write_rank(struct shown *shown, const struct part *part, int32_t pid)
+{
+	const struct census *census = &shown->run->census;
+
+	if (part->origin.rank != RANK_NONE)
+		name_rank(shown,
+			  &census->spaces[census->parts[part->number].space],
+			  part->origin.rank, NULL);
+	else if (pid)
+		buffer_printf(&shown->name, "pid %" PRId32 " (%s)", pid,
+			      part->name);
+	else
+		buffer_add_text(&shown->name, part->name);
+	write_name(shown, DESCRIPTOR_NAME);
+}
+
+/* Describe a thread, or if @tid is 0 a process at this @place. Returns its uuid. */
+static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid,
+			   int64_t place)
 {
 	struct buffer *out = shown->packets->out;
 	struct packet packet =
@@ -172,6 +194,8 @@ static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid)
 	size_t task;
 
 	proto_int(out, DESCRIPTOR_UUID, ++shown->last_uuid);
+	if (place)
+		proto_int(out, DESCRIPTOR_PLACE, place);
 	task = proto_open(out, tid ? DESCRIPTOR_THREAD : DESCRIPTOR_PROCESS);
 	proto_int(out, tid ? THREAD_PID : PROCESS_PID, pid);
 	if (tid)
@@ -186,11 +210,17 @@ static uint32_t describe_process(struct shown *shown, uint32_t number)
 {
 	const struct member *process = &shown->run->census.members[number];
 	uint32_t *uuid = &shown->members[number].uuid;
+	int64_t rank = process->rank, place = 0;
 
-	if (!*uuid) {
-		name_process(shown, process->name, process->rank);
-		*uuid = write_task(shown, process->id, 0);
-	}
+	if (*uuid)
+		return *uuid;
+	if (rank != RANK_NONE && (shown->rank_digits || !process->name))
+		name_rank(shown, current_space(shown), rank, process->name);
+	else
+		name_process(shown, process->name);
+	if (rank != RANK_NONE && rank < RANKS_PLACED)
+		place = 2 * (rank - RANKS_PLACED) + !process->is_home;
+	*uuid = write_task(shown, process->id, 0, place);
 	return *uuid;
 }
 
@@ -207,7 +237,7 @@ static uint32_t describe_thread(struct shown *shown, uint32_t number)
 		describe_process(shown, thread->process);
 	buffer_add_text(&shown->name, thread->name ?: "");
 	*uuid = write_task(shown, members[thread->process].id ?: thread->id,
-			   thread->id);
+			   thread->id, 0);
 	return *uuid;
 }
 
@@ -239,6 +269,16 @@ static const char *own_name(const struct track *track)
 	return track->name ?: track->key ?: "idle";
 }
 
+/*
+ * Whether @at is a named track at the top of a rank's input, such as a GPU. Older
+ * versions have no groups in a process, so its children stand there in its place.
+ */
+static bool is_adopted(const struct shown *shown, struct spot at)
+{
+	return shown->run->census.parts[at.part].home && at.track &&
+	       !track_at(shown, at)->parent && track_at(shown, at)->key;
+}
+
 static void name_row(struct shown *shown, struct spot at)
 {
 	const struct store *store = shown->run->store;
@@ -254,11 +294,12 @@ static void name_row(struct shown *shown, struct spot at)
 		return;
 	}
 	/* Older versions show a counter outside its group. */
-	if (track->kind == TRACK_COUNTER && parent->key)
+	if ((track->kind == TRACK_COUNTER && parent->key) ||
+	    is_adopted(shown, (struct spot){ at.part, track->parent }))
 		buffer_printf(&shown->name, "%s: ", own_name(parent));
 	buffer_add_text(&shown->name, own_name(track));
-	if (!track->parent && store->part_count > 1)
-		add_whereabouts(shown, part->origin.rank, part->name);
+	if (!track->parent && store->part_count > 1 && !is_adopted(shown, at))
+		add_whereabouts(shown, current_space(shown)->label, part->name);
 }
 
 /* Lanes have the name and the parent of their track, so Perfetto joins them. */
@@ -295,6 +336,9 @@ static void describe(struct shown *shown, struct spot at)
 		}
 	} else if (member_at(shown, above)) {
 		track->parent = describe_member(shown, above);
+	} else if (is_adopted(shown, at) || is_adopted(shown, above)) {
+		track->parent = describe_process(
+			shown, shown->run->census.parts[at.part].home);
 	} else if (above.track) {
 		if (!shown->tracks[at.part][above.track].uuid)
 			describe(shown, above);
@@ -305,24 +349,55 @@ static void describe(struct shown *shown, struct spot at)
 }
 
 /*
- * Perfetto's table of log messages takes only those of threads. So each log is a
- * made-up thread, and the logs of a host sit together in a made-up process.
+ * Perfetto's table of log messages takes only those of threads. So a log is a made-up
+ * thread of the process @number, or if that is 0 of a made-up process for its host.
  */
-static void describe_log(struct shown *shown, struct spot at)
+static uint32_t describe_log(struct shown *shown, struct spot at,
+			     uint32_t number)
 {
 	int32_t *pid = &shown->log_pids[shown->packets->sequence.machine];
-	struct shown_track *track = &shown->tracks[at.part][at.track];
 	struct census *census = &shown->run->census;
+	int32_t id = census->members[number].id;
 
-	if (!*pid) {
+	if (!number && !*pid) {
 		*pid = census_make_up_id(census);
-		name_process(shown, "Logs", RANK_NONE);
-		write_task(shown, *pid, 0);
+		name_process(shown, "Logs");
+		write_task(shown, *pid, 0, 0);
 	}
+	if (number &&
+	    id_map_get(&current_space(shown)->processes, id) == number)
+		describe_process(shown, number);
 	buffer_add_text(&shown->name, own_name(track_at(shown, at)));
-	track->uuid = write_task(shown, *pid, census_make_up_id(census));
-	track->parent = track->uuid;
-	track->lane_count = 1;
+	return write_task(shown, id ?: *pid, census_make_up_id(census), 0);
+}
+
+static int describe_logs(struct shown *shown, const struct part *part)
+{
+	struct log_row *rows = calloc(part->author_count + 1, sizeof(*rows));
+	const struct census *census = &shown->run->census;
+	struct id_map known = {};
+	int status = -!rows;
+
+	shown->log_rows[part->number] = rows;
+	for (size_t i = 0; part->count && i < part->author_count && !status;
+	     i++) {
+		struct spot at = { part->number, part->authors[i].track };
+		uint32_t member = census_find_author(census, shown->run->store,
+						     part, &part->authors[i]);
+		uint32_t space = member ? census->members[member].space :
+					  census->parts[at.part].space;
+		uint64_t key = (uint64_t)at.track << 32 | member;
+
+		shown->packets->sequence =
+			(struct sequence){ census->part_count + space + 1,
+					   space };
+		rows[i].space = space;
+		rows[i].uuid = id_map_get(&known, key) ?:
+				       describe_log(shown, at, member);
+		status = id_map_put(&known, key, rows[i].uuid);
+	}
+	id_map_free(&known);
+	return status ? report_no_memory(shown->run->store->report) : 0;
 }
 
 /* Tell the process of a thread, which the scheduler's events do not. */
@@ -348,18 +423,13 @@ static int describe_part(struct shown *shown, uint16_t part, int64_t time)
 		(struct sequence){ part + 1,
 				   shown->run->census.parts[part].space };
 	for (struct spot at = { part, 1 }; at.track < count; at.track++) {
-		const struct shown_track *track =
-			&shown->tracks[part][at.track];
-
 		describe_tree(shown, at, time);
-		if (track->is_log)
-			describe_log(shown, at);
-		else if (track->is_used)
+		if (shown->tracks[part][at.track].is_used)
 			describe(shown, at);
 		if (export_drain(shown->run))
 			return -1;
 	}
-	return 0;
+	return describe_logs(shown, &shown->run->store->parts[part]);
 }
 
 int shown_write_tracks(struct shown *shown, int64_t time)
@@ -379,8 +449,9 @@ int32_t shown_add_process(struct shown *shown, uint16_t part, uint32_t of,
 	buffer_printf(&shown->name, "%s %" PRId32 ": %.*s",
 		      real->name ?: "process", real->id,
 		      (int)slice_length(counted), counted.start);
-	add_whereabouts(shown, RANK_NONE, shown->run->store->parts[part].name);
-	write_task(shown, pid, 0);
+	add_whereabouts(shown, current_space(shown)->label,
+			shown->run->store->parts[part].name);
+	write_task(shown, pid, 0, 0);
 	return pid;
 }
 
@@ -391,7 +462,7 @@ int32_t shown_add_thread(struct shown *shown, uint32_t of, int32_t pid)
 
 	buffer_printf(&shown->name, "%s %" PRId32, real->name ?: "thread",
 		      real->id);
-	write_task(shown, pid, tid);
+	write_task(shown, pid, tid, 0);
 	return tid;
 }
 

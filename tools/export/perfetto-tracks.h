@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Describe tracks to Perfetto. Only those that have events are described, so the
- * picture has no empty rows. No packet may be open when one of these functions runs.
+ * picture has no empty rows.
+ * Unless one of these functions says otherwise, no packet may be open when it runs.
  */
 #ifndef EXPORT_PERFETTO_TRACKS_H
 #define EXPORT_PERFETTO_TRACKS_H
@@ -18,16 +19,14 @@
  * @lane_count: how many lanes are described
  * @slices: how many slices and instants it has
  * @is_used: it has an event that is shown on it
- * @is_log: that is a message
  */
 struct shown_track {
 	struct lanes lanes;
 	uint32_t uuid;
 	uint32_t parent;
 	uint32_t lane_count;
-	uint32_t slices : 30;
+	uint32_t slices : 31;
 	uint32_t is_used : 1;
-	uint32_t is_log : 1;
 };
 
 /**
@@ -42,14 +41,21 @@ struct shown_member {
 	uint32_t uuid;
 };
 
+/* Where the messages of one author go: a made-up thread, in this pid space. */
+struct log_row {
+	uint32_t uuid;
+	uint32_t space;
+};
+
 /**
  * struct shown - all that is described
  * @run: the events and the census
  * @packets: where descriptions go
  * @tracks: for each part, an array with an entry for each of its tracks
  * @members: one for each member of the census
- * @log_pids: for each pid space, the made-up process that holds its logs, or 0
- * @several_ranks: the inputs have more than one rank, so names must say which
+ * @log_pids: for each pid space, the made-up process for logs that have no other, or 0
+ * @log_rows: for each part, an array with an entry for each of its authors
+ * @rank_digits: how many the highest rank has, or 0 if names need not tell the rank
  * @last_uuid: the latest id that was given out
  * @name: the name that is being put together
  */
@@ -59,7 +65,8 @@ struct shown {
 	struct shown_track **tracks;
 	struct shown_member *members;
 	int32_t *log_pids;
-	bool several_ranks;
+	struct log_row **log_rows;
+	int rank_digits;
 	uint32_t last_uuid;
 	struct buffer name;
 };
@@ -81,6 +88,10 @@ int32_t shown_add_process(struct shown *shown, uint16_t part, uint32_t of,
 
 /* Likewise a thread, in the made-up process @pid. Returns its tid. */
 int32_t shown_add_thread(struct shown *shown, uint32_t of, int32_t pid);
+
+/* In an open descriptor, name the rank of @part, or else its process @pid. */
+void shown_write_rank(struct shown *shown, const struct part *part,
+		      int32_t pid);
 
 /*
  * The uuid of the track, or of the lane, that the event of @record goes on. This

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/jobs.h"
+#include "marks.h"
 #include "perfetto.h"
 
 /* This many parts take turns, whatever the number of threads. It bounds the memory. */
@@ -17,6 +18,7 @@
  * @packets: the start of the trace
  * @shown: its tracks
  * @profiles: where samples go
+ * @waits: those of the job
  * @share: how many parts take turns at most
  * @total: the number of records in all
  * @next_part: the first part that has had no turn yet
@@ -28,6 +30,7 @@ struct perfetto {
 	struct packets packets;
 	struct shown shown;
 	struct profiles profiles;
+	struct waits waits;
 	size_t share;
 	size_t total;
 	size_t next_part;
@@ -51,6 +54,16 @@ static void write_machine(struct packets *packets,
 	packet_close(packets, packet);
 }
 
+/* The track 0 is a machine's root. It says that processes have their places. */
+static void write_order(struct packets *packets)
+{
+	struct packet packet = packet_open(packets, PACKET_TRACK_DESCRIPTOR);
+
+	proto_int(packets->out, DESCRIPTOR_UUID, 0);
+	proto_int(packets->out, DESCRIPTOR_PROCESS_ORDER, PROCESSES_BY_PLACE);
+	packet_close(packets, packet);
+}
+
 static int write_start(struct perfetto *p)
 {
 	struct export_run *run = p->run;
@@ -58,6 +71,8 @@ static int write_start(struct perfetto *p)
 	int64_t first = store_range(run->store).first;
 	bool is_empty = first == INT64_MAX;
 
+	if (census_find_ranks(&run->census, run->store))
+		return -1;
 	for (size_t i = 0; i < census->part_count; i++)
 		packets_start_sequence(
 			&p->packets,
@@ -68,7 +83,13 @@ static int write_start(struct perfetto *p)
 			&p->packets,
 			(struct sequence){ census->part_count + i + 1, i },
 			(struct slice){});
+		perfetto_write_clock(run, &p->packets, first);
 		write_machine(&p->packets, &census->spaces[i]);
+		if (census->homes.count)
+			write_order(&p->packets);
+		if (!i &&
+		    perfetto_start_waits(&p->waits, run->store, &p->packets))
+			return -1;
 	}
 	if (perfetto_write_cpus(run, &p->packets))
 		return -1;
@@ -93,7 +114,8 @@ static void start_writer(struct perfetto *p, struct part_writer *w,
 			 struct part *part)
 {
 	*w = (struct part_writer){ p->run, part, .shown = p->shown,
-				   .profiles = &p->profiles };
+				   .profiles = &p->profiles,
+				   .waits = &p->waits };
 	w->packets.out = &w->out;
 	w->packets.remembered_max = allot(p, part, INTERNED_MAX);
 	w->shown.packets = &w->packets;
@@ -110,6 +132,11 @@ static void stop_writer(struct part_writer *w)
 	buffer_free(&w->shown.name);
 	free(w->arrows.points);
 	id_map_free(&w->sequences);
+	for (uint32_t i = 0; i < w->row_count; i++)
+		lanes_free(&w->rows[i]);
+	free(w->rows);
+	id_map_free(&w->row_index);
+	id_map_free(&w->wait_names);
 	*w = (struct part_writer){};
 }
 
@@ -136,7 +163,8 @@ static int write_block(struct job *job)
 		if (record_is_sched(&part->records[w->next]) &&
 		    !part->records[w->next].is_shadowed)
 			continue;
-		if (part_get(part, &part->records[w->next], &event))
+		if (part_get_marked(p->run->store, part,
+				    &part->records[w->next], &event))
 			return -1;
 		perfetto_write(w, &part->records[w->next], &event);
 	}
@@ -187,10 +215,14 @@ int export_perfetto(struct export_run *run)
 
 	while (!status && (round.count = fill_writers(&p)))
 		status = jobs_run(&round, run->store->report);
+	p.packets.sequence = (struct sequence){ parts + 1, 0 };
+	if (!status && p.total)
+		perfetto_write_facts(run->store, &p.packets);
 	for (size_t i = 0; i < p.share; i++)
 		stop_writer(&p.writers[i]);
 	packets_free(&p.packets);
 	shown_free(&p.shown);
 	profiles_free(&p.profiles);
+	free(p.waits.longest);
 	return status;
 }

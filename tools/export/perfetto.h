@@ -1,19 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Write a trace in Perfetto's own format. All times are already on one clock, so
- * the trace names no clock, and Perfetto takes them as they are. It sorts them too,
- * so the parts need not be mixed by time, and each can be written by another thread.
+ * Write a trace in Perfetto's own format. All times are already on one clock, and
+ * Perfetto takes them as they are (perfetto-clocks.c). It sorts them too, so the
+ * parts need not be mixed by time, and each can be written by another thread.
  *
  *  1. perfetto.c starts with all that parts share: the CPUs (perfetto-cpus.c), the
  *     tracks (perfetto-tracks.c) and the flame graphs (perfetto-profiles.c).
  *  2. It then lets the parts take turns, with a block of packets each.
- *     perfetto-events.c and perfetto-kernel.c write those, on perfetto-packet.c.
+ *     perfetto-events.c, perfetto-kernel.c and perfetto-waits.c write those, on
+ *     perfetto-packet.c.
  */
 #ifndef EXPORT_PERFETTO_H
 #define EXPORT_PERFETTO_H
 
 #include "arrows.h"
 #include "perfetto-profiles.h"
+
+/* The @longest wait in each meeting, up to the last meeting that has arrows. */
+struct waits {
+	int64_t *longest;
+	size_t count;
+};
 
 /**
  * struct part_writer - a part that is being written
@@ -28,7 +35,12 @@
  * @next_point: the first of those points that is not written yet
  * @profiles: where samples go
  * @sequences: the sequence for the samples of each kind. Perfetto takes each
- *	sequence for a session of its own.
+ *	sequence for a session of its own. Each other machine needs one too.
+ * @waits: those of the job
+ * @row_index: finds the row of a process's waits, as an index of @rows plus 1
+ * @rows: the lanes of those rows
+ * @row_count: the number of @rows
+ * @wait_names: the interned names of the slices there
  */
 struct part_writer {
 	const struct export_run *run;
@@ -42,7 +54,36 @@ struct part_writer {
 	size_t next_point;
 	const struct profiles *profiles;
 	struct id_map sequences;
+	const struct waits *waits;
+	struct id_map row_index;
+	struct lanes *rows;
+	uint32_t row_count;
+	struct id_map wait_names;
 } __attribute__((aligned(CACHE_LINE)));
+
+/* Go on in the writer's sequence for @key. Any samples in it count @counted. */
+void perfetto_choose_sequence(struct part_writer *w, uint64_t key,
+			      struct slice counted);
+
+/* Write the rest of this record's packets for the machine of the pid space @space. */
+void perfetto_visit(struct part_writer *w, uint32_t space);
+
+struct packet perfetto_open_event(struct part_writer *w, int type,
+				  uint64_t track);
+
+/* Fill in @waits, and describe their group on the first machine. Returns 0 or -1. */
+int perfetto_start_waits(struct waits *waits, const struct store *store,
+			 struct packets *packets);
+
+/* Write the wait or the lateness of @call, whose mark has arrows. */
+void perfetto_write_wait(struct part_writer *w, const struct event *call);
+
+/* Name the trace's clock to the current machine. @time is that of the first event. */
+void perfetto_write_clock(const struct export_run *run, struct packets *packets,
+			  int64_t time);
+
+/* These packets have no time and get the latest so far, so they must come last. */
+void perfetto_write_facts(const struct store *store, struct packets *packets);
 
 /* Each writes the @event of the writer's next @record. */
 void perfetto_write(struct part_writer *w, const struct record *record,

@@ -50,6 +50,8 @@ void store_free(struct store *store)
 		part_rest(part);
 		tracks_free(&part->tracks);
 		free(part->records);
+		free(part->authors);
+		id_map_free(&part->author_index);
 	}
 	free(store->parts);
 	spool_file_close(&store->file);
@@ -91,6 +93,16 @@ static int put_body(struct part *part, const struct event *event,
 	return spool_end(&part->spool, record->body);
 }
 
+static int note_author(struct part *part, const struct event *message)
+{
+	struct author author = { message->track, message->pid, message->rank };
+	uint64_t key = author_key(message);
+
+	return !id_map_get(&part->author_index, key) &&
+	       (ARRAY_APPEND(part->authors, part->author_count, author) ||
+		id_map_put(&part->author_index, key, part->author_count));
+}
+
 static bool has_id(enum event_kind kind)
 {
 	return kind == EVENT_BEGIN || kind == EVENT_END || kind == EVENT_FLOW;
@@ -124,7 +136,8 @@ int part_add(struct part *part, struct event *event, int64_t own_time,
 	if ((event->kind != EVENT_END || event->arg_count) &&
 	    put_body(part, event, &record))
 		return -1;
-	if (ARRAY_APPEND(part->records, part->count, record))
+	if ((event->kind == EVENT_LOG && note_author(part, event)) ||
+	    ARRAY_APPEND(part->records, part->count, record))
 		return report_no_memory(part->spool.report);
 	return 0;
 }

@@ -65,6 +65,21 @@ struct record {
 	bool is_fringe : 1;
 };
 
+/* All that a message tells of its writer; see struct event. */
+struct author {
+	uint32_t track;
+	int32_t pid;
+	int32_t rank;
+};
+
+static inline uint64_t author_key(const struct event *message)
+{
+	return hash_word(message->track, (uint64_t)message->rank << 32 |
+						 (uint32_t)message->pid);
+}
+
+#define RANK_NAME_SIZE 32
+
 /**
  * struct part - what one input has contributed
  * @name: the input's name
@@ -96,7 +111,13 @@ struct record {
  * @stack_index: finds a recent call stack by its hash, as an index of @stacks plus 1
  * @stacks: the handles of those stacks
  * @stack_count: the number of @stacks
+ * @author_index: finds an author by its key, as an index of @authors plus 1
+ * @authors: those of its messages
+ * @author_count: the number of @authors
  * @unpacked: the args or frames of the event that was fetched last
+ * @mark: see part_get_marked()
+ * @next_mark: the index of the mark after the latest that was found
+ * @last_rank: room for the text of the arg "last rank"
  */
 struct part {
 	const char *name;
@@ -127,12 +148,18 @@ struct part {
 	struct id_map stack_index;
 	uint64_t *stacks;
 	size_t stack_count;
+	struct id_map author_index;
+	struct author *authors;
+	size_t author_count;
 	struct buffer unpacked;
+	const struct call_mark *mark;
+	size_t next_mark;
+	char last_rank[RANK_NAME_SIZE];
 } __attribute__((aligned(CACHE_LINE)));
 
 /*
  * @report takes the messages of what one thread does with all @parts. @job, unless it
- * is NULL, is their alignment, with an input for each part.
+ * is NULL, is their alignment, with an input for each part. @axis is that of the times.
  */
 struct store {
 	struct report *report;
@@ -140,6 +167,7 @@ struct store {
 	size_t part_count;
 	struct spool_file file;
 	const struct alignment *job;
+	int axis;
 };
 
 /* Make @part_count empty parts. Call store_free() even if this fails. */

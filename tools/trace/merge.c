@@ -77,6 +77,7 @@ static int merge_into(struct merge *merge, struct output *output)
 	    merge_choose_hosts(merge) || merge_check_zones(merge) ||
 	    merge_check_left(merge) || merge_cut_window(merge))
 		return -1;
+	merge->store.axis = merge->to.axis;
 	return export_write(&merge->store, merge->exporter, &sink,
 			    merge->threads);
 }

@@ -102,9 +102,10 @@ cudaMemcpyAsync|copy
 cudaMemcpyAsync|copy"
 sql_equal "and its own threads and streams" "select count(distinct track_id) from slice
 	where name in ('aten::mm', 'relu')" 4
-sql_equal "a GPU is named for its rank and host" "select name from track where name like '%GPU 0%' order by name" \
-	"GPU 0 (rank 0, alpha)
-GPU 0 (rank 1, beta)"
+sql_equal "a GPU is in its rank, which is named for its host" "select p.name, t.name from process_track t
+	join process p using (upid) where t.name like '%GPU 0%' order by 1" \
+	"rank 0: python (alpha)|GPU 0: stream 7
+rank 1: python (beta)|GPU 0: stream 7"
 sql_equal "an idle GPU is no process" "select count(*) from process where pid = 2" 0
 
 # Its times have three decimals, so without their points they are nanoseconds.

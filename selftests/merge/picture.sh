@@ -104,11 +104,10 @@ merge_trace "two ranks with one pid" "$scratch/a" "$scratch/b"
 sql_equal "their flows stay apart" "$arrows" "launch-a>kernel-a
 launch-b>kernel-b"
 sql_equal "and so do their GPUs" \
-	"select count(distinct track_id), count(distinct parent.name) from slice
-	join track on track.id = track_id join track parent on parent.id = track.parent_id
-	where slice.name glob 'kernel*'" "2|2"
-sql_equal "and their processes, which keep their pids" "$homes" "python (rank 0)|7|1
-python (rank 1)|7|2"
+	"select count(distinct track_id), count(distinct upid) from slice
+	join process_track on process_track.id = track_id where slice.name glob 'kernel*'" "2|2"
+sql_equal "and their processes, which keep their pids" "$homes" "rank 0: python|7|1
+rank 1: python|7|2"
 
 rank a '"host_name": "north"'
 rank b '"host_name": "south"'

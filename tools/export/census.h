@@ -50,6 +50,7 @@ struct member {
  * @name: the host name that its parts state, or NULL
  * @release: the release of the kernel that its parts state, or NULL
  * @label: a host name that no other pid space has, or NULL
+ * @is_guest: in a Perfetto trace, it shares a machine with others
  * @processes: the number of the member for each pid
  * @threads: and for each tid
  */
@@ -58,6 +59,7 @@ struct pid_space {
 	const char *name;
 	const char *release;
 	const char *label;
+	bool is_guest;
 	struct id_map processes;
 	struct id_map threads;
 };

@@ -35,19 +35,19 @@ static void write_reading(struct buffer *out, int clock, int64_t time)
  * boottime and realtime. It drops what it cannot convert. So the snapshot gives
  * boottime the same reading, and only those two clocks can lead several machines.
  */
-void perfetto_write_clock(const struct export_run *run, struct packets *packets,
-			  int64_t time)
+void perfetto_write_clock(const struct store *store, struct packets *packets,
+			  uint32_t machine_count, int64_t time)
 {
-	int clock = clock_ids[run->store->axis];
+	int clock = clock_ids[store->axis];
 	struct packet packet;
 
-	if (!clock || is_relative(run->store))
+	if (!clock || is_relative(store))
 		return;
 	packet = packet_open(packets, PACKET_CLOCK_SNAPSHOT);
 	write_reading(packets->out, clock, time);
 	if (clock != BUILTIN_BOOTTIME)
 		write_reading(packets->out, BUILTIN_BOOTTIME, time);
-	if (clock == BUILTIN_REALTIME || run->census.space_count == 1)
+	if (clock == BUILTIN_REALTIME || machine_count == 1)
 		proto_int(packets->out, SNAPSHOT_PRIMARY, clock);
 	packet_close(packets, packet);
 }

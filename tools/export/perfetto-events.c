@@ -67,10 +67,13 @@ void perfetto_choose_sequence(struct part_writer *w, uint64_t key,
 
 void perfetto_visit(struct part_writer *w, uint32_t space)
 {
-	if (space == w->packets.sequence.machine)
+	const uint32_t *machines = w->packets.machines;
+
+	if (machines[space] == machines[w->packets.sequence.space])
 		return;
-	w->packets.sequence.machine = space;
-	perfetto_choose_sequence(w, ~(uint64_t)space, (struct slice){});
+	w->packets.sequence.space = space;
+	perfetto_choose_sequence(w, ~(uint64_t)machines[space],
+				 (struct slice){});
 }
 
 struct packet perfetto_open_event(struct part_writer *w, int type,
@@ -164,8 +167,7 @@ void perfetto_write(struct part_writer *w, const struct record *record,
 		    const struct event *event)
 {
 	w->packets.sequence.id = w->part->number + 1;
-	w->packets.sequence.machine =
-		w->run->census.parts[w->part->number].space;
+	w->packets.sequence.space = w->run->census.parts[w->part->number].space;
 	if (record_is_slice(record))
 		perfetto_write_slice(w, record, event);
 	else if (record_is_sched(record))

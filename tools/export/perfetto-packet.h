@@ -14,15 +14,16 @@
 /* The most interned things that are remembered, by all writers together. */
 #define INTERNED_MAX 350000
 
-/* @machine is the number of a pid space. Perfetto keeps their pids apart. */
+/* @space is the number of a pid space. */
 struct sequence {
 	uint32_t id;
-	uint32_t machine;
+	uint32_t space;
 };
 
 /**
- * struct packets - a trace that is being written; it starts as zeros
+ * struct packets - a trace that is being written; all but the first two members start as zeros
  * @out: where the packets go
+ * @machines: for each pid space, the id of its machine
  * @sequence: the one that they are now part of
  * @remembered_max: how many @ids it may have
  * @fresh: what the open packet has interned so far
@@ -31,6 +32,7 @@ struct sequence {
  */
 struct packets {
 	struct buffer *out;
+	const uint32_t *machines;
 	struct sequence sequence;
 	size_t remembered_max;
 	struct buffer fresh;
@@ -55,11 +57,11 @@ static inline struct packet packet_open(struct packets *packets,
 					unsigned int payload)
 {
 	size_t start = proto_open(packets->out, TRACE_PACKET);
+	uint32_t machine = packets->machines[packets->sequence.space];
 
 	proto_int(packets->out, PACKET_SEQUENCE_ID, packets->sequence.id);
-	if (packets->sequence.machine)
-		proto_int(packets->out, PACKET_MACHINE_ID,
-			  packets->sequence.machine);
+	if (machine)
+		proto_int(packets->out, PACKET_MACHINE_ID, machine);
 	return (struct packet){ start, proto_open(packets->out, payload) };
 }
 

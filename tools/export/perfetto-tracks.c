@@ -146,7 +146,7 @@ static void add_whereabouts(struct shown *shown, const char *host,
 
 static const struct pid_space *current_space(const struct shown *shown)
 {
-	return &shown->run->census.spaces[shown->packets->sequence.machine];
+	return &shown->run->census.spaces[shown->packets->sequence.space];
 }
 
 /* As in "rank 03: python (node7)". @name may be NULL. */
@@ -184,7 +184,12 @@ void shown_write_rank(struct shown *shown, const struct part *part, int32_t pid)
 	write_name(shown, DESCRIPTOR_NAME);
 }
 
-/* Describe a thread, or if @tid is 0 a process at this @place. Returns its uuid. */
+/*
+ * Describe a thread, or if @tid is 0 a process at this @place. Returns its uuid.
+ *
+ * Perfetto takes a second process with the same pid for a new one, and puts a thread
+ * into the latest. So the guests of a machine take turns, just before the first event.
+ */
 static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid,
 			   int64_t place)
 {
@@ -202,7 +207,13 @@ static uint32_t write_task(struct shown *shown, int32_t pid, int32_t tid,
 		proto_int(out, THREAD_TID, tid);
 	write_name(shown, tid ? THREAD_NAME : PROCESS_NAME);
 	proto_close(out, task);
-	packet_close(shown->packets, packet);
+	if (current_space(shown)->is_guest)
+		packet_close_at(
+			shown->packets, packet,
+			shown->start - (int64_t)shown->run->census.space_count +
+				shown->packets->sequence.space);
+	else
+		packet_close(shown->packets, packet);
 	return shown->last_uuid;
 }
 
@@ -241,8 +252,7 @@ static uint32_t describe_thread(struct shown *shown, uint32_t number)
 	return *uuid;
 }
 
-static void write_tree_entry(struct shown *shown, const struct member *thread,
-			     int64_t time)
+static void write_tree_entry(struct shown *shown, const struct member *thread)
 {
 	const struct member *members = shown->run->census.members;
 	struct packet packet = packet_open(shown->packets, PACKET_PROCESS_TREE);
@@ -254,7 +264,7 @@ static void write_tree_entry(struct shown *shown, const struct member *thread,
 	if (thread->name)
 		proto_string(out, TREE_NAME, slice_of(thread->name));
 	proto_close(out, entry);
-	packet_close_at(shown->packets, packet, time);
+	packet_close_at(shown->packets, packet, shown->start);
 }
 
 static uint32_t describe_member(struct shown *shown, struct spot at)
@@ -355,7 +365,7 @@ static void describe(struct shown *shown, struct spot at)
 static uint32_t describe_log(struct shown *shown, struct spot at,
 			     uint32_t number)
 {
-	int32_t *pid = &shown->log_pids[shown->packets->sequence.machine];
+	int32_t *pid = &shown->log_pids[shown->packets->sequence.space];
 	struct census *census = &shown->run->census;
 	int32_t id = census->members[number].id;
 
@@ -401,7 +411,7 @@ static int describe_logs(struct shown *shown, const struct part *part)
 }
 
 /* Tell the process of a thread, which the scheduler's events do not. */
-static void describe_tree(struct shown *shown, struct spot at, int64_t time)
+static void describe_tree(struct shown *shown, struct spot at)
 {
 	const struct census *census = &shown->run->census;
 	uint32_t number = member_at(shown, at);
@@ -409,13 +419,14 @@ static void describe_tree(struct shown *shown, struct spot at, int64_t time)
 
 	/* A tid that was used again stands for its last thread. */
 	if (thread->process && !thread->is_replaced &&
+	    !current_space(shown)->is_guest &&
 	    shown->members[number].main == &shown->tracks[at.part][at.track]) {
 		describe_process(shown, thread->process);
-		write_tree_entry(shown, thread, time);
+		write_tree_entry(shown, thread);
 	}
 }
 
-static int describe_part(struct shown *shown, uint16_t part, int64_t time)
+static int describe_part(struct shown *shown, uint16_t part)
 {
 	uint32_t count = shown->run->store->parts[part].tracks.count;
 
@@ -423,7 +434,7 @@ static int describe_part(struct shown *shown, uint16_t part, int64_t time)
 		(struct sequence){ part + 1,
 				   shown->run->census.parts[part].space };
 	for (struct spot at = { part, 1 }; at.track < count; at.track++) {
-		describe_tree(shown, at, time);
+		describe_tree(shown, at);
 		if (shown->tracks[part][at.track].is_used)
 			describe(shown, at);
 		if (export_drain(shown->run))
@@ -434,8 +445,9 @@ static int describe_part(struct shown *shown, uint16_t part, int64_t time)
 
 int shown_write_tracks(struct shown *shown, int64_t time)
 {
+	shown->start = time;
 	for (size_t i = 0; i < shown->run->store->part_count; i++)
-		if (describe_part(shown, i, time))
+		if (describe_part(shown, i))
 			return -1;
 	return 0;
 }

@@ -56,6 +56,7 @@ struct log_row {
  * @log_pids: for each pid space, the made-up process for logs that have no other, or 0
  * @log_rows: for each part, an array with an entry for each of its authors
  * @rank_digits: how many the highest rank has, or 0 if names need not tell the rank
+ * @start: the time of the first event
  * @last_uuid: the latest id that was given out
  * @name: the name that is being put together
  */
@@ -67,6 +68,7 @@ struct shown {
 	int32_t *log_pids;
 	struct log_row **log_rows;
 	int rank_digits;
+	int64_t start;
 	uint32_t last_uuid;
 	struct buffer name;
 };

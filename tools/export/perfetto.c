@@ -15,6 +15,8 @@
 /**
  * struct perfetto - the exporter's state
  * @run: the output
+ * @machines: see struct packets
+ * @machine_count: how many there are
  * @packets: the start of the trace
  * @shown: its tracks
  * @profiles: where samples go
@@ -27,6 +29,8 @@
  */
 struct perfetto {
 	struct export_run *run;
+	uint32_t *machines;
+	uint32_t machine_count;
 	struct packets packets;
 	struct shown shown;
 	struct profiles profiles;
@@ -37,6 +41,40 @@ struct perfetto {
 	struct part_writer writers[WRITERS_MAX];
 	struct part_writer *busy[WRITERS_MAX];
 };
+
+/*
+ * Version 47 mixes up the args of different machines, and may then fail to open the
+ * trace. So only a pid space in which Perfetto looks up tids gets a machine of its own.
+ * The others share one, as guests; see write_task(). @first is the earliest time.
+ */
+static int choose_machines(struct perfetto *p, int64_t first)
+{
+	struct census *census = &p->run->census;
+	uint32_t guests = census->space_count, shared = UINT32_MAX;
+
+	p->machines = calloc(census->space_count + 1, sizeof(*p->machines));
+	if (!p->machines)
+		return report_no_memory(p->run->store->report);
+	p->packets.machines = p->machines;
+	for (size_t i = 0; i < census->part_count; i++) {
+		const struct part *part = &p->run->store->parts[i];
+		uint32_t *is_apart = &p->machines[census->parts[i].space];
+
+		if (part->origin.kernel_pids || part->has_samples ||
+		    part->has_sched)
+			guests -= !(*is_apart)++;
+	}
+	for (size_t i = 0; i < census->space_count; i++) {
+		bool is_guest = !p->machines[i] && guests > 1 &&
+				first >= (int64_t)census->space_count;
+
+		if (is_guest && shared == UINT32_MAX)
+			shared = p->machine_count++;
+		p->machines[i] = is_guest ? shared : p->machine_count++;
+		census->spaces[i].is_guest = is_guest;
+	}
+	return 0;
+}
 
 static void write_machine(struct packets *packets,
 			  const struct pid_space *space)
@@ -49,7 +87,7 @@ static void write_machine(struct packets *packets,
 	if (space->release)
 		proto_string(out, UTSNAME_RELEASE, slice_of(space->release));
 	proto_close(out, utsname);
-	if (space->name)
+	if (space->name && !space->is_guest)
 		proto_string(out, SYSTEM_MACHINE_NAME, slice_of(space->name));
 	packet_close(packets, packet);
 }
@@ -71,19 +109,25 @@ static int write_start(struct perfetto *p)
 	int64_t first = store_range(run->store).first;
 	bool is_empty = first == INT64_MAX;
 
-	if (census_find_ranks(&run->census, run->store))
+	if (census_find_ranks(&run->census, run->store) ||
+	    choose_machines(p, first))
 		return -1;
 	for (size_t i = 0; i < census->part_count; i++)
 		packets_start_sequence(
 			&p->packets,
 			(struct sequence){ i + 1, census->parts[i].space },
 			(struct slice){});
-	for (size_t i = 0; i < census->space_count && !is_empty; i++) {
+	for (size_t i = 0, next = 0; i < census->space_count && !is_empty;
+	     i++) {
 		packets_start_sequence(
 			&p->packets,
 			(struct sequence){ census->part_count + i + 1, i },
 			(struct slice){});
-		perfetto_write_clock(run, &p->packets, first);
+		if (p->machines[i] != next)
+			continue;
+		next++;
+		perfetto_write_clock(run->store, &p->packets, p->machine_count,
+				     first);
 		write_machine(&p->packets, &census->spaces[i]);
 		if (census->homes.count)
 			write_order(&p->packets);
@@ -117,6 +161,7 @@ static void start_writer(struct perfetto *p, struct part_writer *w,
 				   .profiles = &p->profiles,
 				   .waits = &p->waits };
 	w->packets.out = &w->out;
+	w->packets.machines = p->machines;
 	w->packets.remembered_max = allot(p, part, INTERNED_MAX);
 	w->shown.packets = &w->packets;
 	w->shown.name = (struct buffer){};
@@ -206,7 +251,7 @@ int export_perfetto(struct export_run *run)
 	size_t parts = run->store->part_count;
 	struct perfetto p = {
 		run,
-		{ .out = &run->out },
+		.packets.out = &run->out,
 		.share = parts < WRITERS_MAX ? parts : WRITERS_MAX,
 		.total = store_range(run->store).count,
 	};
@@ -224,5 +269,6 @@ int export_perfetto(struct export_run *run)
 	shown_free(&p.shown);
 	profiles_free(&p.profiles);
 	free(p.waits.longest);
+	free(p.machines);
 	return status;
 }

@@ -79,8 +79,8 @@ int perfetto_start_waits(struct waits *waits, const struct store *store,
 void perfetto_write_wait(struct part_writer *w, const struct event *call);
 
 /* Name the trace's clock to the current machine. @time is that of the first event. */
-void perfetto_write_clock(const struct export_run *run, struct packets *packets,
-			  int64_t time);
+void perfetto_write_clock(const struct store *store, struct packets *packets,
+			  uint32_t machine_count, int64_t time);
 
 /* These packets have no time and get the latest so far, so they must come last. */
 void perfetto_write_facts(const struct store *store, struct packets *packets);

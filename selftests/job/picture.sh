@@ -38,7 +38,7 @@ arrows="select r.name, a.name, a.ts - $EPOCH, a.dur, s.name, b.name, b.ts - $EPO
 	join slice a on a.id = slice_out join track r on r.id = a.track_id
 	join slice b on b.id = slice_in join track s on s.id = b.track_id order by b.ts"
 marks="select process.name, ts - $EPOCH, extract_arg(slice.arg_set_id, 'debug.wait'),
-	extract_arg(slice.arg_set_id, 'debug.last_rank') from slice
+	extract_arg(slice.arg_set_id, 'debug.last rank') from slice
 	join process_track t on t.id = track_id join process using (upid) where slice.name glob 'nccl*'"
 
 merge_trace "a job" "$run"
@@ -96,17 +96,17 @@ sql_equal "has the waits, and no arrow" "select name, (select count(*) from flow
 	where name like '%rank%'" "waits for rank 10|0
 waits for rank 10|0"
 
-# The clock of south is a second ahead.
+# The clock of south is a second ahead. Times in whole microseconds add 1 us to each bound.
 sed -i "s/$EPOCH/$((EPOCH + 1000000000))/" "$run/rank10.json"
 merge_trace "a clock that is off" "$run"
 sql_equal "the trace holds each input's clock, correction and bounds" \
 	"select replace(name, '$run/', ''), ifnull(str_value, int_value / 1000) from metadata
 	where name glob '*rawclock.clock' or name glob '*rank10.json' order by 1" \
-	"cr-rawclock.bound.rank10.json|0
+	"cr-rawclock.bound.rank10.json|1
 cr-rawclock.clock|realtime
 cr-rawclock.clock.rank10.json|realtime
 cr-rawclock.correction.rank10.json|-1000000
-cr-rawclock.host_bound.rank10.json|10"
+cr-rawclock.host_bound.rank10.json|12"
 clock="select int_value from metadata where name = 'trace_time_clock_id'"
 sql_equal "it names realtime as its own" "$clock" 1
 sql_equal "which moves no time" "select start_ts - $EPOCH, end_ts - $EPOCH from trace_bounds" "0|3000000"

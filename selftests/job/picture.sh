@@ -32,7 +32,9 @@ rank 2 north 300 1200 2990
 rank 10 south 990 1500 2990
 
 # Levels count from verbose, which is 2. The tag of a message is its file and row.
-logs="select replace(tag, '$run/', ''), prio, process.name, pid from android_logs
+# A made-up pid shows as 99.
+logs="select replace(tag, '$run/', ''), prio, substr(process.name, 1, 15), min(pid, 99)
+	from android_logs
 	join thread using (utid) join process using (upid) order by 1"
 arrows="select r.name, a.name, a.ts - $EPOCH, a.dur, s.name, b.name, b.ts - $EPOCH, b.dur from flow
 	join slice a on a.id = slice_out join track r on r.id = a.track_id
@@ -96,6 +98,31 @@ sql_equal "has the waits, and no arrow" "select name, (select count(*) from flow
 	where name like '%rank%'" "waits for rank 10|0
 waits for rank 10|0"
 
+# Rank 1 is late for two groups at once, and they overlap in part.
+for number in 0 1; do
+	for call in "a 20 $((100 + 500 * number))" "b 21 $((300 + 500 * number))"; do
+		# shellcheck disable=SC2086
+		set -- $call
+		echo "X 0 $2 $3 ncclDevKernel_AllReduce \"cat\": \"kernel\", \"dur\": $((1000 - $3))," \
+			"\"args\": {\"Collective name\": \"allreduce\", \"Process Group Name\": \"$1\", \"Seq\": 1}"
+	done | json "groups$number.json" "\"distributedInfo\": {\"rank\": $number}, \"host_name\": \"north\""
+done
+merge_trace "two groups" "$scratch"/groups?.json
+sql_equal "waits that overlap keep their lengths" "$arrows" \
+	"rank 1|rank 1 is late|100000|500000|rank 0|waits for rank 1|100000|500000
+rank 1|rank 1 is late|300000|500000|rank 0|waits for rank 1|300000|500000"
+
+for pid in 11 12; do
+	echo "X $pid $pid $((pid * 100 - 1000)) gloo:all_reduce \"cat\": \"user_annotation\", \"dur\": $((2000 - pid * 100))" |
+		json "pid$pid.json" '"host_name": "north"'
+done
+merge_trace "processes with no rank" "$scratch"/pid1?.json
+sql_equal "go by their pids" "select name, extract_arg(arg_set_id, 'debug.last rank') from slice order by 1" \
+	"gloo:all_reduce|pid 12
+gloo:all_reduce|pid 12
+pid 12 is late|NULL
+waits for pid 12|NULL"
+
 # The clock of south is a second ahead. Times in whole microseconds add 1 us to each bound.
 sed -i "s/$EPOCH/$((EPOCH + 1000000000))/" "$run/rank10.json"
 merge_trace "a clock that is off" "$run"
@@ -110,6 +137,8 @@ cr-rawclock.host_bound.rank10.json|12"
 clock="select int_value from metadata where name = 'trace_time_clock_id'"
 sql_equal "it names realtime as its own" "$clock" 1
 sql_equal "which moves no time" "select start_ts - $EPOCH, end_ts - $EPOCH from trace_bounds" "0|3000000"
+merge_trace "and is not corrected" --no-align "$run"
+sql_equal "no correction is claimed" "select int_value from metadata where name glob '*correction*rank10.json'" 0
 sed -i "s/$((EPOCH + 1000000000))/$EPOCH/" "$run/rank10.json"
 echo '1000.5 tick' >"$scratch/mono.log"
 merge_trace "a monotonic log" --from mono "$scratch/mono.log"
@@ -133,8 +162,7 @@ export TZ=UTC
 } >"$run/all.log"
 line I 555 >"$run/rank5.log"
 merge_trace "logs" "$run"
-sql_equal "a line goes to the process of its rank and its pid, with its level" \
-	"$(echo "$logs" | sed 's/process.name, pid/substr(process.name, 1, 15), min(pid, 99)/')" \
+sql_equal "a line goes to the process of its rank and its pid, with its level" "$logs" \
 	"all.log:1|4|Logs (north)|99
 all.log:2|5|rank 10: python|7
 all.log:3|7|rank 00: worker|9
@@ -150,7 +178,7 @@ rank5.log:1|4|rank 05 (north)|99"
 } >"$run/all.log"
 merge_trace "one host" "$run/rank0.json" "$run/all.log"
 sql_equal "a pid is enough, unless nobody knows it" "$logs" "all.log:1|4|worker|9
-all.log:2|4|Logs|4194305"
+all.log:2|4|Logs|99"
 merge_trace "two containers" "$run/rank0.json" "$run/rank2.json" "$run/all.log"
 sql_equal "or two do" "select distinct substr(process_name, 1, 4) from thread_slice where name like '%text'" Logs
 

@@ -22,8 +22,6 @@ static const struct call_mark *find_mark(const struct align_input *input,
 
 	if (*next < input->mark_count && input->marks[*next].event == body)
 		return &input->marks[(*next)++];
-	if (!input->mark_count)
-		return NULL;
 	mark = bsearch(&body, input->marks, input->mark_count, sizeof(*mark),
 		       compare_mark);
 	if (mark)
@@ -59,14 +57,15 @@ static struct arg last_rank(const struct store *store, struct part *part)
 int part_get_marked(const struct store *store, struct part *part,
 		    const struct record *record, struct event *event)
 {
+	const struct align_input *input =
+		store->job ? &store->job->inputs[part->number] : NULL;
 	struct arg *args;
 
 	part->mark = NULL;
 	if (part_get(part, record, event))
 		return -1;
-	if (store->job && may_be_call(event))
-		part->mark = find_mark(&store->job->inputs[part->number],
-				       &part->next_mark, record->body);
+	if (input && input->mark_count && may_be_call(&input->calls, event))
+		part->mark = find_mark(input, &part->next_mark, record->body);
 	if (!part->mark)
 		return 0;
 	if (!buffer_reserve(&part->unpacked, 2 * sizeof(*args)))

@@ -58,10 +58,11 @@ static uint32_t find_task(const struct census *census, uint32_t space,
 			  int64_t id)
 {
 	uint32_t thread = id_map_get(&census->spaces[space].threads, id);
+	uint32_t process = id_map_get(&census->spaces[space].processes, id);
 
-	return id_map_get(&census->spaces[space].processes, id) ?:
-		       census->members[thread].process		?:
-								  thread;
+	if (process)
+		return process;
+	return census->members[thread].process ?: thread;
 }
 
 /* The id of the task that @event creates, if it is a fork of ftrace or perf; or 0. */

@@ -57,14 +57,16 @@ static struct arg last_rank(const struct store *store, struct part *part)
 int part_get_marked(const struct store *store, struct part *part,
 		    const struct record *record, struct event *event)
 {
-	const struct align_input *input =
-		store->job ? &store->job->inputs[part->number] : NULL;
+	const struct align_input *input;
 	struct arg *args;
 
 	part->mark = NULL;
 	if (part_get(part, record, event))
 		return -1;
-	if (input && input->mark_count && may_be_call(&input->calls, event))
+	if (!store->job)
+		return 0;
+	input = &store->job->inputs[part->number];
+	if (input->mark_count && may_be_call(&input->calls, event))
 		part->mark = find_mark(input, &part->next_mark, record->body);
 	if (!part->mark)
 		return 0;

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Logs in rawclock merge: each line has its own time, and damage costs only itself.
 # shellcheck disable=SC2086 # $mono is several words
-. selftests/timeline/common.sh
+. selftests/merge/lib.sh
 
 export TZ=UTC RAWCLOCK_LOG_FOLDER=''
 mono='--from monotonic --to monotonic'
@@ -175,4 +175,57 @@ long() {
 check "long lines" '1.5:a 3.5:b' '2 lines longer than 4 MiB' $mono
 { printf '%b' "$event" && long 'sh-1     [000] .....  8.000000: x:' && printf '%b' "$event"; } >"$scratch/in"
 tap_equal "and in a tracer's text" "$(rawclock merge --from ftrace --to ftrace "$scratch/in" 2>/dev/null | grep -c '^7\.')" 2
+
+# The head of a message. Each case has Android's priority, which is 4 for no level
+# too, and the pid that the message goes to. Rank 3 has the pid 3, and "@" is a date.
+cat >"$scratch/cases" <<'END'
+5 50 @,000 WARNING [pid 50] slow storage
+5 - @,000 - loader - WARNING - got ERROR from [pid 7]
+6 - @,000:app.db:ERROR:lost
+3 - @,000 [main] DEBUG org.x.Y - child [pid 7] is up
+3 - @.000 | DEBUG    | app:f:3 - a
+3 50 @.000 | DEBUG    | pid=50 a
+5 - [@,000: WARNING/MainProcess] a
+6 50 (Worker pid=50) ERROR @ a
+5 50 W1114 22:13:20.000000 50 train.py:10] ERROR
+5 - W1114 22:13:20.000000 501 train.py:10] a
+5 3 [rank3]:[W1114 22:13:20.000000 ProcessGroupNCCL.cpp:12] a
+7 - F1114 22:13:20.000000 504294967296050 run.py:10] a
+6 50 E0000 00:00:1700000000.000000      50 cuda_dnn.cc:8310] a
+4 3 [rank3]: @ waits for [rank0]: ERROR
+2 50 11-14 22:13:20.000    50     7 V Tag: a
+6 50 11-14 22:13:20.000 E/Tag(   50): a
+4 50 [@] node7:50:7 [0] NCCL INFO WARN
+5 50 [@] node:50:7 [0] misc/socket.cc:49 NCCL WARN lost
+4 50 Nov 14 22:13:20 host sshd[50]: ERROR in other[7]: a
+6 50 [Tue Nov 14 22:13:20 2023] [core:error] [pid 50:tid 7] a
+5 - 2023-11-14T22:13:20Z	warn	main.go:3	a
+4 - @ Error reading a
+4 - @ error: a
+4 - @ retry after ERROR level=warn pid=7
+4 - @ done. ERROR count 0
+4 - @ "ERROR" is a word
+5 50 level=warn ts=1700000000 msg="pid=7 level=error" pid=50
+6 3 time="2023-11-14T22:13:20Z" level=error rank=3
+6 50 {"ts":1700000000,"a":{"pid":7},"msg":"\"level\":\"warn\"","severity":"ERROR","pid":50}
+5 50 {"ts":1700000000,"PRIORITY":"4","_PID":"50"}
+END
+# Each row comes twice, since a head that is known takes another path.
+cut -d ' ' -f 3- "$scratch/cases" | sed 's/@/2023-11-14 22:13:20/; p' >"$scratch/heads"
+printf '%s\n' '50  1700000000.000000 write(1, "ERROR [pid 7]", 13) = 13' \
+	'[pid    50] 1700000000.000000 open("a") = -1 ENOENT (ERROR)' >"$scratch/strace"
+printf 'time,level,pid,message\n1700000000.5,warn,50,a\n' >"$scratch/table"
+printf 'X %s %s 0 a "dur": 1\n' 50 50 7 7 | json others.json
+echo 'X 3 3 0 a "dur": 1' | json rank.json '"distributedInfo": {"rank": 3}'
+merge_trace "heads" "$scratch/others.json" "$scratch/rank.json" "$scratch/heads" "$scratch/strace" "$scratch/table"
+heads="select prio || ' ' || iif(pid in (3, 7, 50), pid, '-') || ' ' || replace(msg, '2023-11-14 22:13:20', '@')
+	from android_logs join thread using (utid) join process using (upid) where tag glob"
+sql_equal "the level and the writer" "$heads '*heads:*' order by 1" "$(sed p "$scratch/cases" | LC_ALL=C sort)"
+sql_equal "in strace's text" "$heads '*strace:*' order by 1" "$(sed 's/^/4 50 /' "$scratch/strace")"
+sql_equal "in a table" "$heads '*table:*'" "5 50 1700000000.5,warn,50,a"
+echo '11,339,1000000,-;WARNING: a' >"$scratch/kmsg"
+printf '<7>[    2.000000] ERROR a\nkern  :warn  : [    3.000000] a\n' >"$scratch/raw"
+echo '[    4.000000] WARNING: a' >"$scratch/dmesg"
+merge_trace "the kernel's heads" --to perf "$scratch/kmsg" --from perf "$scratch/raw" "$scratch/dmesg"
+sql_equal "their levels" "select group_concat(prio) from (select prio from android_logs order by ts)" 6,3,5,4
 tap_done

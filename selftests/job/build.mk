@@ -3,4 +3,5 @@
 
 NATIVE_TESTS += selftests/job/simulated.py
 NATIVE_TESTS += selftests/job/verdict.sh selftests/job/folder.sh
+NATIVE_TESTS += selftests/job/picture.sh selftests/job/tables.sh
 FULL_TESTS += selftests/job/gloo.sh

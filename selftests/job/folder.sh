@@ -67,6 +67,9 @@ tap_match "and the others are counted" "$summary" '^run/rank1.json: skipped 60 e
 tap_run rawclock merge --rank 2 tree
 tap_equal "a file with no rank goes with its host" "$(inputs)" \
 	'tree/b/dmesg.txt tree/b/logs/rank0.log tree/b/traces/rank2.json'
+printf '[rank%s]:2026-12-25 12:01:40,010 shared\n' 0 1 >shared.log
+tap_equal "so do the lines of a log that ranks share" \
+	"$(rawclock merge --rank 1 run/rank?.json shared.log 2>/dev/null | grep -o 'rank.]')" 'rank1]'
 refuses "a rank that is not there" 'no input has any of --rank 9' --rank 9 run
 
 tap_run rawclock merge --step 3-4 run/rank?.json

@@ -46,7 +46,7 @@ plant() {
 
 # listing [OPTION...] FILE...: with no folder in the files' names.
 listing() {
-	rawclock merge "$@" 2>/dev/null | sed "s| $scratch/[a-z]*/| |"
+	rawclock merge "$@" 2>/dev/null | sed "s| $scratch/[a-z]*/| |; s/ wait=[0-9].*//"
 }
 
 # How many collectives there are, and in how many a rank ends before a peer has started.

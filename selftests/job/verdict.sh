@@ -88,6 +88,18 @@ tap_equal "and the ranks that are left over are not blamed" "$(echo "$summary" |
 simulate fast 'style="seq", drifts=(0, 300e-6), compute=10**8'
 sums_up "numbered calls show a large drift" '^node1 .* -(299|300)\.[0-9]+  the ends' fast
 
+# trend RANK HOST OFFSET: gloo's calls, of which those of rank 1 take longer and longer.
+trend() {
+	for i in $(seq 12); do
+		at=$(($3 + i * 200000))
+		echo "X 5 5 $at.001 ProfilerStep#$i \"dur\": 100000"
+		echo "X 5 6 $((at + 1000)).001 gloo:all_reduce \"dur\": $((50 + $1 * i * 120))"
+	done | json "$1.json" "\"distributedInfo\": {\"rank\": $1}, \"host_name\": \"$2\""
+}
+trend 0 a 0
+trend 1 b 5000000
+sums_up "a trend in gloo's ends is no drift" '^b .* -500[0-9.]*  *-4999[0-9.]*  *\+0.000 ' 0.json 1.json
+
 # Each rank writes the steps 0 to 4 into one file, and the others into a second.
 simulate whole 'style="gloo", offsets=(0, 37 * 10**9)'
 mkdir cycles

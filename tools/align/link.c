@@ -85,9 +85,12 @@ static int64_t median_above(const struct end_gap *points, size_t count,
 	       (values[count / 2] - values[(count - 1) / 2]) / 2;
 }
 
-/* Fit @line to the @points. Returns their usual distance from it. */
+/*
+ * Fit @line to the @points, with a slope below 1 in @steepest. Returns their usual
+ * distance from it.
+ */
 static int64_t fit_line(struct correction *line, struct end_gap *points,
-			size_t count)
+			size_t count, int steepest)
 {
 	struct correction tilted = *line;
 	size_t third = count / 3;
@@ -104,7 +107,7 @@ static int64_t fit_line(struct correction *line, struct end_gap *points,
 	for (int round = 0; round < FIT_ROUNDS; round++) {
 		rise += median_above(late, third, &tilted, true) -
 			median_above(points, third, &tilted, true);
-		if (llabs(rise) >= run / DRIFT_MAX)
+		if (llabs(rise) >= run / steepest)
 			return scatter;
 		tilted.slope = (double)rise / (double)run;
 	}
@@ -158,8 +161,10 @@ static void estimate(struct link *link, struct player *const *players,
 		}
 		skip = at - least((int64_t)at, (int64_t)player->count);
 	}
+	/* Ends that need not agree can show a drift by chance, which must do no harm. */
 	link->precision =
-		END_BIAS_NS + 4 * fit_line(&link->line, points, taken);
+		END_BIAS_NS + 4 * fit_line(&link->line, points, taken,
+					   best < 2 ? ALIGN_WANDER : DRIFT_MAX);
 	if (best < 2)
 		link->precision = ALIGN_OPEN;
 }
@@ -221,6 +226,8 @@ static void find_interval(struct link *link, struct limits *bins, size_t count,
 {
 	int64_t wander = width / ALIGN_WANDER + 1;
 
+	if (link->precision == ALIGN_OPEN)
+		wander += llabs((int64_t)(link->line.slope * (double)width));
 	for (size_t i = 1; i < count; i++)
 		loosen(&bins[i], &bins[i - 1], wander);
 	for (size_t i = count - 1; i--;)

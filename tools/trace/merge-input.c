@@ -129,7 +129,8 @@ static int keep_event(struct intake *in, struct event *event, int64_t own_time)
 	    calls_note(&in->input->calls, event, &in->import.tracks,
 		       in->is_hidden ? NULL : &slot))
 		return report_no_memory(&in->job->report);
-	if (in->is_hidden) {
+	if (in->is_hidden || (event->kind == EVENT_LOG &&
+			      merge_hides_rank(in->merge, event->rank))) {
 		in->input->unchosen += event->kind != EVENT_END;
 		return 0;
 	}

@@ -126,6 +126,9 @@ tap_equal "reports that are gzipped, named twice and as a clock" "$(echo "$tap_s
 tap_equal "each is exported once" "$(cat "$scratch/bin/nsys.calls")" "export --type sqlite --output
 export --type sqlite --output"
 tap_equal "reports in a folder" "$(with_nsys rawclock merge "$scratch/run" 2>/dev/null | wc -l)" 36
+tap_run with_nsys rawclock merge --to "nsys=$report" "$scratch/run"
+tap_equal "also on the clock of one, and none is taken to be cut off" \
+	"$(echo "$tap_stdout" | wc -l) $(echo "$tap_stderr" | grep -c 'cut off')" '36 0'
 tap_equal "and no file is left" "$(find "$scratch/tmp" "$scratch/run" -mindepth 1 | wc -l)" 2
 tap_refuses "no nsys" 1 "needs nsys.*install Nsight Systems.*'nsys export" \
 	env PATH="$scratch/tmp" "$BUILD/bin/rawclock" merge "$report"

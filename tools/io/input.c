@@ -36,6 +36,7 @@ struct input {
 	bool once; /* it was opened by input_open_once() */
 
 	bool may_be_cut; /* gzip data may lack its end */
+	bool is_cut; /* and a read has found that it does */
 	bool keeping; /* what the pipe gives will be read again */
 	bool holding; /* and that is so after a rewind too */
 	uint64_t kept;
@@ -180,7 +181,8 @@ static ssize_t read_gzip(struct input *in, void *data, size_t size)
 		if (z->avail_out < size)
 			return (ssize_t)(size - z->avail_out);
 		got = z->avail_in ?: read_packed(in);
-		if (!got && !in->may_be_cut && input_is_cut(in))
+		in->is_cut = !got && z->total_in;
+		if (in->is_cut && !in->may_be_cut)
 			return fail(in, "the gzip data is cut off");
 		if (got <= 0)
 			return got;
@@ -210,7 +212,7 @@ void input_allow_cut(struct input *in)
 
 bool input_is_cut(const struct input *in)
 {
-	return in->z.total_in;
+	return in->is_cut;
 }
 
 static ssize_t read_stream(void *context, void *data, size_t size)

@@ -75,7 +75,7 @@ int input_restart(struct input *input);
 /* Let gzip data that is cut off simply end, as it does in a single pass. */
 void input_allow_cut(struct input *input);
 
-/* After the end of such an input: whether its gzip data lacks its end. */
+/* Whether a read of such an input has found that its gzip data lacks its end. */
 bool input_is_cut(const struct input *input);
 
 /*

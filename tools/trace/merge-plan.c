@@ -160,8 +160,11 @@ static void spare_other_host(const struct merge *merge,
 /* A folder comes from elsewhere, so the live clocks never stand in for its logs. */
 static int lacks_log(struct merge *merge, const struct merge_input *input)
 {
+	int to = merge->to.axis == AXIS_NSYS ? RAWCLOCK_REALTIME :
+					       merge->to.axis;
+
 	if (!input->found_path || input->history ||
-	    merge_clocks_of(input) & AXIS_BIT(merge->to.axis))
+	    merge_clocks_of(input) & AXIS_BIT(to))
 		return 0;
 	return report_error(
 		&merge->report,

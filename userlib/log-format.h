@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The parts of the clock log's format that its encoder here and its parser in
- * tools/formats share. docs/clock-log.md defines the format.
+ * tools/clocklog share. docs/clock-log.md defines the format.
  */
 #ifndef RAWCLOCK_LOG_FORMAT_H
 #define RAWCLOCK_LOG_FORMAT_H
@@ -53,6 +53,7 @@
 /* The optional records that `rawclock record` writes, which are called notes. */
 #define LOG_NOTE_ORIGIN 0x41
 #define LOG_NOTE_SERVICE 0x42
+#define LOG_NOTE_EXCHANGE 0x43
 
 /* The items of an origin note. */
 #define LOG_ORIGIN_HOST 1
@@ -62,6 +63,8 @@
 #define LOG_ORIGIN_CONTAINER 5
 #define LOG_ORIGIN_ZONE 6
 #define LOG_ORIGIN_NAMESPACE 7
+#define LOG_ORIGIN_REFERENCE 8
+#define LOG_ORIGIN_SERVING 9
 
 #define LOG_BOOT_ID_SIZE 16
 

@@ -4,4 +4,5 @@
 NATIVE_TESTS += selftests/job/simulated.py
 NATIVE_TESTS += selftests/job/verdict.sh selftests/job/folder.sh
 NATIVE_TESTS += selftests/job/picture.sh selftests/job/tables.sh
+NATIVE_TESTS += selftests/job/exchanges.py selftests/job/reference.sh
 FULL_TESTS += selftests/job/gloo.sh

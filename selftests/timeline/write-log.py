@@ -27,6 +27,11 @@ recorder=MONOTONIC:BOOTTIME
 service=SOURCE:CORRECTION:ERROR[,ERROR...]
                 a note of adjtimex, chrony or PTP after each snapshot. The errors take turns,
                 and an empty one means that the service was not synchronised.
+page=           a number that makes the page's id, if that is not the boot's
+reference=NAME  the argument of --reference
+serving=EPOCH,...
+                the host has answered as the reference, with these epochs
+exchanges=FILE  each line has the five fields of an exchange note, in nanoseconds
 """
 
 import struct
@@ -56,6 +61,10 @@ DEFAULTS = {
     "command": "",
     "recorder": "0:0",
     "service": "",
+    "page": "",
+    "reference": "",
+    "serving": "",
+    "exchanges": "",
 }
 
 
@@ -121,6 +130,17 @@ def origin_items(keys: dict[str, str], raw: int, realtime: int) -> Iterator[byte
         yield item(7, namespace(spec, raw))
     if keys["command"]:
         yield item(4, signed(*map(ns, keys["command"].split(":"))))
+    if keys["reference"]:
+        yield item(8, text(keys["reference"]))
+    for epoch in filter(None, keys["serving"].split(",")):
+        yield item(9, varint(ns(epoch)))
+
+
+def exchange_notes(path: str) -> Iterator[bytes]:
+    with open(path, encoding="ascii") as lines:
+        for line in lines:
+            sent, length, received, held, epoch = map(int, line.split())
+            yield record(0x43, varint(sent, length, received) + signed(held) + varint(epoch))
 
 
 def service_note(spec: str, raw: int, realtime: int) -> bytes:
@@ -147,7 +167,8 @@ def snapshot(keys: dict[str, str], raw: int) -> tuple[list[int], int]:
 
 
 def records(keys: dict[str, str]) -> Iterator[bytes]:
-    source = item(1, boot_id(keys) + text(keys["counter"])) + item(2, varint(NS))
+    page = boot_id({"boot": keys["page"] or keys["boot"]})
+    source = item(1, page + text(keys["counter"])) + item(2, varint(NS))
     line = item(3, varint(1, 0, 0, 2**24, 24, 0, COUNTERS[keys["counter"]]))
     start = ns(keys["start"])
     yield sealed(b"\x89RCLOG\r\n" + struct.pack("<I", 1))
@@ -158,6 +179,8 @@ def records(keys: dict[str, str]) -> Iterator[bytes]:
             yield from (record(0x41, one) for one in origin_items(keys, raw, realtime))
         if keys["service"]:
             yield service_note(keys["service"], raw, realtime)
+    if keys["exchanges"]:
+        yield from exchange_notes(keys["exchanges"])
 
 
 def main() -> None:

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The payloads of a clock log's origin notes and time service notes. */
+/* The payloads of a clock log's notes. */
 #include <stdio.h>
 #include <string.h>
 
@@ -44,14 +44,30 @@ static int add_host(struct log_origin *origin, const char *name)
 	return -1;
 }
 
-static int take_host(struct log_origin *origin, char name[LOG_NAME_SIZE],
-		     struct bytes *in)
+static void take_name(char name[LOG_NAME_SIZE], struct bytes *in)
 {
 	struct bytes part = bytes_take(in, bytes_varint(in));
 
 	snprintf(name, LOG_NAME_SIZE, "%.*s", (int)part.left,
 		 (const char *)part.at);
+}
+
+static int take_host(struct log_origin *origin, char name[LOG_NAME_SIZE],
+		     struct bytes *in)
+{
+	take_name(name, in);
 	return *name ? add_host(origin, name) : 0;
+}
+
+/* Each log of a recorder's folder repeats the epoch. */
+static int take_serving(struct log_origin *origin, struct bytes *in)
+{
+	int64_t epoch = take_time(in);
+
+	if (origin->serving_count &&
+	    origin->serving[origin->serving_count - 1] == epoch)
+		return 0;
+	return ARRAY_APPEND(origin->serving, origin->serving_count, epoch);
 }
 
 static int take_zone(struct log_origin *origin, struct bytes *in)
@@ -165,6 +181,11 @@ static int take_item(struct log_origin *origin, uint8_t tag, struct bytes *body)
 		return take_zone(origin, body);
 	case LOG_ORIGIN_NAMESPACE:
 		return take_namespace(origin, body);
+	case LOG_ORIGIN_REFERENCE:
+		take_name(origin->reference, body);
+		return 0;
+	case LOG_ORIGIN_SERVING:
+		return take_serving(origin, body);
 	default:
 		return 0;
 	}
@@ -193,6 +214,7 @@ void log_origin_free(struct log_origin *origin)
 	free(origin->hosts);
 	free(origin->zones);
 	free(origin->namespaces);
+	free(origin->serving);
 	id_map_free(&origin->known.hosts);
 	id_map_free(&origin->known.shifts);
 	id_map_free(&origin->known.pids);
@@ -202,6 +224,7 @@ void log_notes_free(struct log_notes *notes)
 {
 	log_origin_free(&notes->origin);
 	free(notes->service);
+	free(notes->exchanges);
 }
 
 const char *log_parse_service(struct service_note *note, struct bytes payload)
@@ -217,6 +240,16 @@ const char *log_parse_service(struct service_note *note, struct bytes payload)
 	note->offset = take_signed(&payload);
 	note->error = take_time(&payload);
 	return payload.bad ? "a malformed time service note" : NULL;
+}
+
+const char *log_parse_exchange(struct exchange_note *note, struct bytes payload)
+{
+	note->sent = take_time(&payload);
+	note->length = take_time(&payload);
+	note->received = take_time(&payload);
+	note->held = take_signed(&payload);
+	note->epoch = take_time(&payload);
+	return payload.bad ? "a malformed exchange note" : NULL;
 }
 
 static bool is_unvetted(const struct service_note *note)

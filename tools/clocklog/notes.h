@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Decode the notes of a clock log. These are the optional records that tell where
- * it was recorded, and what the host's time service said meanwhile.
+ * it was recorded, and what the host's time service and the reference said meanwhile.
  */
 #ifndef CLOCKLOG_NOTES_H
 #define CLOCKLOG_NOTES_H
@@ -50,6 +50,9 @@ struct log_namespace {
  * @namespaces: the shifted time namespaces. One that is known only from @recorder
  *	or @command, as in an old log, lasts from 0 to INT64_MAX and has no pids.
  * @namespace_count: how many there are
+ * @reference: the argument of --reference, or ""
+ * @serving: the epochs with which this host has answered as the reference
+ * @serving_count: how many there are
  * @known: private; it finds the names, shifts and pids that are listed already
  */
 struct log_origin {
@@ -64,6 +67,9 @@ struct log_origin {
 	size_t zone_count;
 	struct log_namespace *namespaces;
 	size_t namespace_count;
+	char reference[LOG_NAME_SIZE];
+	int64_t *serving;
+	size_t serving_count;
 	struct {
 		struct id_map hosts, shifts, pids;
 	} known;
@@ -91,19 +97,41 @@ struct service_note {
 	bool bounded, vetted;
 };
 
-/* All notes of a log. @service is in the file's order. */
+/**
+ * struct exchange_note - a request to the reference, and its reply
+ * @generation: the generation of the snapshot before it
+ * @sent: the raw time at which the request left
+ * @length: how much later the reply came
+ * @received: the reference's time when the request came
+ * @held: how much later, by that time, the reply left
+ * @epoch: the reference's time minus its raw time, or 0 if it is no recorder
+ */
+struct exchange_note {
+	uint64_t generation;
+	int64_t sent;
+	int64_t length;
+	int64_t received;
+	int64_t held;
+	int64_t epoch;
+};
+
+/* All notes of a log, in the file's order. */
 struct log_notes {
 	struct log_origin origin;
 	struct service_note *service;
 	size_t service_count;
+	struct exchange_note *exchanges;
+	size_t exchange_count;
 };
 
 /*
- * Both return NULL, or why the record is refused. An origin note changes only
+ * These return NULL, or why the record is refused. An origin note changes only
  * the members that it has items for.
  */
 const char *log_parse_origin(struct log_origin *origin, struct bytes payload);
 const char *log_parse_service(struct service_note *note, struct bytes payload);
+const char *log_parse_exchange(struct exchange_note *note,
+			       struct bytes payload);
 
 /* Vet the notes of the kernel's maxerror that an older recorder took on trust. */
 void log_vet_service(struct service_note *notes, size_t count);

@@ -102,6 +102,22 @@ static enum outcome parse_service(struct log_reader *reader,
 	return FOUND_OTHER;
 }
 
+static enum outcome parse_exchange(struct log_reader *reader,
+				   struct bytes payload)
+{
+	struct exchange_note note = { .generation =
+					      reader->last.line.generation };
+	const char *cause = log_parse_exchange(&note, payload);
+	struct log_notes *notes = reader->notes;
+
+	if (cause)
+		return refuse(reader, cause);
+	if (notes &&
+	    ARRAY_APPEND(notes->exchanges, notes->exchange_count, note))
+		return report_no_memory(reader->in->report);
+	return FOUND_OTHER;
+}
+
 static enum outcome parse_record(struct log_reader *reader, size_t length)
 {
 	struct bytes payload = { reader->buf + LOG_FRAME_SIZE, length, false };
@@ -113,6 +129,8 @@ static enum outcome parse_record(struct log_reader *reader, size_t length)
 		return parse_origin(reader, payload);
 	if (type == LOG_NOTE_SERVICE)
 		return parse_service(reader, payload);
+	if (type == LOG_NOTE_EXCHANGE)
+		return parse_exchange(reader, payload);
 	if (type >= RAWCLOCK_LOG_FIRST_OPTIONAL &&
 	    type <= RAWCLOCK_LOG_LAST_OPTIONAL)
 		return FOUND_OTHER;

@@ -25,7 +25,7 @@ const struct domain domain_table[DOMAIN_TOTAL] = {
 	[AXIS_NSYS] = { "nsys", AXIS_NSYS, RAWCLOCK_REALTIME, .has_file = true,
 			.help = "nanoseconds of an Nsight Systems session, exported to SQLite" },
 	[AXIS_UTC] = { "utc", AXIS_UTC, AXIS_UTC, .is_wall = true,
-		       .help = "realtime, corrected by the time service that the log noted" },
+		       .help = "the reference's time, or realtime as the time service corrects it" },
 	[AXIS_CYCLES] = { "cycles", AXIS_CYCLES, RAWCLOCK_RAW,
 			  .counts_ticks = true, .help = "the counter" },
 	[DOMAIN_TSC] = { "x86-tsc", AXIS_CYCLES, RAWCLOCK_RAW,

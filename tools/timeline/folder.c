@@ -3,7 +3,7 @@
  * Join the logs of a folder. Within one boot the raw clock puts them in order.
  * Where two overlap, as they do at a rotation, the earlier one is used to its end.
  * Logs of one page continue each other, because they share its event counts.
- * Between two pages nothing is known; see spans_between().
+ * Between two pages nothing is known, unless the later was recorded all along.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -162,6 +162,32 @@ static bool is_news(const struct sample *last, const struct sample *next)
 	return !is_same_page(last, next) || !log_check_order(last, next);
 }
 
+/*
+ * Each task of a job records a page of its own. If the one that goes on has seen no event
+ * from its sample @before to the @next, it can take over right after the @last of another.
+ */
+static int take_over(struct history *boot, const struct sample *last,
+		     struct sample before, const struct sample *next)
+{
+	struct rawclock_snapshot *at = &before.snapshot;
+	uint64_t since =
+		last->snapshot.ns[RAWCLOCK_RAW] + 1 - at->ns[RAWCLOCK_RAW];
+
+	if (!is_same_page(&before, next) ||
+	    at->events != next->snapshot.events ||
+	    at->generation != next->snapshot.generation) {
+		boot->has_gaps = true;
+		return 0;
+	}
+	at->cycles = last->snapshot.cycles;
+	for (int axis = 0; axis < DOMAIN_COUNT; axis++)
+		if (!(AXIS_BIT(axis) & AXES_SCHED))
+			at->ns[axis] = last->snapshot.ns[axis] + 1;
+		else if (!(AXIS_BIT(axis) & absent_in(at)))
+			at->ns[axis] += since;
+	return history_add_sample(boot, &before);
+}
+
 /* Add what @member has after the sample @last. Damage only ends the member. */
 static int append(struct folder *folder, const struct folder_log *member,
 		  struct history *boot, struct log_notes *notes,
@@ -171,18 +197,21 @@ static int append(struct folder *folder, const struct folder_log *member,
 				  .context = folder->report->context };
 	bool joined = !boot->samples.base_count;
 	struct binfile in;
-	struct sample next;
+	struct sample before = {}, next;
 	int err = 0;
 
 	if (!binfile_open(&in, member->path, &trouble)) {
 		log_reader_init(&folder->reader, &in);
 		log_reader_keep_notes(&folder->reader, notes);
 		while (!err && log_reader_next(&folder->reader, &next) > 0) {
-			if (!joined && !is_news(last, &next))
+			if (!joined && !is_news(last, &next)) {
+				before = next;
 				continue;
-			boot->has_gaps |= !joined && !is_same_page(last, &next);
+			}
+			if (!joined && !is_same_page(last, &next))
+				err = take_over(boot, last, before, &next);
 			joined = true;
-			err = history_add_sample(boot, &next);
+			err |= history_add_sample(boot, &next);
 			*last = next;
 		}
 		binfile_close(&in);
@@ -231,8 +260,7 @@ static struct history *load_boot(struct folder *folder, const char *top,
 		       sizeof(first->boot)))
 		err = append(folder, &folder->members[(*next)++], boot, &notes,
 			     &last);
-	boot->origin = notes.origin;
-	service_adopt(boot, notes.service, notes.service_count);
+	err |= history_adopt(boot, &notes, folder->report);
 	/* The recorder may have removed the boot's only log meanwhile. */
 	if (!err && !boot->samples.base_count)
 		err = report_error(folder->report, "%s has gone; try again",

@@ -44,6 +44,8 @@ void history_free(struct history *history)
 		shared_maps_free(history->shared);
 		log_origin_free(&history->origin);
 		free(history->service);
+		free(history->reference.points);
+		free(history->reference.epochs);
 		free(history->go.partitions);
 		live_page_close(&history->page);
 		free(history->first_file);
@@ -114,6 +116,18 @@ static int store_sample(void *log, const struct sample *last,
 	return next ? history_add_sample(log, next) : 0;
 }
 
+int history_adopt(struct history *log, struct log_notes *notes,
+		  struct report *report)
+{
+	int err;
+
+	log->origin = notes->origin;
+	service_adopt(log, notes->service, notes->service_count);
+	err = reference_adopt(log, notes->exchanges, notes->exchange_count);
+	free(notes->exchanges);
+	return err ? report_no_memory(report) : 0;
+}
+
 static int read_log(struct history *history, struct binfile *in)
 {
 	struct log_notes notes = { 0 };
@@ -121,9 +135,7 @@ static int read_log(struct history *history, struct binfile *in)
 
 	history->axes = 0;
 	err = each_sample(in, &notes, store_sample, history);
-	history->origin = notes.origin;
-	service_adopt(history, notes.service, notes.service_count);
-	return err;
+	return history_adopt(history, &notes, in->report) ?: err;
 }
 
 static int stream_sample(void *sink, const struct sample *last,
@@ -133,9 +145,20 @@ static int stream_sample(void *sink, const struct sample *last,
 	return 0;
 }
 
-int history_stream_log(struct binfile *in, const struct span_sink *sink)
+struct history *history_stream_log(struct binfile *in,
+				   const struct span_sink *sink)
 {
-	return each_sample(in, NULL, stream_sample, (void *)sink);
+	struct history *log = history_create(HISTORY_LOG, in->name, in->report);
+	struct log_notes notes = { 0 };
+	int err;
+
+	if (!log)
+		return NULL;
+	err = each_sample(in, &notes, stream_sample, (void *)sink);
+	if (!history_adopt(log, &notes, in->report) && !err)
+		return log;
+	history_free(log);
+	return NULL;
 }
 
 static int read_go(struct history *history, struct binfile *in)
@@ -276,8 +299,12 @@ int history_require(const struct history *history, int axis,
 	if (axis == AXIS_UTC)
 		return report_error(
 			report,
-			"%s lacks utc: %s; the host's own wall clock is 'realtime'",
-			history->name, service_describe(history, why));
+			"%s lacks utc: %s%s; the host's own wall clock is 'realtime'",
+			history->name,
+			*history->origin.reference ?
+				"it has no exchange with the reference, and " :
+				"",
+			service_describe(history, why));
 	return report_error(
 		report,
 		"%s: this Go trace lacks the %s clock; pass a log from 'rawclock record' as --log, and name the trace as go=FILE",

@@ -13,6 +13,7 @@
 #include "import/go/partition.h"
 #include "publisher/live.h"
 #include "clocklog/notes.h"
+#include "reference.h"
 #include "sample-store.h"
 #include "span.h"
 
@@ -39,6 +40,7 @@ enum history_kind {
  * @service: for a clock log, the notes of its time service, in the order of time.
  *	If any has an error bound, only those that have one are kept.
  * @service_count: how many there are
+ * @reference: for a clock log, what it knows of the reference
  * @samples: for a clock log, its samples, of which there is at least one
  * @go: for a Go trace, its partitions, of which there is at least one
  * @page: for the live page, that page
@@ -56,6 +58,7 @@ struct history {
 	struct log_origin origin;
 	struct service_note *service;
 	size_t service_count;
+	struct reference reference;
 	struct sample_store samples;
 	struct go_trace go;
 	struct live_page page;
@@ -74,10 +77,11 @@ struct history *history_load(const char *path, struct report *report);
 struct history *history_read(struct binfile *in);
 
 /*
- * Hand the spans of the clock log @in to @sink while it is read, and keep nothing
- * of it. Returns 0 or -1.
+ * Hand the spans of the clock log @in to @sink while it is read. The history has only
+ * the notes.
  */
-int history_stream_log(struct binfile *in, const struct span_sink *sink);
+struct history *history_stream_log(struct binfile *in,
+				   const struct span_sink *sink);
 
 /* Load a file that must be a Go trace. */
 struct history *history_load_go(const char *path, struct report *report);
@@ -92,6 +96,10 @@ int history_refresh(struct history *live, struct report *report);
 struct history *history_create(enum history_kind kind, const char *name,
 			       struct report *report);
 int history_add_sample(struct history *log, const struct sample *sample);
+
+/* Hand all of @notes over to @log. Returns 0 or -1. */
+int history_adopt(struct history *log, struct log_notes *notes,
+		  struct report *report);
 
 /*
  * From now on, build each map of @history only once, for all of its timelines and

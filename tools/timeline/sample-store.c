@@ -35,7 +35,8 @@ static bool needs_base(const struct sample_store *store,
 	if (!store->base_count)
 		return true;
 	base = &store->bases[store->base_count - 1];
-	return memcmp(&base->line, &sample->line, sizeof(base->line)) != 0 ||
+	return !is_same_page(base, sample) ||
+	       memcmp(&base->line, &sample->line, sizeof(base->line)) != 0 ||
 	       strcmp(base->clocksource, sample->clocksource) != 0;
 }
 

@@ -36,6 +36,17 @@ struct sample_store {
 int sample_store_add(struct sample_store *store, const struct sample *sample);
 void sample_store_free(struct sample_store *store);
 
+/* The snapshot of the latest sample, of which there must be one. */
+static inline struct rawclock_snapshot
+sample_store_last(const struct sample_store *store)
+{
+	struct rawclock_snapshot last = {};
+
+	log_from_fields(&last, store->fields,
+			&store->bases[store->base_count - 1].line);
+	return last;
+}
+
 /**
  * struct sample_cursor - a place in a store; a store may have many
  * @store: the store

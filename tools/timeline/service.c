@@ -14,24 +14,6 @@
 
 #include "service.h"
 
-#define PPM 1000000
-
-/*
- * How far the counter's frequency is taken to wander: by chrony's default between
- * notes that follow each other, and by NTP's tolerance across a longer gap.
- */
-#define WANDER_PPM 1
-#define LONG_WANDER_PPM 15
-#define LONG_GAP_NS (10 * NSEC_PER_SEC)
-
-/* The greatest frequency error of a counter that the kernel's NTP code allows. */
-#define TOLERANCE_PPM 500
-
-/* UTC minus raw at some moment, and the bound on its error. */
-struct estimate {
-	wide_t lead, error;
-};
-
 void service_adopt(struct history *log, struct service_note *notes,
 		   size_t count)
 {
@@ -53,13 +35,7 @@ static wide_t lead_of(const struct service_note *note)
 	return (wide_t)note->realtime + note->offset - note->raw;
 }
 
-/* How far UTC strays from its chord over a stretch of @length. */
-static wide_t wander_over(wide_t length)
-{
-	return length / 2 *
-	       (length > LONG_GAP_NS ? LONG_WANDER_PPM : WANDER_PPM) / PPM;
-}
-
+/* These two estimate UTC minus raw. */
 static struct estimate extrapolate(const struct service_note *note, wide_t raw)
 {
 	wide_t drift = wide_abs(raw - note->raw) * TOLERANCE_PPM / PPM;
@@ -118,31 +94,36 @@ static bool estimate_at(const struct history *log, uint64_t generation,
 }
 
 /* With no note to go by, realtime stands in for UTC, and has no bound. */
-static void add_uncorrected(struct span *span)
+static void add_uncorrected(struct span *span, enum doubt doubt)
 {
 	if (span->axes & AXIS_BIT(RAWCLOCK_REALTIME))
 		span->axes |= AXIS_BIT(AXIS_UTC);
 	span->start[AXIS_UTC] = span->start[RAWCLOCK_REALTIME];
 	span->end[AXIS_UTC] = span->end[RAWCLOCK_REALTIME];
-	span->own[AXIS_UTC] = BOUND_NONE(DOUBT_SERVICE);
+	span->own[AXIS_UTC] = BOUND_NONE(doubt);
 }
 
 void service_add_utc(const struct history *log, struct span *span)
 {
 	wide_t from = span->start[RAWCLOCK_RAW], to = span->end[RAWCLOCK_RAW];
+	/* A span that lacks the cycles may belong to an unknown generation. */
+	bool is_known = span->axes & AXIS_BIT(AXIS_CYCLES);
 	uint64_t generation = span->line->generation;
 	struct estimate first, last;
 
-	/* A span that lacks the cycles may belong to an unknown generation. */
-	if (!(span->axes & AXIS_BIT(AXIS_CYCLES)) ||
-	    !estimate_at(log, generation, from, &first) ||
+	if (log->reference.is_used) {
+		if (!is_known || !reference_add_utc(log, span))
+			add_uncorrected(span, DOUBT_REFERENCE);
+		return;
+	}
+	if (!is_known || !estimate_at(log, generation, from, &first) ||
 	    !estimate_at(log, generation, to, &last)) {
-		add_uncorrected(span);
+		add_uncorrected(span, DOUBT_SERVICE);
 		return;
 	}
 	span->axes |= AXIS_BIT(AXIS_UTC);
-	span->start[AXIS_UTC] = from + first.lead;
-	span->end[AXIS_UTC] = to + last.lead;
+	span->start[AXIS_UTC] = from + first.value;
+	span->end[AXIS_UTC] = to + last.value;
 	span->own[AXIS_UTC] = (struct bound){
 		wide_max(first.error, last.error) + wander_over(to - from),
 		DOUBT_SERVICE,

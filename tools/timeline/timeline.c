@@ -408,6 +408,8 @@ static const char *const doubts[] = {
 	[DOUBT_STEP_ORDER] =
 		"realtime and TAI were each stepped between two snapshots, and the log dates only the later step",
 	[DOUBT_SERVICE] = "the time service did not know UTC more closely",
+	[DOUBT_REFERENCE] =
+		"the exchanges did not tell the reference's time more closely",
 	[DOUBT_SCHED] =
 		"the perf and ftrace clocks could not be followed more closely",
 	[DOUBT_FAULT] = "the module had faulted, and counted no events",
@@ -434,7 +436,9 @@ static enum doubt main_doubt(const struct route *route)
 
 bool timeline_is_limited_by_service(const struct timeline *timeline)
 {
-	return main_doubt(&timeline->route) == DOUBT_SERVICE &&
+	enum doubt doubt = main_doubt(&timeline->route);
+
+	return (doubt == DOUBT_SERVICE || doubt == DOUBT_REFERENCE) &&
 	       timeline_bound(timeline) != TIMELINE_UNBOUNDED;
 }
 

@@ -111,7 +111,7 @@ const char *timeline_cause(const struct timeline *timeline);
 /* The widest error bound of any result so far, in nanoseconds. */
 uint64_t timeline_bound(const struct timeline *timeline);
 
-/* Whether there is such a bound, and it is mostly that of the time service. */
+/* Whether there is such a bound, and it is mostly that of the axis utc itself. */
 bool timeline_is_limited_by_service(const struct timeline *timeline);
 
 /*

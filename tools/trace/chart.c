@@ -254,7 +254,7 @@ static bool is_absent(const struct chart *chart, int axis)
 
 static void draw_absent(FILE *out, const struct chart *chart, int y)
 {
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
+	for (int axis = 0; axis < AXIS_COUNT; axis++) {
 		if (!is_absent(chart, axis))
 			continue;
 		y += NOTE_PITCH;
@@ -269,7 +269,7 @@ void chart_draw(FILE *out, const struct chart *chart)
 	int top = TOP, bottom = TOP + PANEL_HEIGHT - PANEL_PITCH;
 	int below = 52;
 
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
+	for (int axis = 0; axis < AXIS_COUNT; axis++) {
 		bottom += chart->series[axis].count ? PANEL_PITCH : 0;
 		below += is_absent(chart, axis) ? NOTE_PITCH : 0;
 	}
@@ -281,7 +281,7 @@ void chart_draw(FILE *out, const struct chart *chart)
 	put_text(out, chart->title);
 	fputs("</text>\n", out);
 	draw_labels(out, chart);
-	for (int axis = 0; axis < DOMAIN_COUNT; axis++) {
+	for (int axis = 0; axis < AXIS_COUNT; axis++) {
 		if (chart->series[axis].count) {
 			draw_panel(out, chart, axis, top);
 			top += PANEL_PITCH;

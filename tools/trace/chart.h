@@ -61,7 +61,7 @@ struct mark {
  * @title: the name of the log, which may hold any bytes
  * @base: the clock of the time axis: raw, or monotonic for a Go trace
  * @length: the length of the time axis, in nanoseconds
- * @series: the curves, indexed by enum rawclock_domain
+ * @series: the curves, indexed by their axes
  * @marks: the events; those of each kind are in the order of time
  * @mark_count: how many there are
  */
@@ -69,7 +69,7 @@ struct chart {
 	const char *title;
 	int base;
 	double length;
-	struct chart_series series[DOMAIN_COUNT];
+	struct chart_series series[AXIS_COUNT];
 	struct mark marks[CHART_ROOM];
 	size_t mark_count;
 };

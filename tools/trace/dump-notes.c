@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Print a clock log's origin and its time service notes, as text or as JSON. */
+/* Print a clock log's notes, as text or as JSON. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -70,6 +70,29 @@ static void text_origin(const struct log_origin *origin)
 	for (size_t i = 0; i < origin->zone_count; i++)
 		printf("time zone: UTC %+d s, from realtime %" PRId64 "\n",
 		       origin->zones[i].offset, origin->zones[i].from);
+	if (*origin->reference) {
+		printf("reference: ");
+		dump_print_name(stdout, origin->reference);
+		putchar('\n');
+	}
+	for (size_t i = 0; i < origin->serving_count; i++)
+		printf("answers as the reference: raw %+" PRId64 "\n",
+		       origin->serving[i]);
+}
+
+static void text_exchanges(const struct log_notes *notes)
+{
+	if (notes->exchange_count)
+		printf("\n%-8s %16s %12s %19s %12s %19s\n", "", "sent",
+		       "length", "received", "held", "epoch");
+	for (size_t i = 0; i < notes->exchange_count; i++) {
+		const struct exchange_note *note = &notes->exchanges[i];
+
+		printf("exchange %16" PRId64 " %12" PRId64 " %19" PRId64
+		       " %12" PRId64 " %19" PRId64 "\n",
+		       note->sent, note->length, note->received, note->held,
+		       note->epoch);
+	}
 }
 
 void dump_notes_text(const struct log_notes *notes)
@@ -92,6 +115,7 @@ void dump_notes_text(const struct log_notes *notes)
 		else
 			puts("  not synchronised, or no answer");
 	}
+	text_exchanges(notes);
 }
 
 static void json_shift(struct json_writer *json, const char *key,
@@ -156,6 +180,13 @@ static void json_origin(struct json_writer *json,
 	json_shift(json, "recorder_offsets", &origin->recorder);
 	json_shift(json, "command_offsets", &origin->command);
 	json_lists(json, origin);
+	if (*origin->reference) {
+		json_put_string(json, "reference", origin->reference);
+		json_put_array(json, "serving", JSON_INLINE);
+		for (size_t i = 0; i < origin->serving_count; i++)
+			json_put_signed(json, NULL, origin->serving[i]);
+		json_close(json);
+	}
 	json_close(json);
 }
 
@@ -176,10 +207,30 @@ static void json_service(struct json_writer *json,
 	json_close(json);
 }
 
+static void json_exchanges(struct json_writer *json,
+			   const struct log_notes *notes)
+{
+	json_put_array(json, "exchanges", JSON_ROWS);
+	for (size_t i = 0; i < notes->exchange_count; i++) {
+		const struct exchange_note *note = &notes->exchanges[i];
+
+		json_put_object(json, NULL, JSON_INLINE);
+		json_put_signed(json, "sent", note->sent);
+		json_put_signed(json, "length", note->length);
+		json_put_signed(json, "received", note->received);
+		json_put_signed(json, "held", note->held);
+		json_put_signed(json, "epoch", note->epoch);
+		json_close(json);
+	}
+	json_close(json);
+}
+
 void dump_notes_json(struct json_writer *json, const struct log_notes *notes)
 {
 	if (*notes->origin.host || notes->origin.has_boot_id)
 		json_origin(json, &notes->origin);
+	if (notes->exchange_count || *notes->origin.reference)
+		json_exchanges(json, notes);
 	if (!notes->service_count)
 		return;
 	json_put_array(json, "time_service", JSON_ROWS);

@@ -2,7 +2,8 @@
 /*
  * Merge the traces of several hosts. Each host's wall clock is off by its own
  * amount, so where the output is on realtime, each input goes to the domain utc of
- * its own log instead. Its error bound then includes that of the time service.
+ * its own log instead. Its error bound then includes that of the time service, or that
+ * of the exchanges with the reference.
  */
 #include <stdio.h>
 
@@ -111,10 +112,16 @@ const struct domain_spec *merge_target(const struct merge *merge,
 uint64_t merge_bound_to_utc(const struct merge *merge,
 			    const struct merge_input *input)
 {
+	uint64_t bound = input->bound;
+
 	if (input->log < 0 || input->has_other_host ||
 	    !is_corrected(merge, input->history))
 		return TIMELINE_UNBOUNDED;
-	return input->bound;
+	/* A host that follows UTC is also off by as much as the reference is. */
+	if (merge->uses_reference && !input->history->reference.is_used &&
+	    __builtin_add_overflow(bound, merge->reference_error, &bound))
+		return TIMELINE_UNBOUNDED;
+	return bound;
 }
 
 static uint64_t bound_by_logs(const struct merge *merge)
@@ -148,9 +155,56 @@ static uint64_t bound_between_hosts(const struct merge *merge)
 				   align_bound(job, !merge->no_align) :
 				   ALIGN_OPEN;
 
+	if (merge->contradicts_services)
+		return TIMELINE_UNBOUNDED;
 	return by_calls < ALIGN_OPEN && (uint64_t)by_calls < by_logs ?
 		       (uint64_t)by_calls :
 		       by_logs;
+}
+
+/* What the dates of the reference add to the realtime of @snapshot, in seconds. */
+static double correction_of(const struct history *log,
+			    struct rawclock_snapshot snapshot)
+{
+	struct estimate at;
+
+	if (!reference_date(log, snapshot.generation, snapshot.ns[RAWCLOCK_RAW],
+			    &at))
+		return 0;
+	return (double)(at.value - snapshot.ns[RAWCLOCK_REALTIME]) /
+	       NSEC_PER_SEC;
+}
+
+static void print_exchanges(const struct history *log)
+{
+	if (log->origin.serving_count)
+		fputs(": it is the reference, and its raw clock corrects",
+		      stderr);
+	else
+		fprintf(stderr, ": %zu exchanges with the reference correct",
+			log->reference.exchanges);
+	fprintf(stderr, " realtime by %+.6f to %+.6f s\n",
+		correction_of(log, log->samples.bases->snapshot),
+		correction_of(log, sample_store_last(&log->samples)));
+}
+
+/* Name each log that was recorded with --reference in vain. */
+static void print_unlinked(const struct merge *merge)
+{
+	for (size_t i = 0; i < merge->log_count; i++) {
+		const struct merge_log *log = &merge->logs[i];
+		const struct history *history = log->history;
+
+		if (log->is_linked || !*history->origin.reference)
+			continue;
+		fprintf(stderr, "%s: its reference ", log->path);
+		dump_print_name(stderr, history->origin.reference);
+		fputs(history->reference.count ||
+				      history->origin.serving_count ?
+			      " is not that of the other logs\n" :
+			      " never answered\n",
+		      stderr);
+	}
 }
 
 static void print_log(const struct merge *merge, const struct merge_log *log)
@@ -162,6 +216,10 @@ static void print_log(const struct merge *merge, const struct merge_log *log)
 	if (history_host(history)) {
 		fputs(", from host ", stderr);
 		dump_print_name(stderr, history_host(history));
+	}
+	if (history->reference.is_used) {
+		print_exchanges(history);
+		return;
 	}
 	fprintf(stderr, ": %s%s\n", service_describe(history, service),
 		is_corrected(merge, history) ?
@@ -224,6 +282,7 @@ void merge_print_hosts(const struct merge *merge)
 	char text[BOUND_SIZE];
 	uint64_t bound;
 
+	print_unlinked(merge);
 	if (merge->host_count <= 1 && merge->job.host_count <= 1 &&
 	    !find_other_host(merge))
 		return;
@@ -238,6 +297,9 @@ void merge_print_hosts(const struct merge *merge)
 			print_log(merge, &merge->logs[i]);
 	for_each_timed(input, merge)
 		print_uncorrected(merge, input);
+	if (merge->contradicts_services)
+		fputs("the hosts' time services contradict the exchanges, which were followed\n",
+		      stderr);
 	bound = bound_between_hosts(merge);
 	if (bound == TIMELINE_UNBOUNDED)
 		fputs("there is no bound between the hosts\n", stderr);

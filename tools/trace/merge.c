@@ -67,7 +67,8 @@ static int merge_into(struct merge *merge, struct output *output)
 		return -1;
 	merge_number_hosts(merge);
 	merge_lend_logs(merge);
-	if (domain_spec_load(&merge->to, &merge->report) ||
+	if (merge_join_reference(merge) ||
+	    domain_spec_load(&merge->to, &merge->report) ||
 	    run_jobs(merge, count, merge_survey_input, NULL) ||
 	    merge_plan(merge) ||
 	    run_jobs(merge, count, merge_check_input, NULL) ||

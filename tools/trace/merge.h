@@ -35,12 +35,14 @@
  * @history: its content, once it is loaded
  * @host: the number of its host. Logs of one boot of one host share it.
  * @is_found: it is no --log, but one boot among the clock logs of a FOLDER
+ * @is_linked: it is of the job's reference, or has exchanges with that
  */
 struct merge_log {
 	const char *path;
 	struct history *history;
 	int host;
 	bool is_found;
+	bool is_linked;
 };
 
 /**
@@ -133,6 +135,9 @@ struct merge_edge {
  * @logs: the logs, each file once
  * @log_count: the number of @logs
  * @host_count: the number of different hosts among them
+ * @uses_reference: the linked logs go by the reference, and not by their time services
+ * @reference_error: how far its dates are from UTC at most, or TIMELINE_UNBOUNDED
+ * @contradicts_services: the exchanges and the time services cannot all be right
  * @system: the logs in the system's folder, or NULL
  * @same_hosts: the list after --same-host, or NULL
  * @inputs: the files
@@ -167,6 +172,9 @@ struct merge {
 	struct merge_log *logs;
 	size_t log_count;
 	int host_count;
+	bool uses_reference;
+	uint64_t reference_error;
+	bool contradicts_services;
 	struct history *system;
 	const char *same_hosts;
 	struct merge_input *inputs;
@@ -347,6 +355,9 @@ void merge_print_stragglers(const struct merge *merge);
 
 /* With several hosts, print how each was corrected, and the bound between them. */
 void merge_print_hosts(const struct merge *merge);
+
+/* Once the logs have their hosts, choose those that follow the reference. Returns 0 or -1. */
+int merge_join_reference(struct merge *merge);
 
 #define BOUND_SIZE 32
 

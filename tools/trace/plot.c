@@ -14,6 +14,7 @@ static const char help[] =
 	"\n"
 	"Draw each clock's offset from raw over time, with steps and generations.\n"
 	"LOG is a clock log, or a Go trace, whose offsets are from monotonic.\n"
+	"If the log has exchanges with a reference, utc is the reference's time.\n"
 	"\n"
 	"  -o, --output FILE  write the SVG there, not to standard output\n";
 
@@ -149,17 +150,41 @@ static int gather_go(struct plot *plot, struct binfile *in)
 	return err;
 }
 
-static int gather(struct plot *plot, const char *path, struct report *report)
+/* The reference's time is drawn as utc, from one exchange to the next. */
+static int gather_log(struct plot *plot, struct binfile *in)
 {
 	const struct span_sink sink = { take_span, plot };
+	struct history *log = history_stream_log(in, &sink);
+
+	if (!log)
+		return -1;
+	for (size_t i = 0; i < log->reference.count; i++) {
+		const struct reference_point *point = &log->reference.points[i];
+		wide_t clocks[AXIS_COUNT] = {
+			[RAWCLOCK_RAW] = point->raw,
+			[AXIS_UTC] = (wide_t)point->raw + point->lead +
+				     log->reference.dates.date,
+		};
+
+		if (i && point->generation != point[-1].generation)
+			plot->chart.series[AXIS_UTC].broken = true;
+		if (point->raw >= plot->origin &&
+		    point->raw <= plot->last.end[RAWCLOCK_RAW])
+			add_point(plot, AXIS_UTC, clocks);
+	}
+	history_free(log);
+	return 0;
+}
+
+static int gather(struct plot *plot, const char *path, struct report *report)
+{
 	struct binfile in;
 	int err;
 
 	if (binfile_open(&in, path, report))
 		return -1;
 	plot->chart.base = RAWCLOCK_RAW;
-	err = go_detect(&in) ? gather_go(plot, &in) :
-			       history_stream_log(&in, &sink);
+	err = go_detect(&in) ? gather_go(plot, &in) : gather_log(plot, &in);
 	binfile_close(&in);
 	return err;
 }

@@ -22,7 +22,7 @@ _rawclock_command() {
 			_command_offset $((i + 1))
 			return 0
 			;;
-		-o | --output | --folder | --max-size | --chrony | --ptp) ((i++)) ;;
+		-o | --output | --folder | --max-size | --chrony | --ptp | --reference) ((i++)) ;;
 		-*) ;;
 		*)
 			[[ $i -lt $cword || ${words[1]} == run ]] || return 1
@@ -59,7 +59,7 @@ _rawclock() {
 	--pid) _pids ;;
 	--folder) _filedir -d ;;
 	--field | --time-format | --zone | --same-host | --offset | --start | --end) ;;
-	--rank | --step | -j | --jobs | --max-size | --chrony) ;;
+	--rank | --step | -j | --jobs | --max-size | --chrony | --reference) ;;
 	*)
 		if [[ $cur == -* && $split == false ]]; then
 			_rawclock_offer --help "$(_rawclock_list \

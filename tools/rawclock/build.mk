@@ -21,5 +21,6 @@ $(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
 $(BUILD)/tools/rawclock/probe-launch.o: $(PROBE)
 
 $(COMMAND): $(COMMAND_OBJECTS) $(dir $(PROBE))measure.o \
-		$(call objects,$(PUBLISHER_SOURCES) tools/json/writer.c) $(COMMON_OBJECTS) $(LIB_STATIC)
+		$(call objects,$(EXCHANGE_SOURCES) $(PUBLISHER_SOURCES) tools/json/writer.c) \
+		$(COMMON_OBJECTS) $(LIB_STATIC)
 	$(LINK) -static -pthread

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Write the origin notes and the time service notes of a clock log. */
+/* Write the origin, time service and exchange notes of a clock log. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,6 +90,18 @@ static uint8_t *put_new_zone(struct notes *notes, uint8_t *item)
 			      log_put_varint(at, log_zigzag(notes->zone)));
 }
 
+static uint8_t *put_new_epoch(struct notes *notes, uint8_t *item)
+{
+	uint64_t epoch = notes->exchanger ? exchanger_epoch(notes->exchanger) :
+					    0;
+
+	if (epoch == notes->epoch)
+		return item;
+	notes->epoch = epoch;
+	return log_label_item(item, LOG_ORIGIN_SERVING,
+			      log_put_varint(item + 2, epoch));
+}
+
 /* Write the items that are new, which at first is all of them. */
 static int note_origin(struct notes *notes)
 {
@@ -100,8 +112,14 @@ static int note_origin(struct notes *notes)
 			at = log_label_item(at, LOG_ORIGIN_BOOT_ID,
 					    at + 2 + LOG_BOOT_ID_SIZE);
 		at = put_shift(at, LOG_ORIGIN_RECORDER, host_timens_offsets(0));
+		if (notes->reference)
+			at = log_label_item(at, LOG_ORIGIN_REFERENCE,
+					    note_put_name(at + 2,
+							  notes->reference));
+		notes->since = rawclock_log_last(notes->log)->ns[RAWCLOCK_RAW];
 	}
 	at = put_new_zone(notes, at);
+	at = put_new_epoch(notes, at);
 	notes->begun = true;
 	return at > payload ? write_note(notes, LOG_NOTE_ORIGIN, payload, at) :
 			      0;
@@ -233,12 +251,42 @@ static int note_service(struct notes *notes, bool first_note)
 	return is_news ? write_answer(notes, &answer, &first, &last) : 0;
 }
 
+static int write_exchange(struct notes *notes, const struct exchange *exchange)
+{
+	uint8_t payload[LOG_NOTE_MAX];
+	uint8_t *at = log_put_varint(payload, exchange->sent);
+
+	at = log_put_varint(at, exchange->length);
+	at = log_put_varint(at, exchange->received);
+	at = log_put_varint(at, log_zigzag(exchange->held));
+	at = log_put_varint(at, exchange->epoch);
+	return write_note(notes, LOG_NOTE_EXCHANGE, payload, at);
+}
+
+/* What was sent before a log's first snapshot is left for the log before it. */
+static int note_exchanges(struct notes *notes, bool flush)
+{
+	const struct rawclock_snapshot *now = rawclock_log_last(notes->log);
+	uint64_t raw = now->ns[RAWCLOCK_RAW];
+	struct exchange exchange;
+	int err = 0;
+
+	while (!err && notes->exchanger && raw > notes->since &&
+	       exchanger_take(notes->exchanger, raw, flush, &exchange))
+		if (exchange.generation == now->generation &&
+		    (uint64_t)exchange.sent >= notes->since)
+			err = write_exchange(notes, &exchange);
+	return err;
+}
+
 int notes_take(struct notes *notes, pid_t command, bool at_end)
 {
 	const struct rawclock_snapshot *now = rawclock_log_last(notes->log);
 	uint64_t raw = now->ns[RAWCLOCK_RAW];
 	int err = note_origin(notes);
 
+	if (!err)
+		err = note_exchanges(notes, false);
 	if (!err && (at_end || raw >= notes->due ||
 		     now->generation != notes->generation))
 		err = note_service(notes, !notes->due);
@@ -250,8 +298,10 @@ int notes_take(struct notes *notes, pid_t command, bool at_end)
 
 int notes_finish(struct notes *notes)
 {
-	int err = notes->begun ? note_processes(notes, 0) : 0;
+	int err = notes->begun ? note_exchanges(notes, true) : 0;
 
+	if (!err && notes->begun)
+		err = note_processes(notes, 0);
 	survey_free(&notes->survey);
 	return err;
 }

@@ -34,7 +34,7 @@ static const char help[] =
 	"Signals such as SIGTERM and SIGUSR1 are passed on to COMMAND.\n"
 	"With no module, follow the kernel's clocks by polling them.\n"
 	"\n"
-	"  -o, --output LOG  the file to create\n"
+	"  -o, --output LOG  the file to create; %h stands for the host's name\n"
 	"  -f, --force       overwrite LOG if it exists\n"
 	"  --folder FOLDER   keep rotating logs there, and remove the oldest\n"
 	"  --max-size SIZE   of those logs together, such as 500K or 1G (default: 64M)\n"
@@ -43,7 +43,14 @@ static const char help[] =
 	"of several hosts. That comes from chronyd if it runs, else from adjtimex(2).\n"
 	"\n"
 	"  --chrony PORT     ask chronyd on this port of 127.0.0.1; with 0, do not ask it\n"
-	"  --ptp DEVICE      use this PTP hardware clock instead, such as /dev/ptp0\n";
+	"  --ptp DEVICE      use this PTP hardware clock instead, such as /dev/ptp0\n"
+	"\n"
+	"For a bound of microseconds, give every host of a job the same reference. The\n"
+	"host that has its address answers, and the others ask it by NTP.\n"
+	"\n"
+	"  --reference HOST:PORT  a name or address, and a UDP port; IPv6 as [::1]:PORT\n"
+	"\n"
+	"With --reference or %h, a LOG that is taken becomes NAME.2.rclog, and so on.\n";
 
 struct record_options {
 	const char *output;
@@ -52,22 +59,41 @@ struct record_options {
 	uint64_t limit;
 	int chrony_port;
 	const char *ptp;
+	struct reference_name reference;
+	bool is_shared;
+	char expanded[PATH_MAX];
 	char **command;
 };
 
-/* Begin a log that was deleted anew, but never at the cost of another file. */
-static void replace_log(struct recorder *recorder, const char *path,
-			bool *warned)
+/* The name that the log has got is left in @path. */
+static int open_log(const struct record_options *o, bool force,
+		    char path[PATH_MAX])
 {
-	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	snprintf(path, PATH_MAX, "%s", o->output);
+	/* To open it anew would empty a log that the shell appends to. */
+	if (force && !strcmp(o->output, "/dev/stdout"))
+		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+	if (o->is_shared)
+		return log_name_claim(o->output, force, path);
+	return open(o->output,
+		    O_WRONLY | O_CREAT | O_CLOEXEC | (force ? O_TRUNC : O_EXCL),
+		    0666);
+}
+
+/* Begin a log that was deleted anew, but never at the cost of another file. */
+static void replace_log(struct recorder *recorder,
+			const struct record_options *o, bool *warned)
+{
+	char path[PATH_MAX];
+	int fd = open_log(o, false, path);
 
 	if (fd < 0 && !*warned)
-		cli_warn("%s was deleted, and a new log cannot begin: %s", path,
-			 strerror(errno));
+		cli_warn("%s was deleted, and a new log cannot begin: %s",
+			 recorder->path, strerror(errno));
 	*warned = fd < 0;
 	if (fd < 0)
 		return;
-	cli_warn("%s was deleted; a new log begins", path);
+	cli_warn("%s was deleted; a new log begins", recorder->path);
 	recorder_close(recorder, EXIT_FAILURE);
 	recorder_start(recorder, path, fd);
 }
@@ -83,7 +109,7 @@ static int record(struct recorder *recorder, const struct record_options *o)
 		failed = command_start(o->command);
 	/* We made this file a moment ago, and it would block the next try. */
 	if (failed && !o->force)
-		unlink(o->output);
+		unlink(recorder->path);
 	while (!failed && !over) {
 		/* Decide before sampling: the last sample follows the end. */
 		over = asked_to_stop() || command_reap(WNOHANG, &status);
@@ -97,8 +123,10 @@ static int record(struct recorder *recorder, const struct record_options *o)
 			over = asked_to_stop() ||
 			       command_reap(WNOHANG, &status);
 		}
+		if (over && recorder->notes.exchanger)
+			exchanger_settle(recorder->notes.exchanger);
 		if (named && recorder_is_deleted(recorder))
-			replace_log(recorder, o->output, &warned);
+			replace_log(recorder, o, &warned);
 		failed = recorder_sample(recorder, !over);
 	}
 	/* A full disk is no reason to end the command. */
@@ -108,35 +136,45 @@ static int record(struct recorder *recorder, const struct record_options *o)
 	return status ? status : failed;
 }
 
-static int open_log(const struct record_options *o)
-{
-	/* To open it anew would empty a log that the shell appends to. */
-	if (o->force && !strcmp(o->output, "/dev/stdout"))
-		return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-	return open(o->output,
-		    O_WRONLY | O_CREAT | O_CLOEXEC |
-			    (o->force ? O_TRUNC : O_EXCL),
-		    0666);
-}
-
 static int record_file(struct recorder *recorder,
 		       const struct record_options *o)
 {
-	int fd = open_log(o);
+	char path[PATH_MAX];
+	int fd = open_log(o, o->force, path);
 	const char *obstacle;
 
 	if (fd < 0 && errno == EEXIST)
 		return cli_fail("%s exists; pass --force to overwrite it",
-				o->output);
+				path);
 	if (fd < 0)
-		return cli_fail("%s: %s", o->output, strerror(errno));
+		return cli_fail("%s: %s", path, strerror(errno));
 	obstacle = append_obstacle(fd, recorder->clock);
 	if (obstacle)
 		return cli_fail(
 			"cannot append: the file on standard output %s; start a new log",
 			obstacle);
-	recorder_start(recorder, o->output, fd);
+	recorder_start(recorder, path, fd);
 	return record(recorder, o);
+}
+
+/* A job goes on whatever becomes of its reference. */
+static void start_exchanges(struct recorder *recorder,
+			    const struct reference_name *name)
+{
+	recorder->notes.reference = name->text;
+	recorder->notes.exchanger = exchanger_start(name, recorder->clock);
+	if (!recorder->notes.exchanger)
+		cli_warn("cannot ask the reference %s: %s", name->text,
+			 strerror(errno));
+}
+
+static void stop_exchanges(const struct notes *notes)
+{
+	const char *trouble = exchanger_stop(notes->exchanger);
+
+	if (trouble && notes->begun)
+		cli_warn("the reference %s never answered: %s",
+			 notes->reference, trouble);
 }
 
 static int record_page(struct recorder *recorder,
@@ -144,15 +182,23 @@ static int record_page(struct recorder *recorder,
 {
 	struct rawclock_snapshot snapshot;
 	int err = rawclock_snapshot_fresh(recorder->clock, &snapshot, NULL);
+	int status;
 
 	/* Fail before a file is made, or an old one is overwritten. */
 	if (err)
 		return cli_fail("no snapshot of the clocks: %s",
 				rawclock_strerror(err));
 	catch_record_signals(o->command);
+	if (o->reference.text)
+		start_exchanges(recorder, &o->reference);
 	if (o->output)
-		return record_file(recorder, o);
-	return record_folder(recorder, o->folder, o->limit ?: DEFAULT_LIMIT);
+		status = record_file(recorder, o);
+	else
+		status = record_folder(recorder, o->folder,
+				       o->limit ?: DEFAULT_LIMIT);
+	if (recorder->notes.exchanger)
+		stop_exchanges(&recorder->notes);
+	return status;
 }
 
 static int parse_port(const char *text)
@@ -183,6 +229,26 @@ static uint64_t parse_size(const char *text)
 	return size << shift;
 }
 
+static void parse_reference(const char *text, struct reference_name *name)
+{
+	if (!address_parse(text, name))
+		exit(cli_usage(
+			"--reference takes one host and a port, such as node0:29600 or [fd00::1]:29600, not '%s'",
+			text));
+}
+
+/* A name with no %h is taken as it is, even if it has other percent signs. */
+static void name_log(struct record_options *o)
+{
+	o->is_shared = o->reference.text;
+	if (!o->output || !strstr(o->output, "%h"))
+		return;
+	if (!log_name_expand(o->output, o->expanded))
+		exit(cli_fail("%s: %s", o->output, strerror(ENAMETOOLONG)));
+	o->output = o->expanded;
+	o->is_shared = true;
+}
+
 static void check_options(const struct record_options *o)
 {
 	if (o->folder && (o->output || o->force || o->command))
@@ -204,6 +270,7 @@ static void parse_options(int argc, char **argv, struct record_options *o)
 		{ "max-size", required_argument, NULL, 's' },
 		{ "chrony", required_argument, NULL, 'c' },
 		{ "ptp", required_argument, NULL, 'p' },
+		{ "reference", required_argument, NULL, 'r' },
 		/* These two are short for --force, and not for --folder. */
 		{ "f", no_argument, NULL, 'f' },
 		{ "fo", no_argument, NULL, 'f' },
@@ -222,12 +289,15 @@ static void parse_options(int argc, char **argv, struct record_options *o)
 			o->chrony_port = parse_port(optarg);
 		else if (option == 'p')
 			o->ptp = optarg;
+		else if (option == 'r')
+			parse_reference(optarg, &o->reference);
 		else
 			o->force = true;
 	}
 	if (optind < argc)
 		o->command = argv + optind;
 	check_options(o);
+	name_log(o);
 }
 
 static int open_ptp(struct time_service *service, const char *path)

@@ -22,6 +22,8 @@ void recorder_start(struct recorder *recorder, const char *path, int fd)
 		.fd = fd,
 		.clock = recorder->clock,
 		.service = recorder->notes.service,
+		.reference = recorder->notes.reference,
+		.exchanger = recorder->notes.exchanger,
 		.survey = { .log = &recorder->log,
 			    .fd = fd,
 			    .clock = recorder->clock,

@@ -63,6 +63,15 @@ pid_t command_pid(void);
 /* Whether the command has ended, with @status. @flags are waitpid()'s. */
 bool command_reap(int flags, int *status);
 
+/* Replace %h by the host's name, and %% by %. Returns false if that is too long. */
+bool log_name_expand(const char *pattern, char name[PATH_MAX]);
+
+/*
+ * Open and lock the first free one of NAME.rclog, NAME.2.rclog and so on, which is
+ * then in @path. With @force, a log that nobody writes is free. Returns as open().
+ */
+int log_name_claim(const char *name, bool force, char path[PATH_MAX]);
+
 /* Keep logs in @folder, of at most @limit bytes in all, until asked to stop. */
 int record_folder(struct recorder *recorder, const char *folder,
 		  uint64_t limit);

@@ -113,7 +113,7 @@ CASES = (
     Case("one that restarts", 15e3, silent=(110, 113), restart=111),
     Case("one whose log is missing", 15e3, silent=(110, 113), restart=111, has_own_log=False),
     Case("another server", 10e3, is_foreign=True, has_own_log=False),
-    Case("one that steps", 1e6, is_foreign=True, has_own_log=False, step=150_000, loss=0.3),
+    Case("one that steps", 5e6, is_foreign=True, has_own_log=False, step=150_000, loss=0.3),
 )
 
 

@@ -58,6 +58,16 @@ write_log run/1/log seconds=200 host=node1 boot=2 reference=node0:1 serving=1798
 sums_up "two hosts that each took themselves for it are not aligned" 'is not that of the other logs$' run
 tap_match "and have no bound" "$summary" "$no_bound"
 
+asker run/1/log 250000 host=node1 boot=2
+awk 'NR > 4 { $5 = "1798199960000000000" } 1' notes >slept
+write_log run/1/log seconds=200 host=node1 boot=2 reference=node0:1 exchanges=slept
+sums_up "nor has a host whose reference has slept or booted anew" "$no_bound" run
+asker run/1/log 250000 host=node1 boot=2
+write_log run/0/log seconds=1 host=node0 reference=node0:1 serving=$EPOCH
+write_log run/0/later start=102 sleep=60 host=node0 reference=node0:1 serving=1798199960 page=5
+sums_up "nor that reference" "$no_bound" run
+rm run/0/later
+
 mkdir run/2
 echo '1798200004.000000000 other' >run/2/app.log
 reference run/0/log service=chrony:0:0.001

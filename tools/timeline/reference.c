@@ -67,7 +67,8 @@ static bool agrees(const struct reference_point *point, struct estimate guess)
 static bool is_needless(const struct reference_point *point,
 			struct estimate guess)
 {
-	return guess.error <= point->error && agrees(point, guess);
+	return !point->jump && guess.error <= point->error &&
+	       agrees(point, guess);
 }
 
 static bool is_inner(const struct reference_point *point)
@@ -98,7 +99,12 @@ static void drop_slow_points(struct reference *reference)
 	memmove(reference->points, first, reference->count * sizeof(*first));
 }
 
-/* A server that is no recorder can be stepped, and any reference can be suspended. */
+static void note_jump(struct reference_point *point, wide_t size)
+{
+	point->jump = (int64_t)wide_clamp(size, point->jump, TIME_MAX);
+}
+
+/* A server that is no recorder can be stepped. */
 static void find_jumps(struct reference *reference)
 {
 	for (size_t i = 1; i < reference->count; i++) {
@@ -109,10 +115,8 @@ static void find_jumps(struct reference *reference)
 
 		if (point->generation == point[-1].generation &&
 		    !agrees(point, guess))
-			point[-1].jump = point->jump = (int64_t)wide_min(
-				wide_abs(guess.value - point->lead) +
-					guess.error,
-				TIME_MAX);
+			note_jump(point, wide_abs(guess.value - point->lead) +
+						 guess.error);
 		if (i + 1 == reference->count || !is_inner(point))
 			continue;
 		guess = between(point - 1, point + 1, point->raw);
@@ -122,7 +126,7 @@ static void find_jumps(struct reference *reference)
 		miss = wide_share(wide_abs(guess.value - point->lead) +
 					  guess.error + point->error,
 				  before + after, wide_min(before, after));
-		point->jump = (int64_t)wide_clamp(miss, point->jump, TIME_MAX);
+		note_jump(point, miss);
 	}
 }
 
@@ -149,12 +153,10 @@ static bool point_of(const struct exchange_note *note,
 	return point->error >= 0;
 }
 
-/* After a new start the reference has the same clock, unless its host has booted anew. */
+/* With a new epoch the reference has the same clock, unless it has slept or booted anew. */
 static bool continues(const struct reference_point *last, int64_t last_epoch,
 		      const struct reference_point *next, int64_t epoch)
 {
-	if (next->raw <= last->raw)
-		return false;
 	return epoch == last_epoch ||
 	       (epoch && last_epoch &&
 		agrees(next, beyond(last, last, next->raw)));
@@ -167,11 +169,17 @@ static int take_exchanges(struct reference *reference,
 	int64_t epoch = 0;
 
 	for (const struct exchange_note *note = notes; count--; note++) {
-		if (!point_of(note, &point) ||
-		    (reference->count &&
-		     !continues(&reference->points[reference->count - 1], epoch,
-				&point, note->epoch)))
+		struct reference_point *last =
+			reference->count ?
+				&reference->points[reference->count - 1] :
+				NULL;
+
+		if (!point_of(note, &point) || (last && point.raw <= last->raw))
 			continue;
+		if (last && !continues(last, epoch, &point, note->epoch)) {
+			last->jump = TIME_MAX;
+			continue;
+		}
 		if (ARRAY_APPEND(reference->points, reference->count, point) ||
 		    (note->epoch != epoch &&
 		     ARRAY_APPEND(reference->epochs, reference->epoch_count,
@@ -270,6 +278,16 @@ static wide_t jump_near(const struct reference *reference, wide_t from,
 	return jump;
 }
 
+/* The reference's clock has stood still then, and its askers may not have noticed. */
+static bool has_slept(const struct history *log, const struct span *span)
+{
+	return log->origin.serving_count &&
+	       span->start[RAWCLOCK_BOOTTIME] -
+			       span->start[RAWCLOCK_MONOTONIC] !=
+		       offset_of(&log->samples.bases->snapshot,
+				 RAWCLOCK_BOOTTIME, RAWCLOCK_MONOTONIC);
+}
+
 bool reference_add_utc(const struct history *log, struct span *span)
 {
 	wide_t from = span->start[RAWCLOCK_RAW], to = span->end[RAWCLOCK_RAW];
@@ -277,7 +295,8 @@ bool reference_add_utc(const struct history *log, struct span *span)
 	struct estimate first, last;
 	wide_t error;
 
-	if (!reference_date(log, generation, from, &first) ||
+	if (has_slept(log, span) ||
+	    !reference_date(log, generation, from, &first) ||
 	    !reference_date(log, generation, to, &last))
 		return false;
 	error = wide_max(first.error, last.error) +

@@ -77,14 +77,16 @@ static struct merge_log *find_anchor(const struct merge *merge)
 	return anchor;
 }
 
-/* A straight line to the wall clock at the end of @log, at that clock's mean rate. */
+/* A straight line at the wall clock's mean rate to its end in @log, less any suspend. */
 static struct reference_dates dates_by(const struct history *log)
 {
 	struct rawclock_snapshot first = log->samples.bases->snapshot;
 	struct rawclock_snapshot last = sample_store_last(&log->samples);
 	struct reference_dates dates = log->reference.dates;
 	struct estimate from, to;
-	wide_t date = last.ns[RAWCLOCK_REALTIME];
+	wide_t date = last.ns[RAWCLOCK_REALTIME] -
+		      offset_of(&last, RAWCLOCK_BOOTTIME, RAWCLOCK_MONOTONIC) +
+		      offset_of(&first, RAWCLOCK_BOOTTIME, RAWCLOCK_MONOTONIC);
 	double slope;
 
 	if (!log->reference.epoch_count ||

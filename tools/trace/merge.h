@@ -4,7 +4,8 @@
  *
  *  1. merge-options.c reads the command line, merge-folder.c finds the files of each
  *     folder, and merge-output.c opens the output.
- *  2. merge-survey.c reads each input as far as its first event.
+ *  2. merge-reference.c ties the clock logs to their reference, and merge-survey.c
+ *     reads each input as far as its first event.
  *  3. merge-plan.c chooses the output's clock, and each input's log. It asks
  *     merge-home.c for the files of a folder, merge-system.c if no log is named, and
  *     merge-rivals.c if no clock is.

@@ -5,9 +5,10 @@ BENCH := $(BUILD)/selftests/bench
 BENCH_HARNESS := $(BENCH)/bench.o $(FIXTURE)
 BENCH_PROGRAMS := $(addprefix $(BENCH)/,reads serve arrays latency update convert merge \
 	merge-scale merge-job timeline)
-BENCH_PACKAGES := g++ libsimdjson-dev mawk python3
+BENCH_PACKAGES := g++ hostname iproute2 libsimdjson-dev mawk python3
 LINT_PACKAGES += libsimdjson-dev
-BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim selftests/bench/languages/run
+BENCHES := $(BENCH_PROGRAMS) selftests/bench/shim selftests/bench/languages/run \
+	selftests/bench/reference.py
 
 $(BENCH_PROGRAMS) $(BENCH)/shim-reads: %: %.o $(BENCH_HARNESS)
 
@@ -35,8 +36,11 @@ $(BENCH)/null.pftrace:
 $(BENCH)/timeline: $(SIM) $(LAYERS) $(LIB_STATIC)
 	$(LINK) $(LAYER_LIBS)
 
+$(BENCH)/crowd: %: %.o $(call objects,$(EXCHANGE_SOURCES)) $(LAYERS) $(LIB_STATIC)
+	$(LINK) $(LAYER_LIBS)
+
 .PHONY: bench bench-programs
-bench-programs: all $(BENCH_PROGRAMS) $(BENCH)/shim-reads $(MKPAGE)
+bench-programs: all $(BENCH_PROGRAMS) $(BENCH)/shim-reads $(BENCH)/crowd $(MKPAGE)
 
 bench: ## measure speed on this machine, which should be idle; ONLY=WORD picks some
 	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES) $(BENCH_PACKAGES)

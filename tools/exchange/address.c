@@ -151,7 +151,7 @@ static bool is_our_name(const char *host)
 	struct utsname names;
 	size_t length;
 
-	if (uname(&names) || strcasestr(host, "localhost"))
+	if (!is_name(host) || strcasestr(host, "localhost") || uname(&names))
 		return false;
 	length = MIN(strlen(host), strlen(names.nodename));
 	return !strncasecmp(host, names.nodename, length) &&

@@ -20,6 +20,7 @@ $(PROBE): $(PROBE_OBJECTS) $(LIB_STATIC) $(PROBE)-libc.so
 
 $(BUILD)/tools/rawclock/probe-launch.o: $(PROBE)
 
+# The linker warns of getaddrinfo(), but exchange/address.c lets it load no library.
 $(COMMAND): $(COMMAND_OBJECTS) $(dir $(PROBE))measure.o \
 		$(call objects,$(EXCHANGE_SOURCES) $(PUBLISHER_SOURCES) tools/json/writer.c) \
 		$(COMMON_OBJECTS) $(LIB_STATIC)

@@ -43,11 +43,9 @@
 /**
  * struct exchanger - the thread's state
  * @lock: guards all of this; the thread lets go of it to sleep and to resolve
- * @is_stopped: the thread must end, and the page may be gone
  * @name: the reference
  * @started: when we began; all such times are now_ms()
  * @trouble: why there has been no answer
- * @has_met: we have answered, or been answered
  * @addresses: those of @name
  * @resolve_due: when to resolve @name again if nobody answers
  * @resolve_ms: the latest interval of that
@@ -55,7 +53,6 @@
  * @socket_count: how many there are
  * @marks: recent readings of the clocks
  * @answerer: has an epoch if we are the reference
- * @may_answer: the port is not that of a time server, which may be restarting
  * @asker: the state of our requests
  * @turn: counts the addresses that we have tried
  * @silent: how many bursts have begun since the latest reply
@@ -64,32 +61,32 @@
  * @due: when to begin the next burst
  * @pause_ms: how long after a request that is
  * @slow_ms: the pause if the server has told us to slow down, or 0
- * @is_denied: the server has told us to stop
  * @queue: the best exchanges
  * @queued: how many were put there
  * @taken: how many were taken out
+ * @is_stopped: the thread must end, and the page may be gone
+ * @has_met: we have answered, or been answered
+ * @may_answer: the port is not that of a time server, which may be restarting
+ * @is_denied: the server has told us to stop
  */
 struct exchanger {
 	pthread_mutex_t lock;
-	bool is_stopped;
 	struct reference_name name;
 	int64_t started;
 	const char *trouble;
-	bool has_met;
 	struct address_list addresses;
 	int64_t resolve_due, resolve_ms;
 	struct pollfd sockets[MAX_ADDRESSES];
 	size_t socket_count;
 	struct mark_history marks;
 	struct answerer answerer;
-	bool may_answer;
 	struct asker asker;
 	unsigned int turn, silent, to_ask;
 	uint64_t epoch;
 	int64_t due, pause_ms, slow_ms;
-	bool is_denied;
 	struct exchange queue[QUEUE_SIZE];
 	uint64_t queued, taken;
+	bool is_stopped, has_met, may_answer, is_denied;
 };
 
 static int64_t now_ms(void)

@@ -17,7 +17,7 @@
 static void make_safe(char *host)
 {
 	if (!*host)
-		strcpy(host, "_");
+		memcpy(host, "_", sizeof("_"));
 	for (char *at = host; *at; at++)
 		if (!isalnum((unsigned char)*at) &&
 		    (at == host || !strchr("-.", *at)))

@@ -29,6 +29,10 @@ cp -r run lora_rank2
 tap_run rawclock merge lora_rank2
 tap_equal "a folder's name gives no rank" "$(time_of lora_rank2/launcher.log)" 100.010
 
+cp run/rank2.log lora_rank2/slurm-node1.out
+tap_run rawclock merge lora_rank2
+tap_equal "a log moves with the host in its name" "$(time_of lora_rank2/slurm-node1.out)" 100.010
+
 echo '[  104.600000] eth0: link up' >run/dmesg.txt
 events 7 0 900000 >run/zero.json
 sums_up "a file that needs a clock log is left out" '^run/dmesg.txt: it is on perf.* left out$' run

@@ -86,10 +86,22 @@ sums_up "services that are closer are used" 'node1: PTP corrects' run
 simulate job 'offsets=(0, 2_000_000)'
 reference job/0.rclog
 asker job/1.rclog 2000 host=node1 boot=2
+echo '1798200100 a coarse line' >job/rank3.log
 sums_up "exchanges narrow the interval of the collectives" '^node1  *0.000 .*, and the clock logs$' job
 asker job/1.rclog 3000 host=node1 boot=2
 sums_up "and the two check each other" 'contradict the clock logs$' job
 tap_match "in which case there is no bound" "$summary" "$no_bound"
+
+mkdir flat
+reference flat/node0.rclog containers=node1
+asker flat/node1.rclog 250000 host=node1 boot=2
+echo '1798200004.000 sent' >flat/job-7-node0.out
+echo '1798200004.251 received' >flat/job-7-node1.out
+places "a file goes with the host in its name" '4 4.001' flat
+tap_match "the clocks' own bound is told apart from its resolution" "$summary" 'clocks are within [23][0-9]{3} ns$'
+echo '1798200004.002 whose' | tee flat/node0-to-node1.log >flat/node10.log
+sums_up "but not with one of two" '^flat/node0-to-node1.log: nothing tells its host' flat
+tap_match "nor with a part of a word" "$summary" '^flat/node10.log: nothing tells its host'
 
 mkdir tasks
 write_log tasks/a.rclog seconds=3 start=100.3

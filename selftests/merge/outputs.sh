@@ -26,7 +26,7 @@ done
 write_log other.rclog
 for file in run.rclog run.rclog.gz; do
 	spares $file 'this is a clock log' convert --log other.rclog --from mono --to raw rank1.json
-	spares $file 'this is a clock log' plot other.rclog
+	spares "$file" 'this is a clock log' plot other.rclog
 done
 
 : >empty

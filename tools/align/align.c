@@ -71,7 +71,7 @@ static void note_range(struct correction *range, const struct player *player)
 static int list_edges(struct chain *chain)
 {
 	const struct roster *roster = chain->roster;
-	size_t hosts = roster->job->host_count;
+	size_t hosts = roster->job->host_count + 1;
 
 	for (size_t i = 0; i < roster->count; i++) {
 		struct player *player = &roster->players[i];

@@ -17,14 +17,15 @@ static inline void *array_grow(void *items, size_t count, size_t size)
 }
 
 /* Append @item. Gives 0, or -1 if out of memory, with the array unchanged. */
-#define ARRAY_APPEND(items, count, item)                                   \
-	({                                                                 \
-		void *grown_ = array_grow(items, count, sizeof(*(items))); \
-		if (grown_) {                                              \
-			(items) = grown_;                                  \
-			(items)[(count)++] = (item);                       \
-		}                                                          \
-		grown_ ? 0 : -1;                                           \
+#define ARRAY_APPEND(items, count, item)                                    \
+	({                                                                  \
+		void *grown_ =                                              \
+			array_grow(items, count, sizeof(typeof(*(items)))); \
+		if (grown_) {                                               \
+			(items) = grown_;                                   \
+			(items)[(count)++] = (item);                        \
+		}                                                           \
+		grown_ ? 0 : -1;                                            \
 	})
 
 #endif /* TOOLS_ARRAY_H */

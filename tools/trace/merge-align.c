@@ -62,13 +62,13 @@ static int join(struct merge *merge, struct known_hosts *known,
 		struct merge_input *input, uint64_t key, bool is_rank)
 {
 	struct alignment *job = &merge->job;
+	struct align_host fresh = { .is_rank = is_rank };
 	size_t count = job->host_count;
 	uint32_t number = id_map_get(&known->keys, key);
 
 	if (!number) {
 		if (ARRAY_APPEND(merge->host_inputs, count, input) ||
-		    ARRAY_APPEND(job->hosts, job->host_count,
-				 (struct align_host){ .is_rank = is_rank }))
+		    ARRAY_APPEND(job->hosts, job->host_count, fresh))
 			return -1;
 		number = job->host_count;
 	}
@@ -79,12 +79,33 @@ static int join(struct merge *merge, struct known_hosts *known,
 				 number);
 }
 
-/* A file that tells no host goes with the rest of its folder, or else with its rank. */
-static void follow_others(const struct homes *homes, struct merge_input *input)
+/* The number plus 1 of the one host whose name is the longest in @path, or 0. */
+static uint32_t host_in_path(const struct merge *merge, const char *path)
 {
-	uint32_t number = homes_of_folder(homes, input->path, &(size_t){ 0 });
+	uint32_t number = 0;
+	size_t longest = 0;
+
+	for (size_t i = 0; i < merge->job.host_count; i++) {
+		size_t length =
+			path_names_host(path, merge->host_inputs[i]->host);
+
+		if (length && length >= longest)
+			number = length > longest ? i + 1 : 0;
+		longest = length > longest ? length : longest;
+	}
+	return number;
+}
+
+/* A file that tells no host goes with the rest of its folder, its name, or its rank. */
+static void follow_others(const struct merge *merge, const struct homes *homes,
+			  struct merge_input *input)
+{
+	size_t depth;
+	uint32_t number = homes_of_folder(homes, input->path, &depth);
 
 	if (!number || number == HOME_SEVERAL)
+		number = host_in_path(merge, input->path + depth);
+	if (!number)
 		number = id_map_get(&homes->ranks, input->rank);
 	input->host_number = (int)number - 1;
 }
@@ -130,7 +151,7 @@ static int group_inputs(struct merge *merge, struct known_hosts *known,
 	for_each_timed(input, merge) {
 		if (input->host_number >= 0)
 			continue;
-		follow_others(&known->homes, input);
+		follow_others(merge, &known->homes, input);
 		key = are_apart ? 0 :
 				  key_of_host(merge, &known->keys, input, true);
 		if (input->host_number < 0 && key &&
@@ -166,7 +187,10 @@ static int describe_inputs(struct merge *merge)
 			.is_shown = merge->store.parts[i].count,
 		};
 		host = &job->hosts[input->host_number];
-		bound = merge_bound_to_utc(merge, input);
+		/* A coarse log says nothing of where the host's calls are. */
+		bound = merge_bound_to_utc(
+			merge, input,
+			has_calls(input) ? input->bound : input->clock_bound);
 		if (bound > (uint64_t)host->log_bound)
 			host->log_bound = bound < ALIGN_OPEN ? (int64_t)bound :
 							       ALIGN_OPEN;

@@ -49,6 +49,7 @@ int merge_widen_bound(struct intake *in)
 	struct merge_input *input = in->input;
 	uint64_t resolution = in->import.stamping.resolution;
 
+	input->clock_bound = input->bound;
 	if (in->own.first > in->own.last)
 		return 0;
 	if (merge_weigh_rivals(in->merge, input, in->own, &in->job->report))

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
  * Give each file of a folder one of the clock logs that were found there. It gets that
- * of the host that it names, or else of its subfolder, or else of its rank.
+ * of the host that it names, or else of its subfolder, of the host that its path names,
+ * or of its rank.
  */
+#include <ctype.h>
+
 #include "merge.h"
 #include "timeline/origin.h"
 
@@ -40,6 +43,21 @@ uint32_t homes_of_folder(const struct homes *homes, const char *path,
 	for (*length = strlen(path); *length && !home;)
 		home = id_map_get(&homes->folders, key_of_folder(path, length));
 	return home;
+}
+
+size_t path_names_host(const char *path, const char *host)
+{
+	size_t length = strcspn(host, ".");
+
+	/* A number alone is more likely a job's or a rank's. */
+	if (strspn(host, "0123456789") >= length)
+		return 0;
+	for (const char *p = path; *p; p++)
+		if ((p == path || !isalnum((unsigned char)p[-1])) &&
+		    !strncasecmp(p, host, length) &&
+		    !isalnum((unsigned char)p[length]))
+			return length;
+	return 0;
 }
 
 void homes_free(struct homes *homes)
@@ -93,6 +111,8 @@ static int find_nearest(const struct merge *merge,
 			      !origin_is_host(log->history, name, NULL))))
 			continue;
 		depth = depth_of(log, input->path) + !!name;
+		/* A host's own name counts for more than a container's. */
+		depth += name && is_same_host(name, history_host(log->history));
 		if (depth > best_depth) {
 			*is_unclear = false;
 			best_depth = depth;
@@ -129,12 +149,38 @@ void merge_lend_logs(struct merge *merge)
 					     &(bool){ false }));
 }
 
+/* The name of the one host that has the longest in the path of @input, or NULL. */
+static const char *host_in_path(const struct merge *merge,
+				const struct merge_input *input)
+{
+	const char *best = NULL;
+	size_t longest = 0;
+
+	for (size_t i = 0; i < merge->log_count; i++) {
+		const struct merge_log *log = &merge->logs[i];
+		const char *name = history_host(log->history);
+		size_t length;
+
+		if (!log->is_found || !name)
+			continue;
+		length = path_names_host(
+			input->path + depth_of(log, input->path), name);
+		if (length > longest)
+			best = name;
+		else if (length == longest && best && !is_same_host(best, name))
+			best = NULL;
+		longest = length > longest ? length : longest;
+	}
+	return best;
+}
+
 /* The files that name their hosts have taught @known the logs of folders and ranks. */
 static int log_of_nameless(const struct merge *merge, const struct homes *known,
 			   const struct merge_input *input)
 {
 	bool is_unclear = false;
 	int nearest = find_nearest(merge, input, NULL, &is_unclear);
+	const char *name = host_in_path(merge, input);
 	size_t depth;
 	uint32_t by_folder = homes_of_folder(known, input->path, &depth);
 	uint32_t by_rank = id_map_get(&known->ranks, input->rank);
@@ -143,6 +189,10 @@ static int log_of_nameless(const struct merge *merge, const struct homes *known,
 	    (is_unclear || nearest < 0 ||
 	     depth >= depth_of(&merge->logs[nearest], input->path)))
 		return (int)by_folder - 2;
+	if (name && (is_unclear || nearest < 0)) {
+		nearest = find_nearest(merge, input, name, &is_unclear);
+		return is_unclear ? -1 : nearest;
+	}
 	if (by_folder == HOME_SEVERAL && by_rank)
 		return (int)by_rank - 2;
 	return is_unclear ? -1 : nearest;

@@ -61,7 +61,7 @@ static bool is_data(const char *path)
 
 	/* A log may have the name of its program after the time. */
 	return !stat(path, &status) && S_ISREG(status.st_mode) &&
-	       !(status.st_mode & S_IXUSR);
+	       !(status.st_mode & 0100);
 }
 
 /* The @listing may have been made in another working folder. */

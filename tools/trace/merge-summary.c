@@ -88,11 +88,10 @@ struct tallies {
 static struct tally *count_in(struct tallies *tallies, uint64_t key,
 			      const struct merge_input *input)
 {
-	struct tally *tally;
+	struct tally fresh = { .first = input }, *tally;
 
 	if (!id_map_get(&tallies->index, key) &&
-	    (ARRAY_APPEND(tallies->all, tallies->count,
-			  (struct tally){ .first = input }) ||
+	    (ARRAY_APPEND(tallies->all, tallies->count, fresh) ||
 	     id_map_put(&tallies->index, key, tallies->count)))
 		return NULL;
 	tally = &tallies->all[id_map_get(&tallies->index, key) - 1];

@@ -45,7 +45,7 @@ static int choose_clock(struct intake *in)
 		input->from = domain_spec_of(clock.domain, import->path);
 	}
 	/* Text may have been converted since its header was written, but not this. */
-	if (import->tool && clock.basis == CLOCK_BY_FILE &&
+	if (import->tool && clock.domain && clock.basis == CLOCK_BY_FILE &&
 	    input->from.axis != clock.domain->axis)
 		return import_fail_at(
 			import, NULL,

@@ -40,17 +40,17 @@ static void print_padded(struct buffer *name)
 void merge_name_host(const struct merge *merge, int number, struct buffer *name)
 {
 	const struct merge_input *input = merge->host_inputs[number];
+	bool is_rank = merge->job.hosts[number].is_rank;
 
-	if (merge->job.hosts[number].is_rank && input->rank != RANK_NONE)
+	if (is_rank && input->rank != RANK_NONE)
 		buffer_printf(name, "rank %" PRId64, input->rank);
-	else if (merge->job.hosts[number].is_rank)
-		buffer_add_text(name, input->path);
-	else if (history_host(input->history) && !input->has_other_host &&
+	else if (!is_rank && history_host(input->history) &&
+		 !input->has_other_host &&
 		 !origin_is_nameless(history_host(input->history), NULL))
 		buffer_add_text(name, history_host(input->history));
 	else if (!origin_is_nameless(input->host, NULL))
 		buffer_add_text(name, input->host);
-	else if (input->log >= 0)
+	else if (!is_rank && input->log >= 0)
 		buffer_add_text(name, merge->logs[input->log].path);
 	else
 		buffer_add_text(name, input->path);

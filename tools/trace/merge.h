@@ -15,10 +15,10 @@
  *  6. merge-hosts.c, merge-system.c and merge-window.c check the whole, and
  *     merge-select.c and merge-window.c cut it down.
  *  7. An exporter writes it. merge-summary.c prints the closing table, and
- *     merge-verdict.c the lines on the job.
+ *     merge-between.c and merge-verdict.c the lines on the hosts and the job.
  *
- * Unless it says otherwise, a function that returns
- * int gives 0, or -1 with the cause in the merge's report.
+ * Unless it says otherwise, a function that returns int gives 0, or -1 with the cause
+ * in the merge's report.
  */
 #ifndef MERGE_H
 #define MERGE_H
@@ -79,6 +79,7 @@ struct merge_log {
  * @host_number: the index of its host in the alignment, or -1
  * @unchosen: how many of its events --rank or --pid has left out
  * @bound: the widest error bound of its times
+ * @clock_bound: the part of that which its conversion has
  * @doubt: why that is wider than its conversion's, if it is much wider; or NULL
  * @refused: how many of its events --skip has left out
  * @skips: what its importer has left out
@@ -88,8 +89,8 @@ struct merge_input {
 	int log;
 	struct input_options options;
 	char *found_path;
-	bool is_passed_over;
 	struct input *pipe;
+	bool is_passed_over;
 	bool is_timeless;
 	bool is_done;
 	char *fault;
@@ -109,11 +110,12 @@ struct merge_input {
 	struct history boot;
 	int64_t guessed_end;
 	int64_t rank;
-	bool may_be_local;
 	struct calls calls;
+	bool may_be_local;
 	int host_number;
 	uint64_t unchosen;
 	uint64_t bound;
+	uint64_t clock_bound;
 	const char *doubt;
 	uint64_t refused;
 	struct skip_count skips[SKIP_REASONS_MAX];
@@ -239,6 +241,9 @@ int homes_add(struct homes *homes, const char *path, int64_t rank,
 /* That of the nearest folder of @path that has one, or 0. Its name has *@length bytes. */
 uint32_t homes_of_folder(const struct homes *homes, const char *path,
 			 size_t *length);
+/* The length of the short name of @host if that is a word of @path, or else 0. */
+size_t path_names_host(const char *path, const char *host);
+
 void homes_free(struct homes *homes);
 
 /* Give each such file a clock log: for its survey the nearest, and then its own. */
@@ -342,9 +347,15 @@ int merge_check_hosts(struct merge *merge);
 const struct domain_spec *merge_target(const struct merge *merge,
 				       const struct history *log);
 
-/* How far from UTC the times of @input may be, before any alignment. */
+/* An input that shows that there are several hosts, or NULL. */
+const struct merge_input *merge_find_other_host(const struct merge *merge);
+
+/* Whether the inputs of @log, which may be NULL, go to its utc. */
+bool merge_is_corrected(const struct merge *merge, const struct history *log);
+
+/* How far from the other hosts' utc a time of @input may be, if it has this @bound. */
 uint64_t merge_bound_to_utc(const struct merge *merge,
-			    const struct merge_input *input);
+			    const struct merge_input *input, uint64_t bound);
 
 /* Add the name of the alignment's host @number to @name. */
 void merge_name_host(const struct merge *merge, int number,

@@ -1,15 +1,7 @@
 #!/bin/sh
 # SPDX-License-Identifier: GPL-2.0-only
 # in-guest-host.sh 1|2: one of the two hosts of two-hosts.sh. Host 1 has the server.
-. selftests/harness/tap.sh
-tap_guest_only
-
-built=$(realpath "$BUILD")
-export PATH="$built/bin:$built/selftests/merge:$PATH" RAWCLOCK_DESTRUCTIVE=1
-cd /results || exit
-hostname "host$1"
-ip link set eth0 address "02:00:00:00:00:0$1" up
-ip address add "10.0.0.$1/24" dev eth0
+. selftests/merge/in-guest-pair.sh
 
 if [ "$1" = 1 ]; then
 	role=answer

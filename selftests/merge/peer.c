@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The programs of two linked guests. Both print "REALTIME sent|received NUMBER".
+ * The programs of two linked guests. Both print
+ * "time=REALTIME hostname=HOST sent|received NUMBER".
  *
  *	peer serve      an NTP server whose time is raw plus a constant, which it
  *	                prints. That time starts 100 ms ahead of the wall clock.
  *	peer set        set the wall clock 100 ms ahead of that server
  *	peer answer     answer each message with the next number, until the last
  *	peer ask        send those messages
+ *
+ * The last two take the number of their pair, if several pairs talk at once.
  */
 #include <arpa/inet.h>
 #include <err.h>
@@ -14,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -118,13 +122,16 @@ static void set_clock(void)
 
 static void print(int64_t time, const char *what, int number)
 {
-	printf("%ld.%09ld %s %d\n", time / NSEC_PER_SEC, time % NSEC_PER_SEC,
-	       what, number);
+	struct utsname names;
+
+	uname(&names);
+	printf("time=%ld.%09ld hostname=%s %s %d\n", time / NSEC_PER_SEC,
+	       time % NSEC_PER_SEC, names.nodename, what, number);
 }
 
-static void answer(void)
+static void answer(int port)
 {
-	int fd = open_port(MESSAGE_PORT, true), number = 0;
+	int fd = open_port(port, true), number = 0;
 	struct sockaddr_in from;
 	socklen_t size = sizeof(from);
 
@@ -140,9 +147,9 @@ static void answer(void)
 }
 
 /* A message that finds nobody listening yet is sent again. */
-static void ask(void)
+static void ask(int port)
 {
-	int fd = open_port(MESSAGE_PORT, false), reply;
+	int fd = open_port(port, false), reply;
 
 	for (int number = 1; number < MESSAGES; usleep(30000)) {
 		int64_t time = now(CLOCK_REALTIME);
@@ -162,19 +169,22 @@ static void ask(void)
 
 int main(int argc, char **argv)
 {
-	const char *mode = argc == 2 ? argv[1] : "";
+	const char *mode = argc >= 2 ? argv[1] : "";
+	int port =
+		MESSAGE_PORT + (argc > 2 ? (int)strtol(argv[2], NULL, 10) : 0);
 
 	if (!getenv("RAWCLOCK_DESTRUCTIVE"))
 		errx(2, "this runs only in a test guest");
+	setlinebuf(stdout);
 	if (!strcmp(mode, "serve"))
 		serve();
 	else if (!strcmp(mode, "set"))
 		set_clock();
 	else if (!strcmp(mode, "answer"))
-		answer();
+		answer(port);
 	else if (!strcmp(mode, "ask"))
-		ask();
+		ask(port);
 	else
-		errx(2, "usage: peer serve|set|answer|ask");
+		errx(2, "usage: peer serve|set|answer|ask [PAIR]");
 	return 0;
 }

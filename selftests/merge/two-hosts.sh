@@ -2,38 +2,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Two linked guests start 200 ms apart, and a real chronyd slews each towards one
 # server. Merge the messages between them. With an argument, keep the results there.
-. selftests/timeline/common.sh
+. selftests/merge/pair.sh
 
 results=${1:-$scratch}
 chrony=$(selftests/harness/fetch package chrony) || exit
 
-# host HERE THERE
 host() {
-	selftests/harness/guest/run --name "merge-host$1" --cpus 1 --timeout 400 \
-		--link "$scratch/wire$1:$scratch/wire$2" --results "$results/$1" \
-		--modprobe virtio_pci --modprobe virtio_net --add "$BUILD/bin/rawclock" \
-		--add "$BUILD/selftests/merge/peer" \
+	linked_guest "$1" --name "merge-host$1" --results "$results/$1" \
 		--add "$chrony/usr/sbin/chronyd:/usr/sbin/chronyd" \
 		selftests/merge/in-guest-host.sh "$1"
 }
-host 1 2 >"$scratch/first" 2>&1 &
-first=$!
-tap_merge "host 2" host 2 1
-tap_check "host 1 ends well" wait $first
-tap_merge "host 1" cat "$scratch/first"
-
-# Print how many messages a listing has, and the least time of one in nanoseconds.
-least_delay() {
-	awk '{ split($1, part, "."); if (NR == 1) start = part[1]
-		time[$(NF - 1), $NF] = (part[1] - start) * 1e9 + part[2] }
-	END {
-		for (n = 1; ("sent", n) in time && ("received", n) in time; n++) {
-			delay = time["received", n] - time["sent", n]
-			if (n == 1 || delay < least) least = delay
-		}
-		printf "%d %.0f\n", n - 1, least
-	}'
-}
+run_pair host
 
 # shellcheck disable=SC2046 # two numbers
 set -- $(rawclock merge "$results"/[12]/messages 2>/dev/null | least_delay)
@@ -45,8 +24,7 @@ tap_run rawclock merge --log "$results/1/log" "$results/1/messages" \
 tap_diag "$tap_stderr"
 tap_match "the first host is corrected forwards" "$tap_stderr" 'host1: chrony corrects .* \+0\.0'
 tap_match "and the second backwards" "$tap_stderr" 'host2: chrony corrects .* -0\.0'
-bound=$(echo "$tap_stderr" | sed -n 's/^error bound between the hosts: //p' |
-	sed 's/ ns//; s/ us/000/; s/ ms/000000/')
+bound=$(echo "$tap_stderr" | stated_bound)
 tap_check "the bound is far below the distance of the clocks" test "$bound" -lt 50000000
 # shellcheck disable=SC2046 # two numbers
 set -- $(echo "$tap_stdout" | least_delay)

@@ -4,21 +4,9 @@
 # this machine's clock, so the truth is known. Hosts and clock errors are written into
 # copies of their files.
 . selftests/merge/lib.sh
+. selftests/job/pytorch.sh
 
-PYTORCH=2.14.1
-prefix=${RAWCLOCK_CACHE:-$HOME/.cache/rawclock}/pytorch-$PYTORCH
 export TZ=UTC
-
-if [ ! -e "$prefix/fetched" ]; then
-	command -v micromamba >/dev/null ||
-		tap_skip_all "PyTorch comes from conda-forge, which needs micromamba"
-	if ! flock "$prefix.lock" micromamba create -q -y -p "$prefix" -c conda-forge \
-		"pytorch-cpu=$PYTORCH" >&2; then
-		echo "Bail out! micromamba could not fetch PyTorch"
-		exit 1
-	fi
-	touch "$prefix/fetched"
-fi
 
 mkdir "$scratch/real"
 tap_check "the job runs" timeout 300 "$prefix/bin/python" selftests/job/train.py "$scratch/real"

@@ -3,7 +3,7 @@
 
 Four ranks train one model through gloo, on the loopback interface. Each writes its
 profile to FOLDER/rankN.json and its log to FOLDER/rankN.log. Rank 2 is slow to load its
-batches, and slowest in step 5.
+batches, and slowest in step 5. Under torchrun, each process is one of the four ranks.
 """
 
 import datetime
@@ -35,7 +35,7 @@ def load_batch(rank, step):
         return torch.randn(64, 256), torch.randn(64, 10)
 
 
-def train(rank, folder, store):
+def train(rank, folder, rendezvous):
     logging.basicConfig(
         filename=f"{folder}/rank{rank}.log",
         level=logging.INFO,
@@ -44,7 +44,7 @@ def train(rank, folder, store):
     torch.set_num_threads(1)
     dist.init_process_group(
         "gloo",
-        init_method=f"file://{store}",
+        init_method=rendezvous,
         rank=rank,
         world_size=RANKS,
         timeout=datetime.timedelta(seconds=120),
@@ -74,10 +74,12 @@ def train(rank, folder, store):
     dist.destroy_process_group()
 
 
-if __name__ == "__main__":
+if __name__ == "__main__" and "TORCHELASTIC_RUN_ID" in os.environ:
+    train(int(os.environ["RANK"]), sys.argv[1], "env://")
+elif __name__ == "__main__":
     os.environ["GLOO_SOCKET_IFNAME"] = "lo"
     with tempfile.TemporaryDirectory() as scratch:
         # After a fork, the ranks need not import PyTorch again.
         torch.multiprocessing.start_processes(
-            train, (sys.argv[1], f"{scratch}/store"), RANKS, start_method="fork"
+            train, (sys.argv[1], f"file://{scratch}/store"), RANKS, start_method="fork"
         )

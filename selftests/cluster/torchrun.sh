@@ -13,8 +13,6 @@ tap_check "the job runs" timeout 600 unshare -rnm --pid --kill-child --mount-pro
 	selftests/cluster/in-namespace-torchrun.sh "$results"
 [ "$tap_failed" = 0 ] || tap_done
 
-# A host's bound is that of its coarsest file, and these have only milliseconds.
-rm "$results"/run/rank?.log
 merge_hosts -o run.pftrace run/
 tap_match "all collectives are matched" "$tap_stderr" '^collectives: 12 matched among 4 ranks'
 tap_match "the exchanges narrow their interval" "$tap_stderr" '^host2  *0\.000 .*, and the clock logs$'

@@ -17,7 +17,7 @@ NATIVE_PACKAGES += nodejs protobuf-compiler
 MERGE_FUZZERS := merge-json merge-log merge-perf merge-ftrace merge-go merge-nsys
 FUZZERS += $(MERGE_FUZZERS)
 $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): $(call fuzz_objects,selftests/merge/fuzz.c \
-	$(EXPORT_SOURCES) $(IMPORTER_SOURCES) $(LIB_SOURCES))
+	$(EXPORT_SOURCES) $(ALIGN_SOURCES) $(IMPORTER_SOURCES) $(LIB_SOURCES))
 $(MERGE_FUZZERS:%=$(FUZZ)/%.fuzzer): FUZZ_LIBS = $(LAYER_LIBS)
 $(FUZZ)/merge-json.seeds: $(wildcard selftests/*/samples/chrome*)
 $(FUZZ)/merge-log.seeds: $(wildcard selftests/convert/samples/plain*)

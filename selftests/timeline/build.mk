@@ -6,7 +6,8 @@ TIMELINE_TESTS := $(addprefix $(TIMELINE)/,model properties bounds damage loadin
 TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd slow-unshare verify witness)
 MKLOG := $(TIMELINE)/mklog
 
-NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes survey)
+NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes)
+FULL_TESTS += selftests/timeline/survey
 GUEST_TESTS += selftests/timeline/rotation
 GUEST_TESTS += selftests/timeline/guest selftests/timeline/chrony
 FULL_TESTS += selftests/timeline/toolchains selftests/timeline/ptp

@@ -219,9 +219,9 @@ int plot_main(int argc, char **argv)
 		{ 0 },
 	};
 	const char *log, *output = NULL;
-	static struct plot plot;
 	struct report report = CLI_REPORT;
 	int status = EXIT_SUCCESS;
+	struct plot *plot;
 
 	while (cli_option(argc, argv, "o:", options, help) != -1)
 		output = optarg;
@@ -231,9 +231,13 @@ int plot_main(int argc, char **argv)
 	if (output_is_file(output, log))
 		return cli_fail("%s is the log itself", output_name(output));
 
-	plot.chart.title = log;
-	if (gather(&plot, log, &report) ||
-	    write_chart(&plot.chart, output, &report))
+	plot = calloc(1, sizeof(*plot));
+	if (!plot)
+		return cli_fail("out of memory");
+	plot->chart.title = log;
+	if (gather(plot, log, &report) ||
+	    write_chart(&plot->chart, output, &report))
 		status = cli_fail_report(&report);
+	free(plot);
 	return status;
 }

@@ -20,8 +20,9 @@ static uint64_t key_of(const struct merge_log *log, size_t number)
 		return history->reference.epochs[number];
 	if (history->origin.serving_count)
 		return hash_word(1, log->host);
-	return number ? key_of(log, 0) :
-			hash_text(0, slice_of(history->origin.reference));
+	if (number)
+		return history->reference.epochs[0];
+	return hash_text(0, slice_of(history->origin.reference));
 }
 
 static int link_log(struct merge_log *log, struct id_map *keys)

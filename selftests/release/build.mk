@@ -4,4 +4,5 @@
 NATIVE_TESTS += selftests/release/library selftests/release/logs selftests/release/served
 GUEST_TESTS += selftests/release/module
 NATIVE_PROGRAMS += $(MKPAGE)
-NATIVE_PACKAGES += git jq
+# Its verbs for traces need yajl.
+NATIVE_PACKAGES += git jq libyajl-dev

@@ -11,11 +11,11 @@ BINDING_PACKAGES := g++ python3-dev python3-pip python3-setuptools python3-wheel
 LINT_PACKAGES += $(BINDING_PACKAGES) flake8 mypy \
 	$(call unless_installed,cargo-clippy,rust-clippy) $(call unless_installed,cargo-fmt,rustfmt)
 
-NATIVE_TESTS += selftests/bindings/native selftests/bindings/install
+NATIVE_TESTS += selftests/bindings/native
 NATIVE_PACKAGES += $(BINDING_PACKAGES) clang cmake git mypy runsc
 NATIVE_PROGRAMS += $(addprefix $(BINDINGS)/,pages go.test go-dynamic go-example python rust.test cxx.test)
 GUEST_TESTS += selftests/bindings/guest
-FULL_TESTS += selftests/bindings/guests selftests/bindings/newest-go
+FULL_TESTS += $(addprefix selftests/bindings/,install guests newest-go)
 SUPERSEDED_TESTS += selftests/bindings/guest
 FULL_PROGRAMS += $(BINDINGS)/arm64/go.test
 

@@ -7,10 +7,8 @@ TIMELINE_TOOLS := $(addprefix $(TIMELINE)/,mklog mock-chronyd slow-unshare verif
 MKLOG := $(TIMELINE)/mklog
 
 NATIVE_TESTS += $(TIMELINE_TESTS) $(addprefix selftests/timeline/,verbs folders traces cases notes)
-FULL_TESTS += selftests/timeline/survey
-GUEST_TESTS += selftests/timeline/rotation
-GUEST_TESTS += selftests/timeline/guest selftests/timeline/chrony
-FULL_TESTS += selftests/timeline/toolchains selftests/timeline/ptp
+GUEST_TESTS += selftests/timeline/rotation selftests/timeline/guest
+FULL_TESTS += $(addprefix selftests/timeline/,survey chrony toolchains ptp)
 NATIVE_PROGRAMS += $(TIMELINE_TESTS) $(TIMELINE_TOOLS)
 NATIVE_PACKAGES += jq python3 tzdata libxml2-utils sqlite3
 # chronyd itself is only unpacked, but a guest takes its libraries from here.

@@ -3,9 +3,10 @@
 
 WRITER_TESTS := $(addprefix $(BUILD)/selftests/writer/,update tracker journal race)
 
-NATIVE_TESTS += $(WRITER_TESTS) selftests/writer/model
+NATIVE_TESTS += $(WRITER_TESTS)
 NATIVE_PROGRAMS += $(WRITER_TESTS)
-NATIVE_PACKAGES += spin
+FULL_TESTS += selftests/writer/model
+FULL_PACKAGES += spin
 
 $(WRITER_TESTS:=.o): TARGET_CFLAGS = $(HARNESS_CFLAGS)
 $(WRITER_TESTS:=.o): | $(KERNEL_SOURCE)

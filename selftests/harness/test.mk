@@ -53,7 +53,7 @@ full-programs: test-programs
 	$(call prepare,$(FULL_PACKAGES),$(FULL_PROGRAMS))
 
 NATIVE_TESTS += $(addprefix selftests/harness/tests/,runner setup)
-GUEST_TESTS += selftests/harness/tests/verdicts
+FULL_TESTS += selftests/harness/tests/verdicts
 
 test test-native: export SUITE_TIMEOUT ?= 1800
 

@@ -5,8 +5,8 @@ SERVE := $(BUILD)/selftests/serve
 
 NATIVE_TESTS += $(SERVE)/slopes $(addprefix selftests/serve/,reads lease sandbox owners files \
 	record folder)
-GUEST_TESTS += selftests/serve/guest selftests/serve/events
-FULL_TESTS += selftests/serve/counters selftests/serve/events-counters
+GUEST_TESTS += selftests/serve/guest
+FULL_TESTS += $(addprefix selftests/serve/,counters events events-counters)
 NATIVE_PROGRAMS += $(SERVE)/client $(SERVE)/exact $(SERVE)/slopes
 GUEST_PROGRAMS += $(SERVE)/compare
 NATIVE_PACKAGES += jq linux-perf runsc strace
